@@ -1,0 +1,45 @@
+# Shortcuts that install what is missing and then call CMake's presets.
+PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
+	libxxhash-dev nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
+JOBS ?= $(shell nproc)
+FIRTH := build/release/firth
+VENV := build/venv/installed
+
+.PHONY: all packages demo test sanitize lint clean
+.NOTPARALLEL:
+
+all: packages
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release -j $(JOBS) --target firth_cli
+
+packages:
+	@scripts/install-packages $(PACKAGES)
+
+demo: all
+	@scripts/install-packages dict-gcide
+	$(FIRTH) train words /usr/share/dictd/gcide.dict.dz -o build/demo.firth --epochs 10
+	$(FIRTH) similar build/demo.firth river violin anger wheat --top 5
+
+test: all $(VENV)
+	cmake --build --preset release -j $(JOBS)
+	ctest --preset release -j $(JOBS)
+
+sanitize: packages
+	set -e; for preset in asan tsan; do \
+	  cmake --preset $$preset --log-level=WARNING; \
+	  cmake --build --preset $$preset -j $(JOBS) --target firth_tests; \
+	  ctest --preset $$preset -j $(JOBS) --exclude-regex '^command$$'; \
+	done
+
+lint: packages $(VENV)
+	@scripts/install-packages clang-format-19 clang-tidy-19
+	scripts/lint
+
+$(VENV): tests/requirements.txt
+	@scripts/install-packages python3-venv
+	python3 -m venv build/venv
+	build/venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	touch $@
+
+clean:
+	rm -rf build

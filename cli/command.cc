@@ -1,0 +1,126 @@
+#include "command.h"
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+
+#include "base/fail.h"
+#include "print.h"
+
+namespace firth::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kWrongUsage = 2;
+
+// The innermost command that the arguments reached, such as "firth train words".
+std::string command_path(const CLI::App& app) {
+  const auto chosen = app.get_subcommands();
+  return app.get_name() + (chosen.empty() ? "" : " " + command_path(*chosen.front()));
+}
+
+// CLI11 reads "[a,b]" as a list, but "[UNK]" is a common key. A NUL, which no argument can hold,
+// hides the closing bracket from it.
+std::string shielded(const std::string& word) { return word.ends_with(']') ? word + '\0' : word; }
+std::string unshielded(const std::string& word) { return word.substr(0, word.find('\0')); }
+
+CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string& help,
+                       std::function<void(const std::string&)> take) {
+  const auto take_all = [take = std::move(take)](const CLI::results_t& words) {
+    for (const std::string& word : words) take(unshielded(word));
+    return true;
+  };
+  return app.add_option(name, take_all, help);
+}
+
+int report(int status, std::string_view message) {
+  fmt::print(stderr, "firth: {}\n", message);
+  return status;
+}
+
+}  // namespace
+
+Command Command::add(const std::string& name, const std::string& summary,
+                     const std::string& example) {
+  CLI::App* const command = app_->add_subcommand(name, summary);
+  command->require_subcommand(example.empty() ? 1 : 0, example.empty() ? 1 : 0);
+  if (!example.empty()) command->footer("Example:\n  " + example);
+  return Command(*command);
+}
+
+void Command::argument(const std::string& name, std::string& value, const std::string& help) {
+  add_words(*app_, name, help, [&value](const std::string& word) { value = word; })
+      ->required()
+      ->option_text(" ");
+}
+
+void Command::arguments(const std::string& name, std::vector<std::string>& values,
+                        const std::string& help) {
+  add_words(*app_, name, help, [&values](const std::string& word) { values.push_back(word); })
+      ->required()
+      ->expected(1, -1)
+      ->allow_extra_args()
+      ->option_text("...");
+}
+
+void Command::options(const OptionList& list, const std::string& heading) {
+  for (const Option& each : list) {
+    const std::string flag = (each.name == "output" ? "-o,--" : "--") + each.name;
+    if (each.type == Option::Type::kSwitch) {
+      app_->add_flag_callback(flag, [each] { each.set("true"); }, each.help)->group(heading);
+      continue;
+    }
+    const std::string preset = each.get();
+    const auto set = [each](const std::string& text) {
+      if (text.empty()) fail<OptionError>("--{} was given an empty value", each.name);
+      each.set(text);
+    };
+    add_words(*app_, flag, each.help + (preset.empty() ? "" : " (default: " + preset + ")"), set)
+        ->option_text(each.placeholder)
+        ->take_last()
+        ->group(heading);
+  }
+}
+
+void Command::repeated(const std::string& name, std::vector<std::string>& values,
+                       const std::string& placeholder, const std::string& help) {
+  add_words(*app_, "--" + name, help,
+            [&values](const std::string& word) { values.push_back(word); })
+      ->take_all()
+      ->option_text(placeholder);
+}
+
+void Command::require(const std::string& name) { app_->get_option("--" + name)->required(); }
+
+void Command::action(std::function<void()> run) { app_->final_callback(std::move(run)); }
+
+int run_program(int argc, const char* const* argv, const std::function<void(Command)>& declare) {
+  CLI::App app("Firth learns vectors from co-occurrence, fast.", "firth");
+  try {
+    app.set_version_flag("--version", "firth " FIRTH_VERSION);
+    app.require_subcommand(1);
+    app.footer(
+        "Example:\n  firth train words corpus.txt -o words.firth\n  firth similar words.firth "
+        "river");
+    declare(Command(app));
+    std::vector<std::string> reversed;
+    for (int i = argc - 1; i > 0; --i) reversed.push_back(shielded(argv[i]));
+    app.parse(reversed);
+    flush_results();
+    return 0;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const auto unknown = app.remaining(true);
+    const std::string problem =
+        unknown.empty() ? error.what() : excerpt(unshielded(unknown.front())) + " was not expected";
+    return report(kWrongUsage, fmt::format("{}; see `{} --help`", problem, command_path(app)));
+  } catch (const OptionError& error) {
+    return report(kWrongUsage, error.what());
+  } catch (const std::bad_alloc&) {
+    return report(kFailed, "out of memory");
+  } catch (const std::exception& error) {
+    return report(kFailed, error.what());
+  }
+}
+
+}  // namespace firth::cli

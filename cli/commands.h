@@ -1,0 +1,15 @@
+// The commands, one group to a file.
+#pragma once
+
+#include "command.h"
+
+namespace firth::cli {
+
+void add_training_commands(Command program);  // train, resume, vocab
+void add_query_commands(Command program);     // similar
+void add_eval_command(Command program);
+void add_file_commands(Command program);  // info, export, import
+
+inline Option json_option(bool& json) { return option("json", json, "Print the result as JSON"); }
+
+}  // namespace firth::cli

@@ -1,0 +1,34 @@
+// The monitor of a long command: a progress bar on a terminal or plain lines in a log, warnings,
+// and a clean stop on SIGINT or SIGTERM.
+#pragma once
+
+#include <string>
+
+#include "base/stopwatch.h"
+#include "firth/monitor.h"
+
+namespace firth::cli {
+
+class Console {
+ public:
+  explicit Console(bool quiet);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console() { clear_bar(); }
+
+  Monitor monitor();  // Valid while the console is.
+
+ private:
+  void show(const Progress& progress);
+  void clear_bar();
+
+  bool quiet_;
+  bool terminal_;
+  bool bar_shown_ = false;
+  bool catching_signals_ = false;
+  std::int64_t epochs_shown_ = 0;
+  Stopwatch since_start_;
+  Stopwatch since_shown_;
+};
+
+}  // namespace firth::cli

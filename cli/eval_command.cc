@@ -1,0 +1,110 @@
+#include "base/fail.h"
+#include "base/json.h"
+#include "base/option_lists.h"
+#include "commands.h"
+#include "firth/model.h"
+#include "print.h"
+
+namespace firth::cli {
+namespace {
+
+Json number_or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
+
+std::string score_text(std::optional<double> value) {
+  return value ? fmt::format("{:.4f}", *value) : "none";
+}
+
+double share(std::uint64_t part, std::uint64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string coverage_text(std::uint64_t covered, std::uint64_t all) {
+  return fmt::format("covers {} of {} ({:.1f}%)", with_commas(covered), with_commas(all),
+                     100 * share(covered, all));
+}
+
+Json analogy_json(const AnalogyScore& score) {
+  return {{"accuracy", number_or_null(score.accuracy)},
+          {"coverage", share(score.covered, score.questions)},
+          {"correct", score.correct},
+          {"covered", score.covered},
+          {"questions", score.questions}};
+}
+
+struct Eval {
+  std::string path;
+  std::vector<std::string> analogies;
+  std::vector<std::string> pairs;
+  std::int64_t max_vocab = 30'000;
+  std::optional<std::int64_t> threads;
+  bool json = false;
+
+  std::string text;
+  Json results = Json::object();
+
+  void add_analogies(const VectorModel& model, const std::string& file) {
+    const AnalogyScores scores = model.score_analogies(file, max_vocab, threads, warnings_only());
+    const std::size_t among = std::min<std::size_t>(max_vocab, model.size());
+    text += fmt::format("{}: accuracy {} among the first {} keys, {}\n", file,
+                        score_text(scores.total.accuracy), with_commas(among),
+                        coverage_text(scores.total.covered, scores.total.questions));
+    Json result = {{"file", file}, {"among", among}};
+    result.update(analogy_json(scores.total));
+    for (const AnalogyScore& section : scores.sections) {
+      if (section.section.empty()) continue;
+      text += fmt::format("  {:<30}{:>7}  {}\n", printable(section.section),
+                          score_text(section.accuracy),
+                          coverage_text(section.covered, section.questions));
+      result["sections"]
+          .emplace_back(Json{{"section", section.section}})
+          .update(analogy_json(section));
+    }
+    results["analogies"].push_back(result);
+  }
+
+  void add_pairs(const VectorModel& model, const std::string& file) {
+    const PairScore score = model.score_pairs(file, warnings_only());
+    text += fmt::format("{}: Spearman {}, Pearson {}, {}\n", file, score_text(score.spearman),
+                        score_text(score.pearson), coverage_text(score.covered, score.pairs));
+    results["pairs"].push_back({{"file", file},
+                                {"spearman", number_or_null(score.spearman)},
+                                {"pearson", number_or_null(score.pearson)},
+                                {"coverage", share(score.covered, score.pairs)},
+                                {"covered", score.covered},
+                                {"pairs", score.pairs}});
+  }
+
+  void run() {
+    if (analogies.empty() && pairs.empty())
+      fail<OptionError>("name a test with --analogies or --pairs");
+    const VectorModel model{Path(path)};
+    model.verify();
+    for (const std::string& file : analogies) add_analogies(model, file);
+    for (const std::string& file : pairs) add_pairs(model, file);
+    if (json) {
+      print_json(stdout, results);
+    } else {
+      fmt::print("{}", text);
+    }
+  }
+};
+
+}  // namespace
+
+void add_eval_command(Command program) {
+  Command command =
+      program.add("eval", "Score a model",
+                  "firth eval words.firth --analogies questions-words.txt --pairs simlex999.tsv");
+  const auto args = std::make_shared<Eval>();
+  command.argument("MODEL", args->path, "The model to score");
+  command.repeated("analogies", args->analogies, "FILE",
+                   "Lines of four words: a is to b as c is to d");
+  command.repeated("pairs", args->pairs, "FILE",
+                   "Lines of two words and a rating of their similarity");
+  command.options({option("max-vocab", args->max_vocab, {1},
+                          "Only this many of the most frequent words take part in analogies"),
+                   threads_option(args->threads), json_option(args->json)});
+  command.action([=] { args->run(); });
+}
+
+}  // namespace firth::cli

@@ -1,0 +1,120 @@
+#include <algorithm>
+
+#include "base/account_json.h"
+#include "base/fail.h"
+#include "base/json.h"
+#include "commands.h"
+#include "firth/train.h"
+#include "model/model_file.h"
+#include "print.h"
+
+namespace firth::cli {
+namespace {
+
+struct Arguments {
+  std::string input;
+  Path output;
+  std::string format;
+  std::string table = "vectors";
+  bool json = false;
+};
+
+// As the flags that would give them.
+std::string options_text(const Json& options) {
+  std::string text;
+  for (const auto& [name, value] : options.items()) {
+    if (value == false) continue;
+    std::string flag = "--" + name;
+    std::ranges::replace(flag, '_', '-');
+    if (value != true)
+      flag += " " + (value.is_string() ? shell_word(value.get<std::string>()) : value.dump());
+    text += (text.empty() ? "" : " ") + flag;
+  }
+  return printable(text);
+}
+
+void describe(const Model& model, bool json, std::FILE* stream) {
+  const ModelFile& file = model.file();
+  const Json options = file.section("options");
+  const bool checkpoint = file.metadata().contains("checkpoint");
+  const std::size_t dim = VectorModel(model).dim();
+  if (json) {
+    print_json(stream, {{"kind", model.kind()},
+                        {"format_version", file.version()},
+                        {"checkpoint", checkpoint},
+                        {"keys", model.size()},
+                        {"dim", dim},
+                        {"options", options},
+                        {"account", model.account()}});
+    return;
+  }
+  print_row(
+      stream, checkpoint ? "checkpoint" : "model",
+      fmt::format("{}, {} dimensions, format {}", printable(model.kind()), dim, file.version()));
+  print_row(stream, "options", options_text(options));
+  print_account(stream, model.account());
+}
+
+void add_info(Command program) {
+  Command command = program.add("info", "Check a model, and show its settings and account",
+                                "firth info words.firth");
+  const auto args = std::make_shared<Arguments>();
+  command.argument("MODEL", args->input, "A model or a checkpoint");
+  command.options({json_option(args->json)});
+  command.action([=] {
+    const Model model{Path(args->input)};
+    model.verify();
+    describe(model, args->json, stdout);
+  });
+}
+
+void add_export(Command program) {
+  Command command = program.add("export", "Write a model in another tool's format",
+                                "firth export words.firth --format word2vec-binary -o words.bin");
+  const auto args = std::make_shared<Arguments>();
+  command.argument("MODEL", args->input, "The model to export");
+  command.options({option("format", args->format, "FORMAT", "word2vec or word2vec-binary"),
+                   option("output", args->output, "FILE", "Where to write; - is standard output"),
+                   option("table", args->table, "vectors|output", "Which vectors to write"),
+                   json_option(args->json)});
+  command.require("format");
+  command.require("output");
+  command.action([=] {
+    const Model model{Path(args->input)};
+    model.verify();
+    model.export_to(args->output, args->format, args->table);
+    if (const std::uint64_t untrained = model.account().untrained; untrained > 0) {
+      print_warning(fmt::format("{} of the vectors are untrained, and the format cannot flag them",
+                                untrained));
+    }
+    if (args->json) {
+      print_json(
+          results_stream(args->output),
+          {{"format", args->format}, {"output", args->output.string()}, {"keys", model.size()}});
+    }
+  });
+}
+
+void add_import(Command program) {
+  Command command = program.add("import", "Make a model of word2vec vectors",
+                                "firth import vectors.bin.gz -o words.firth");
+  const auto args = std::make_shared<Arguments>();
+  command.argument("FILE", args->input, "Text or binary, gzipped or not; - is standard input");
+  command.options({option("output", args->output, "MODEL", "Where to write the model"),
+                   json_option(args->json)});
+  command.require("output");
+  command.action([=] {
+    const Model model = import_vectors(args->input, args->output, warnings_only());
+    describe(model, args->json, results_stream(args->output));
+  });
+}
+
+}  // namespace
+
+void add_file_commands(Command program) {
+  add_info(program);
+  add_export(program);
+  add_import(program);
+}
+
+}  // namespace firth::cli

@@ -1,0 +1,82 @@
+#include "print.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <span>
+
+#include "base/json.h"
+#include "io/file.h"
+
+namespace firth::cli {
+namespace {
+
+// All of a short series, or the ends of a long one.
+std::string series_text(std::span<const double> values) {
+  if (values.size() <= 10) return fmt::format("{:.4f}", fmt::join(values, " "));
+  return series_text(values.first(3)) + " ... " + series_text(values.last(3));
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? fmt::to_string(number)
+                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string duration_text(double seconds) {
+  const auto whole = static_cast<std::uint64_t>(seconds);
+  if (whole < 100) return fmt::format("{:.1f} s", seconds);
+  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
+  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::FILE* results_stream(const Path& output) {
+  return is_standard_stream(output) || output == "/dev/stdout" ? stderr : stdout;
+}
+
+void print_row(std::FILE* stream, std::string_view label, std::string_view value) {
+  fmt::print(stream, "{:<12}{}\n", label, value);
+}
+
+void print_account(std::FILE* stream, const Account& account) {
+  const bool from_text = account.tokens > 0;
+  if (from_text) {
+    print_row(stream, "read",
+              fmt::format("{} tokens in {} lines, {:.1f} MB", with_commas(account.tokens),
+                          with_commas(account.records), static_cast<double>(account.bytes) / 1e6));
+  }
+  print_row(stream, "vocabulary", with_commas(account.vocabulary) + " keys");
+  for (const auto& [reason, count] : account.dropped) {
+    print_row(stream, "dropped",
+              fmt::format("{} {} ({})", with_commas(count), from_text ? "tokens" : "rows", reason));
+  }
+  if (account.undecodable > 0)
+    print_row(stream, "not UTF-8", with_commas(account.undecodable) + " places");
+  if (account.untrained > 0)
+    print_row(stream, "untrained", with_commas(account.untrained) + " keys");
+  if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
+  if (!account.finished) print_row(stream, "finished", "no");
+  const Account::Seconds& seconds = account.seconds;
+  if (seconds.train > 0) {
+    print_row(stream, "time",
+              fmt::format("{} reading, {} training, {} in all", duration_text(seconds.read),
+                          duration_text(seconds.train), duration_text(seconds.total)));
+  } else if (from_text) {
+    print_row(stream, "time", duration_text(seconds.total));
+  }
+}
+
+void print_json(std::FILE* stream, const Json& json) {
+  fmt::print(stream, "{}\n", json_text(json, 2));
+}
+
+void print_warning(const std::string& message) {
+  fmt::print(stderr, "firth: warning: {}\n", message);
+}
+
+void flush_results() {
+  if (std::fflush(stdout) != 0) fail_to("write", "standard output");
+}
+
+}  // namespace firth::cli

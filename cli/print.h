@@ -1,0 +1,31 @@
+// Results as text for people.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "base/json_fwd.h"
+#include "firth/account.h"
+#include "firth/monitor.h"
+#include "firth/options.h"
+
+namespace firth::cli {
+
+std::string with_commas(std::uint64_t number);
+std::string duration_text(double seconds);
+
+// Results give way to a file that is being written to standard output.
+std::FILE* results_stream(const Path& output);
+
+void print_row(std::FILE* stream, std::string_view label, std::string_view value);
+void print_account(std::FILE* stream, const Account& account);
+void print_json(std::FILE* stream, const Json& json);
+void print_warning(const std::string& message);
+inline Monitor warnings_only() { return {.on_warning = print_warning}; }
+
+// Throws if standard output could not take the results.
+void flush_results();
+
+}  // namespace firth::cli

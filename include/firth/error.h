@@ -1,0 +1,43 @@
+// The one family of errors that Firth throws. Each message is complete and fit to show a user.
+#pragma once
+
+#include <stdexcept>
+
+namespace firth {
+
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A setting is out of range, or contradicts another.
+class OptionError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The system would not open, read or write a file.
+class FileError : public Error {
+ public:
+  using Error::Error;
+};
+
+// A file was read, but is malformed, damaged, or of no use for the job.
+class DataError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The model has no such key.
+class KeyError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The monitor asked to stop. If training had begun, the message names the checkpoint.
+class Interrupted : public Error {
+ public:
+  using Error::Error;
+};
+
+}  // namespace firth

@@ -1,0 +1,10 @@
+// All of Firth's public API.
+#pragma once
+
+#include "firth/account.h"
+#include "firth/error.h"
+#include "firth/model.h"
+#include "firth/monitor.h"
+#include "firth/options.h"
+#include "firth/scores.h"
+#include "firth/train.h"

@@ -1,0 +1,87 @@
+// Using a trained model. A model is a read-only file mapped into memory: it opens at once whatever
+// its size, copies share the mapping, and threads may share a model. Views into a model are valid
+// while it or a copy of it lives.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "firth/account.h"
+#include "firth/monitor.h"
+#include "firth/options.h"
+#include "firth/scores.h"
+
+namespace firth {
+
+class ModelFile;
+
+// What all kinds of model have. Keys are numbered from 0, most frequent first.
+class Model {
+ public:
+  explicit Model(const Path& path);
+  explicit Model(std::shared_ptr<const ModelFile> file);  // For the library's own use.
+
+  const std::string& kind() const;
+  const Account& account() const;
+
+  std::size_t size() const;
+  std::string_view key(std::size_t id) const;
+  std::uint64_t count(std::size_t id) const;  // 0 in an imported model.
+  // Exactly this key or, if there is none, its case-folded form.
+  std::optional<std::size_t> find(std::string_view key) const;
+
+  // Each part of the file is checked when it is first used. This checks all of it now.
+  void verify() const;
+
+  void save(const Path& path) const;
+  // `format` and `table` are as in `firth export`.
+  void export_to(const Path& path, std::string_view format,
+                 std::string_view table = "vectors") const;
+
+  const ModelFile& file() const { return *file_; }  // For the library's own use.
+
+ private:
+  std::shared_ptr<const ModelFile> file_;
+};
+
+// Asks for the keys nearest to the sum of the unit vectors of `plus`, less those of `minus`.
+struct Query {
+  std::vector<std::string> plus;
+  std::vector<std::string> minus;
+};
+
+struct Neighbour {
+  std::string key;
+  float score;  // The cosine.
+};
+
+class VectorModel : public Model {
+ public:
+  explicit VectorModel(const Path& path) : VectorModel(Model(path)) {}
+  explicit VectorModel(Model model);  // Throws if it has no vectors.
+
+  std::size_t dim() const;
+  std::span<const float> vectors() const;  // `size()` rows of `dim()` numbers.
+  std::span<const float> operator[](std::string_view key) const;
+  // False if no example touched the key, so that its vector is random.
+  bool is_trained(std::size_t id) const;
+
+  // Exact, best first, without the query's own keys or untrained ones. A batch of queries is far
+  // faster than the same queries one by one.
+  std::vector<Neighbour> similar(std::string_view key, std::size_t top = 10) const;
+  std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries, std::size_t top = 10,
+                                              std::optional<std::int64_t> threads = {}) const;
+
+  // Only the first `among` keys take part, as in word2vec's own evaluation.
+  AnalogyScores score_analogies(const Path& questions, std::size_t among = 30'000,
+                                std::optional<std::int64_t> threads = {},
+                                const Monitor& monitor = {}) const;
+  PairScore score_pairs(const Path& pairs, const Monitor& monitor = {}) const;
+};
+
+}  // namespace firth

@@ -1,0 +1,31 @@
+// How a long job reports to its caller, and how the caller stops it. The library never prints.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+
+namespace firth {
+
+struct Progress {
+  enum class Stage : std::uint8_t { kReading, kTraining };
+
+  Stage stage = Stage::kReading;
+  std::optional<double> fraction;  // Of the stage. Unknown while reading a pipe.
+  std::optional<double> seconds_left;
+  double tokens_per_second = 0;
+  std::int64_t epochs_done = 0;
+  std::int64_t epochs = 0;
+  std::optional<double> loss;  // The mean so far in the current epoch.
+};
+
+// Both functions are optional, and run on the thread that started the job.
+struct Monitor {
+  // Called about ten times a second and after each epoch. Returning false stops the job, which
+  // saves a checkpoint if it has a place for one and throws `Interrupted`.
+  std::function<bool(const Progress&)> on_progress;
+  std::function<void(const std::string&)> on_warning;
+};
+
+}  // namespace firth

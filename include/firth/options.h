@@ -1,0 +1,62 @@
+// The settings of a run. Each field is the flag of the same name; `--help` gives their
+// meanings and ranges. An unset `optional` takes a default that depends on the other settings.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+namespace firth {
+
+using Path = std::filesystem::path;
+
+enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
+enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
+enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
+
+// How text becomes keys.
+struct TextOptions {
+  std::optional<Tokenizer> tokenizer;
+  std::optional<std::int64_t> min_count;
+  std::optional<std::int64_t> max_vocab;
+  std::optional<std::int64_t> max_tokens;
+  Path vocab;
+  std::string stop_words;
+};
+
+// Where any kind of model starts from.
+struct StartOptions {
+  std::int64_t seed = 1;
+  Path init;
+};
+
+// How vectors are learned.
+struct VectorOptions {
+  std::optional<std::int64_t> dim;
+  std::int64_t window = 5;
+  std::optional<std::int64_t> negative;
+  double negative_power = 0.75;
+  bool hierarchical = false;
+  std::optional<double> subsample;
+  std::int64_t epochs = 5;
+  std::optional<double> rate;
+  Optimizer optimizer = Optimizer::kSgd;
+};
+
+struct WordOptions : TextOptions, StartOptions, VectorOptions {
+  WordMethod method = WordMethod::kSkipgram;
+};
+
+// How a run uses the machine. These may change between a stop and a resume.
+struct RunOptions {
+  Path output;  // If empty, the model lives in a scratch file until it is saved.
+  std::optional<std::int64_t> threads;
+  Path checkpoint;
+  std::string checkpoint_every;  // Such as "10m" or "1epoch".
+  bool keep_epochs = false;
+  std::string max_time;  // Such as "90s" or "2h".
+  Path scratch;
+};
+
+}  // namespace firth

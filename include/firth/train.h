@@ -1,0 +1,27 @@
+// Making models. An input is a text file with one record a line, gzipped or not; "-" is standard
+// input. Settings and output paths are checked before any input is read.
+#pragma once
+
+#include <vector>
+
+#include "firth/model.h"
+#include "firth/monitor.h"
+#include "firth/options.h"
+
+namespace firth {
+
+VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options = {},
+                        const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
+Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Counts the words of a text, and writes those that training would keep as "word count" lines.
+Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
+                         const TextOptions& options = {}, std::optional<std::int64_t> threads = {},
+                         const Monitor& monitor = {});
+
+// Reads word2vec text or binary vectors, and saves them as a model if `output` is not empty.
+VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});
+
+}  // namespace firth

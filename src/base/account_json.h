@@ -1,0 +1,13 @@
+// The account as JSON: the same in a model's metadata and on the command line.
+#pragma once
+
+#include "base/json_fwd.h"
+#include "firth/account.h"
+
+namespace firth {
+
+void to_json(Json& json, const Account& account);
+// Fields that the JSON lacks keep their defaults, so that older models open.
+void from_json(const Json& json, Account& account);
+
+}  // namespace firth

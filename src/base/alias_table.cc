@@ -1,0 +1,30 @@
+#include "base/alias_table.h"
+
+#include <numeric>
+
+namespace firth {
+
+AliasTable::AliasTable(std::span<const double> weights) : cells_(weights.size()) {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  std::vector<double> mass(weights.size());  // In units of one cell.
+  std::vector<std::uint32_t> light;
+  std::vector<std::uint32_t> heavy;
+  for (std::uint32_t i = 0; i < weights.size(); ++i) {
+    mass[i] = weights[i] / total * static_cast<double>(weights.size());
+    cells_[i] = {.own_share = 0, .alias = i};  // A cell that is never paired is all its own.
+    (mass[i] < 1 ? light : heavy).push_back(i);
+  }
+  while (!light.empty() && !heavy.empty()) {
+    const std::uint32_t taker = light.back();
+    const std::uint32_t giver = heavy.back();
+    light.pop_back();
+    cells_[taker] = {.own_share = static_cast<std::uint32_t>(mass[taker] * 0x1p32), .alias = giver};
+    mass[giver] -= 1 - mass[taker];
+    if (mass[giver] < 1) {
+      heavy.pop_back();
+      light.push_back(giver);
+    }
+  }
+}
+
+}  // namespace firth

@@ -1,0 +1,22 @@
+#include "base/matrix.h"
+
+#include <sys/mman.h>
+
+#include "base/fail.h"
+
+namespace firth {
+
+void Unmap::operator()(void* address) const { munmap(address, bytes); }
+
+Pages allocate_pages(std::size_t bytes) {
+  if (bytes == 0) return {};
+  void* address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (address == MAP_FAILED) {
+    fail<Error>("out of memory for a table of {} MB; make the model or --max-vocab smaller",
+                divide_up(bytes, 1'000'000));
+  }
+  madvise(address, bytes, MADV_HUGEPAGE);  // Only advice: refusal costs speed, nothing else.
+  return {address, Unmap{bytes}};
+}
+
+}  // namespace firth

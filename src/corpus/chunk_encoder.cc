@@ -1,0 +1,119 @@
+#include "corpus/chunk_encoder.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "io/lines.h"
+
+namespace firth {
+namespace {
+
+constexpr int kRecentBits = 13;  // 8,192 stretches, which fit in a core's cache beside the rest.
+constexpr std::size_t kPackedBytes = 16;
+
+// A mask of the bytes before the first space or control character in a word of eight.
+std::uint64_t before_space(std::uint64_t bytes) {
+  const std::uint64_t low = (bytes - 0x2121212121212121) & ~bytes & 0x8080808080808080;
+  return ((low & -low) >> 7) - 1;
+}
+
+}  // namespace
+
+void ChunkEncoder::encode(std::string_view text) {
+  recent_.assign(std::size_t{1} << kRecentBits, {});
+  foreign_.clear();
+  foreign_expansions_.clear();
+  pieces_.clear();
+  keys_.clear();
+  ids_.clear();
+  undecodable_.clear();
+
+  std::uint32_t line = 0;
+  const char* const end = text.end();
+  for (const char* at = text.begin(); at < end; ++at) {
+    if (!is_space(*at)) {
+      const Expansion found = next_stretch(at, end);
+      if (found.count == 1) {
+        ids_.push_back(found.first);
+      } else {
+        const auto first = pieces_.begin() + found.first;
+        ids_.insert(ids_.end(), first, first + found.count);
+      }
+      if (found.valid == 0) undecodable_.push_back(line);
+      if (at == end) break;
+    }
+    if (*at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'))) {
+      ids_.push_back(kEndOfRecord);
+      ++line;
+    }
+  }
+  count();
+}
+
+// A short stretch is measured, hashed and compared as two integers, with no loop over its bytes.
+inline ChunkEncoder::Expansion ChunkEncoder::next_stretch(const char*& at, const char* end) {
+  const char* const start = at;
+  if (static_cast<std::size_t>(end - at) > kPackedBytes) {
+    std::uint64_t head = 0;
+    std::uint64_t tail = 0;
+    std::memcpy(&head, at, 8);
+    std::memcpy(&tail, at + 8, 8);
+    const std::uint64_t head_mask = before_space(head);
+    const std::uint64_t tail_mask = before_space(tail) & -(head_mask >> 63);
+    head &= head_mask;
+    tail &= tail_mask;
+    at += (std::bit_width(head_mask) + std::bit_width(tail_mask)) / 8;
+    if (is_space(*at)) {
+      Recent& recent =
+          recent_[(head * 0x9E3779B97F4A7C15 + tail * 0xBF58476D1CE4E5B9) >> (64 - kRecentBits)];
+      if (((recent.head ^ head) | (recent.tail ^ tail)) != 0)
+        recent = {head, tail, look_up({start, at})};
+      return recent.expansion;
+    }
+  }
+  at = std::find_if(at, end, is_space);
+  return look_up({start, at});
+}
+
+ChunkEncoder::Expansion ChunkEncoder::look_up(std::string_view stretch) {
+  if (is_ascii(stretch)) return expand(stretch, true);
+  const Id id = foreign_.add(stretch);
+  if (id == foreign_expansions_.size())
+    foreign_expansions_.push_back(expand(stretch, is_utf8(stretch)));
+  return foreign_expansions_[id];
+}
+
+ChunkEncoder::Expansion ChunkEncoder::expand(std::string_view stretch, bool valid) {
+  const auto first = static_cast<std::uint32_t>(pieces_.size());
+  const auto add = [this](std::string_view token) {
+    pieces_.push_back(keys_.add(token.size() > kMaxTokenBytes ? "" : token));
+  };
+  if (tokenizer_ == Tokenizer::kWords && !is_plain_word(stretch)) {
+    breaker_.split(stretch, add);
+  } else {
+    add(stretch);
+  }
+  const auto count = static_cast<std::uint32_t>(pieces_.size() - first);
+  return {.first = count == 1 ? pieces_.back() : first, .count = count, .valid = valid ? 1U : 0U};
+}
+
+void ChunkEncoder::truncate(std::uint64_t count) {
+  std::size_t end = 0;
+  for (; count > 0; ++end) count -= ids_[end] == kEndOfRecord ? 0 : 1;
+  ids_.resize(end);
+  ids_.push_back(kEndOfRecord);
+  this->count();
+  std::erase_if(undecodable_, [this](std::uint32_t line) { return line >= records_; });
+}
+
+void ChunkEncoder::count() {
+  counts_.assign(keys_.size() + 1, 0);
+  // The end of a record is counted in the extra place, which spares a branch.
+  const auto extra = static_cast<Id>(keys_.size());
+  for (const Id id : ids_) ++counts_[std::min(id, extra)];
+  records_ = counts_.back();
+  counts_.pop_back();
+}
+
+}  // namespace firth

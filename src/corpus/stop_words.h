@@ -1,0 +1,15 @@
+// The words that --stop-words leaves out.
+#pragma once
+
+#include <string>
+
+#include "base/key_table.h"
+#include "firth/options.h"
+
+namespace firth {
+
+// `list` is empty, "none", "english" or a file. Words are spelled as the tokeniser would spell
+// them.
+KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer);
+
+}  // namespace firth

@@ -1,0 +1,14 @@
+// The defaults of word vectors that depend on other settings, on --init or on the text.
+#pragma once
+
+#include "corpus/corpus.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+// Sets all but `subsample`, and refuses settings that contradict each other or `init`, if not null.
+void settle_options(WordOptions& options, const ModelFile* init);
+
+double default_subsample(const Corpus& corpus);
+
+}  // namespace firth

@@ -1,0 +1,112 @@
+#include "io/output.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <random>
+
+#include "base/fail.h"
+
+namespace firth {
+namespace {
+
+constexpr std::size_t kBufferBytes = std::size_t{1} << 20;
+
+Path temporary_beside(const Path& target) {
+  std::random_device device;
+  return folder_of(target) / fmt::format(".firth-{:08x}{:08x}.partial", device(), device());
+}
+
+}  // namespace
+
+bool is_replaceable(const Path& path) {
+  std::error_code ignored;
+  return !is_standard_stream(path) && !std::filesystem::is_other(path, ignored);
+}
+
+Output::Output(const Path& path) : file_(create(path)) {}
+
+File Output::create(const Path& path) {
+  if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};
+  if (!is_replaceable(path)) return {open(path.c_str(), O_WRONLY | O_CLOEXEC), path, "write"};
+
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) fail_to("write", path.string());
+  if (S_ISDIR(old.st_mode) || !path.has_filename()) {
+    fail<FileError>("cannot write {}: it is a folder; name a file", path.string());
+  }
+  if (exists && access(path.c_str(), W_OK) != 0) fail_to("write", path.string());
+  target_ = exists ? std::filesystem::canonical(path) : path;  // Through links, not over them.
+
+  // A file without a name leaves nothing behind after a kill, but NFS and Lustre have none.
+  int descriptor = open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor < 0) {
+    temporary_ = temporary_beside(target_);
+    descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
+  }
+  File file(descriptor, path, "write");
+  if (exists) fchmod(descriptor, old.st_mode & 0777);
+  return file;
+}
+
+Output::~Output() {
+  if (!temporary_.empty()) unlink(temporary_.c_str());
+}
+
+void Output::write(std::string_view bytes) {
+  if (buffer_.size() + bytes.size() > kBufferBytes) flush();
+  if (bytes.size() >= kBufferBytes) {
+    file_.write(bytes);
+  } else {
+    buffer_ += bytes;
+  }
+}
+
+void Output::flush() {
+  file_.write(buffer_);
+  buffer_.clear();
+}
+
+void Output::commit() {
+  flush();
+  if (target_.empty()) return;
+  file_.sync();
+  if (temporary_.empty()) {
+    temporary_ = temporary_beside(target_);
+    const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
+    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+      fail_to("write", file_.name());
+    }
+  }
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_to("write", file_.name());
+  temporary_.clear();
+  // Makes the new name survive a power cut, on file systems that can.
+  const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+}
+
+void check_writable(const Path& path, std::uint64_t bytes) {
+  if (!is_replaceable(path)) return;
+  const Output trial(path);
+  std::error_code unknown;
+  const auto space =
+      std::filesystem::space(fmt::format("/proc/self/fd/{}", trial.file().descriptor()), unknown);
+  if (!unknown && space.capacity > 0 && space.available < bytes) {
+    fail<FileError>("cannot write {}: it needs {} MB, and its disk has {} MB free", path.string(),
+                    divide_up(bytes, 1'000'000), space.available / 1'000'000);
+  }
+}
+
+void check_distinct(const Path& output, const Path& input) {
+  if (same_file(output, input)) {
+    fail<OptionError>("writing {} would replace {}, which this run also uses; choose another name",
+                      output.string(), input.string());
+  }
+}
+
+}  // namespace firth

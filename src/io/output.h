@@ -1,0 +1,45 @@
+// Writing a file whole or not at all: until `commit`, the path keeps what it held before.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "io/file.h"
+
+namespace firth {
+
+// Standard output, pipes and devices cannot be replaced, and are written directly.
+bool is_replaceable(const Path& path);
+
+class Output {
+ public:
+  explicit Output(const Path& path);
+  // Writes straight into a file that is already open.
+  explicit Output(File file) : file_(std::move(file)) {}
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  ~Output();
+
+  void write(std::string_view bytes);
+  // Syncs the bytes to disk, and then gives them the name.
+  void commit();
+  const File& file() const { return file_; }
+
+ private:
+  File create(const Path& path);
+  void flush();
+
+  Path target_;     // Empty when writing directly.
+  Path temporary_;  // Empty while the new file has no name.
+  File file_;
+  std::string buffer_;
+};
+
+// Throws now if `bytes` could not be written to `path` later.
+void check_writable(const Path& path, std::uint64_t bytes = 0);
+
+// Throws if writing `output` would replace `input`.
+void check_distinct(const Path& output, const Path& input);
+
+}  // namespace firth

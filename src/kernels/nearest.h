@@ -1,0 +1,22 @@
+// The kernel of exact neighbour search: many queries against a few rows.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "base/matrix.h"
+
+namespace firth {
+
+// Copies `from` to `to`, a row of a `Matrix`, scaled to length one. A zero vector stays zero.
+void copy_unit(std::span<const float> from, std::span<float> to);
+
+using Candidate = std::function<void(std::size_t query, std::size_t row, float score)>;
+
+// Calls `found` for each dot product, of a query with one of the first `count` rows, that exceeds
+// the query's floor. `found` may raise the floors.
+void scan_rows(const Matrix<float>& queries, const Matrix<float>& rows, std::size_t count,
+               std::span<const float> floors, const Candidate& found);
+
+}  // namespace firth

@@ -1,0 +1,156 @@
+#include "kernels/rounds.h"
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernels/rounds.cc"
+#include <hwy/foreach_target.h>
+
+#include "kernels/logistic-inl.h"
+#include "kernels/updates-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace firth::HWY_NAMESPACE {
+namespace {
+
+// How many outputs ahead of its use a row is asked for: about two rounds.
+constexpr std::size_t kOutputsAhead = 12;
+
+template <class Optimizer>
+class RoundRunner {
+ public:
+  explicit RoundRunner(const Batch& batch)
+      : batch_(batch),
+        memory_((kMaxSeparateInputs + 1) * padded<float>(batch.dim)),
+        input_rows_(batch.inputs.size()) {
+    void* start = memory_.data();
+    std::size_t room = memory_.size() * sizeof(float);
+    inputs_.carry = static_cast<float*>(std::align(kCacheLine, 0, start, room));
+    inputs_.width = round_up(batch.dim, kLanes);
+    for (std::size_t i = 0; i < input_rows_.size(); ++i)
+      input_rows_[i] = batch.input_rows[batch.inputs[i]];
+  }
+
+  double run() {
+    const float slope =
+        (batch_.last_rate - batch_.first_rate) / static_cast<float>(batch_.rounds.size());
+    float done = 0;
+    for (const Round& round : batch_.rounds) {
+      gather_tiles(round);
+      // Swapping the centre to the front leaves the inputs side by side, with no loop to
+      // mispredict.
+      inputs_.count = round.inputs();
+      inputs_.rows = input_rows_.data() + round.last - inputs_.count;
+      const std::size_t front =
+          inputs_.count < round.last - round.first ? round.first : round.centre;
+      std::swap(input_rows_[front], input_rows_[round.centre]);
+      run_round({batch_.first_rate + slope * done++, padded<float>(batch_.dim)});
+      std::swap(input_rows_[front], input_rows_[round.centre]);
+    }
+    return logistic_.loss();
+  }
+
+ private:
+  // The two phases, scores and updates, meet only in the tiles' numbers.
+  HWY_INLINE void run_round(Optimizer optimizer) {
+    const float share = 1 / static_cast<float>(static_cast<int>(inputs_.count));
+    if (batch_.bag) average_bag(inputs_, share);
+    const std::span scored = batch_.bag ? std::span<float* const>(&inputs_.carry, 1)
+                                        : std::span(inputs_.rows, inputs_.count);
+    for (Tile& tile : tiles_) score(tile, scored);
+
+    for (Tile& tile : tiles_) {
+      logistic_.scores_to_steps(tile.steps, scored.size(), tile.signs, optimizer.step_scale());
+    }
+    if (batch_.bag) {
+      update_bag(tiles_, inputs_, share, optimizer);
+    } else {
+      for (const Tile& tile : tiles_) update(tile, optimizer);
+    }
+  }
+
+  // Shares the outputs evenly, since a tile of one would leave the arithmetic units idle.
+  HWY_INLINE void gather_tiles(const Round& round) {
+    const std::size_t count = divide_up(round.outputs, kTile);
+    if (tile_pool_.size() < count) tile_pool_.resize(count);
+    tiles_ = std::span(tile_pool_).first(count);
+    const std::size_t next_input =
+        std::min(round.centre + batch_.reach + 2, batch_.inputs.size() - 1);
+    auto left = round.outputs;
+    for (auto tiles_left = static_cast<std::uint32_t>(count); Tile & tile : tiles_) {
+      const std::size_t size = tiles_left == 1 ? left : left / tiles_left;
+      const std::size_t ahead =
+          std::min(next_output_ + kOutputsAhead, batch_.outputs.size() - size);
+      tile.size = size;
+      tile.upcoming[0] = input_rows_[next_input];
+      std::ranges::fill(tile.signs, 0.0F);
+      for (std::size_t o = 0; o < size; ++o) {
+        tile.rows[o] = batch_.output_rows[batch_.outputs[next_output_ + o]];
+        tile.signs[o] = batch_.signs[next_output_ + o];
+        tile.upcoming[o + 1] = batch_.output_rows[batch_.outputs[ahead + o]];
+      }
+      next_output_ += size;
+      left -= size;
+      --tiles_left;
+    }
+  }
+
+  // These two turn the tile's size into a constant.
+  template <std::size_t kOutputs = kTile>
+  HWY_INLINE void score(Tile& tile, std::span<float* const> rows) const {
+    if (tile.size == kOutputs) {
+      score_tile<kOutputs>(tile, rows);
+    } else if constexpr (kOutputs > 1) {
+      score<kOutputs - 1>(tile, rows);
+    }
+  }
+
+  template <std::size_t kOutputs>
+  HWY_NOINLINE void score_tile(Tile& tile, std::span<float* const> rows) const {
+    dot_lines<kOutputs>(rows.data(), rows.size(), tile.rows, inputs_.width, tile.steps);
+  }
+
+  template <std::size_t kOutputs = kTile>
+  HWY_INLINE void update(const Tile& tile, Optimizer optimizer) const {
+    const bool first = &tile == &tiles_.front();
+    const bool last = &tile == &tiles_.back();
+    if (tile.size != kOutputs) {
+      if constexpr (kOutputs > 1) update<kOutputs - 1>(tile, optimizer);
+    } else if (first && last) {
+      update_separate<kOutputs, true, true>(tile, inputs_, optimizer);
+    } else if constexpr (kOutputs >= kTile / 2) {  // No smaller tile has a neighbour.
+      first  ? update_separate<kOutputs, true, false>(tile, inputs_, optimizer)
+      : last ? update_separate<kOutputs, false, true>(tile, inputs_, optimizer)
+             : update_separate<kOutputs, false, false>(tile, inputs_, optimizer);
+    }
+  }
+
+  Logistic logistic_;
+  const Batch batch_;
+  std::size_t next_output_ = 0;
+  std::vector<float> memory_;
+  std::vector<float*> input_rows_;
+  Inputs inputs_{};
+  std::vector<Tile> tile_pool_;
+  std::span<Tile> tiles_;
+};
+
+double run_rounds(const Batch& batch) {
+  return batch.adagrad ? RoundRunner<Adagrad>(batch).run() : RoundRunner<Sgd>(batch).run();
+}
+
+}  // namespace
+}  // namespace firth::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace firth {
+
+HWY_EXPORT(run_rounds);
+
+double train_rounds(const Batch& batch) { return HWY_DYNAMIC_DISPATCH(run_rounds)(batch); }
+
+}  // namespace firth
+#endif

@@ -1,0 +1,99 @@
+#include "model/checkpoint.h"
+
+#include "base/fail.h"
+#include "base/json.h"
+#include "base/option_lists.h"
+
+namespace firth {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, path, size, modified, bytes_read, digest)
+
+namespace {
+
+const std::string kSection = "checkpoint";
+
+Json checkpoint_section(const ModelFile& model) {
+  Json section = model.section(kSection);
+  if (section.is_null()) {
+    fail<DataError>("{} is a model, not a checkpoint; to train it further, use --init",
+                    model.name());
+  }
+  return section;
+}
+
+Path text_path(const Path& checkpoint, const Json& section) {
+  return folder_of(checkpoint) / Path(section.at("text").get<std::string>()).filename();
+}
+
+// The text file that was written for the checkpoint now at `path`, if there is such a thing.
+Path previous_text(const Path& path) try {
+  const Json section = checkpoint_section(*open_model(path));
+  const Path text = text_path(path, section);
+  const bool own = text.extension() == ".ids" && text.stem().stem() == path.filename();
+  return own ? text : Path();  // A copy of a checkpoint shares the original's text.
+} catch (const std::exception&) {
+  return {};
+}
+
+}  // namespace
+
+void CheckpointWriter::write(ModelDraft draft, const Path& path) {
+  if (!fingerprint_) fingerprint_ = corpus_.text.fingerprint();
+  const Path text = fmt::format("{}.{:016x}.ids", path.string(), *fingerprint_);
+  if (text != text_written_ && !corpus_.text.is_in(text)) corpus_.text.copy_to(text);
+  text_written_ = text;
+
+  RunOptions run = run_;
+  run.max_time.clear();
+  for (Path* const each : {&run.output, &run.checkpoint, &run.scratch}) {
+    if (!each->empty() && !is_standard_stream(*each)) *each = std::filesystem::absolute(*each);
+  }
+  draft.set(kSection, {{"run", options_to_json(options_of(run))},
+                       {"text", text.filename().string()},
+                       {"fingerprint", *fingerprint_},
+                       {"sources", nlohmann::json(corpus_.sources)}});
+  draft.tensors.push_back(tensor_of("state.frequencies", std::span(corpus_.frequencies)));
+
+  const Path previous = previous_text(path);
+  Output output(path);
+  draft.write(output);
+  std::error_code ignored;
+  if (!previous.empty() && !same_file(previous, text)) std::filesystem::remove(previous, ignored);
+}
+
+RunOptions stored_run_options(const ModelFile& checkpoint) {
+  RunOptions run;
+  options_from_json(checkpoint_section(checkpoint).at("run"), options_of(run));
+  return run;
+}
+
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path) {
+  const Json section = checkpoint_section(checkpoint);
+  auto sources = nlohmann::json(section.at("sources")).get<std::vector<Source>>();
+  for (const Source& source : sources) {
+    if (has_changed(source)) {
+      fail<DataError>(
+          "{} has changed since this run read it; train anew, or move that file away to go on with "
+          "the text as it was",
+          source.path);
+    }
+  }
+  const Path text_file = text_path(path, section);
+  if (!std::filesystem::exists(text_file)) {
+    fail<FileError>("{} needs its encoded text, {}, beside it", path.string(), text_file.string());
+  }
+  EncodedText text(File::open(text_file));
+  if (text.fingerprint() != section.at("fingerprint") || !text.fits(checkpoint.size())) {
+    fail<DataError>("{} has changed since {} was written; restore it, or train anew",
+                    text_file.string(), path.string());
+  }
+  const auto frequencies =
+      checkpoint.table<std::uint64_t>("state.frequencies", checkpoint.size()).all();
+  return {checkpoint.vocabulary(),
+          {frequencies.begin(), frequencies.end()},
+          std::move(text),
+          checkpoint.account(),
+          std::move(sources)};
+}
+
+}  // namespace firth

@@ -1,0 +1,34 @@
+// A checkpoint is a model with its trainer's state, and the encoded text in a file beside it.
+//
+// That file's name holds its fingerprint. A new run can therefore write its text while an old
+// checkpoint of the same name is still whole, and remove the old text only once it is not needed.
+#pragma once
+
+#include <optional>
+
+#include "corpus/corpus.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+class CheckpointWriter {
+ public:
+  // The corpus must outlive the writer.
+  CheckpointWriter(const Corpus& corpus, RunOptions run) : corpus_(corpus), run_(std::move(run)) {}
+
+  void write(ModelDraft draft, const Path& path);
+
+ private:
+  const Corpus& corpus_;
+  RunOptions run_;
+  std::optional<std::uint64_t> fingerprint_;
+  Path text_written_;
+};
+
+// The options that the stopped run was given, with absolute paths.
+RunOptions stored_run_options(const ModelFile& checkpoint);
+
+// Throws if the encoded text, or an input that is still there, has changed.
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path);
+
+}  // namespace firth

@@ -1,0 +1,80 @@
+// What every kind of model has: a kind, options, an account, and keys with counts.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/json_fwd.h"
+#include "corpus/vocabulary.h"
+#include "firth/account.h"
+#include "model/tensor_file.h"
+
+namespace firth {
+
+inline constexpr int kFormatVersion = 1;
+
+// A model that is yet to be written. What its tensors stream must outlive it.
+struct ModelDraft {
+  ModelDraft(std::string kind, const Vocabulary& vocabulary);
+
+  void set(const std::string& section, const Json& value);
+  std::uint64_t bytes() const;
+  void write(Output& output) const;
+
+  Account account;
+  Metadata metadata;
+  std::vector<Tensor> tensors;
+};
+
+class ModelFile : public TensorFile {
+ public:
+  explicit ModelFile(const File& file);
+
+  const std::string& kind() const { return kind_; }
+  int version() const { return version_; }
+  const Account& account() const { return account_; }
+  Tokenizer tokenizer() const { return tokenizer_; }
+  // A section of the metadata, or null.
+  Json section(const std::string& name) const;
+
+  std::size_t size() const { return counts_.size(); }
+  std::string_view key(std::size_t id) const;
+  std::uint64_t count(std::size_t id) const { return counts_[id]; }
+  std::optional<Id> find(std::string_view key) const;
+  // For a key as a person typed it: exactly that, or else as the `words` tokeniser spells it.
+  std::optional<Id> find_typed(std::string_view key) const;
+  Vocabulary vocabulary() const;
+
+  // A tensor that must have `rows` rows.
+  template <class T>
+  TensorView<T> table(const std::string& name, std::size_t rows) const {
+    TensorView<T> found = view<T>(name);
+    if (found.rows() != rows || found.width() == 0) {
+      fail_damaged("its tensor '" + name + "' has the wrong shape");
+    }
+    return found;
+  }
+
+ private:
+  std::string kind_;
+  int version_ = 0;
+  Account account_;
+  Tokenizer tokenizer_ = Tokenizer::kWords;
+  TensorView<std::uint64_t> counts_;
+  TensorView<char> key_bytes_;
+  TensorView<std::uint64_t> key_offsets_;
+  TensorView<std::uint64_t> key_index_;
+};
+
+std::shared_ptr<const ModelFile> open_model(const Path& path);
+
+// Writes the model to `path`, and opens what was written. If the path is empty or cannot be mapped,
+// as a pipe cannot, the model that is opened lives in a scratch file.
+std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,
+                                            const Path& scratch);
+
+void copy_model(const ModelFile& model, const Path& path);
+
+}  // namespace firth

@@ -1,0 +1,34 @@
+// The tensors of a model of vectors.
+#pragma once
+
+#include <string>
+
+#include "base/fail.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+inline const std::string kVectorsTensor = "vectors";  // The input rows: the model's main vectors.
+inline const std::string kOutputTensor = "output";    // With negative sampling.
+inline const std::string kTreeTensor = "tree";        // With hierarchical softmax.
+inline const std::string kTrainedTensor = "trained";  // Per key, 0 if its vector is still random.
+
+// The main vectors, or the output vectors: one row for each key.
+inline TensorView<float> vector_table(const ModelFile& model,
+                                      const std::string& name = kVectorsTensor) {
+  if (!model.has(kVectorsTensor)) {
+    fail<DataError>("{} is a model of {}, and has no vectors", model.name(),
+                    printable(model.kind()));
+  }
+  if (!model.has(name)) {
+    fail<DataError>("{} has no {} vectors: only training with negative sampling makes them",
+                    model.name(), name);
+  }
+  return model.table<float>(name, model.size());
+}
+
+inline TensorView<std::uint8_t> trained_flags(const ModelFile& model) {
+  return model.table<std::uint8_t>(kTrainedTensor, model.size());
+}
+
+}  // namespace firth
