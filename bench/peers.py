@@ -1,0 +1,48 @@
+"""Runs one packaged peer on a benchmark's workload, in a process of its own."""
+
+import sys
+
+
+def gensim_words(method: str, text: str, vectors: str, threads: str) -> None:
+    from gensim.models import Word2Vec
+
+    skipgram = method == "skipgram"
+    model = Word2Vec(
+        corpus_file=text,
+        sg=skipgram,
+        vector_size=128,
+        window=5,
+        negative=5,
+        sample=1e-4,
+        min_count=5,
+        epochs=5,
+        alpha=0.025 if skipgram else 0.05,
+        workers=int(threads),
+    )
+    model.wv.save_word2vec_format(vectors, binary=True)
+
+
+def fasttext_words(text: str, vectors: str, threads: str) -> None:
+    import fasttext
+
+    model = fasttext.train_unsupervised(
+        text,
+        dim=128,
+        ws=5,
+        neg=5,
+        t=1e-4,
+        minCount=5,
+        epoch=5,
+        lr=0.025,
+        maxn=0,
+        thread=int(threads),
+        verbose=0,
+    )
+    with open(vectors, "wb") as file:
+        file.write(f"{len(model.words)} 128\n".encode())
+        for word in model.words:
+            file.write(word.encode() + b" " + model.get_word_vector(word).tobytes() + b"\n")
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])

@@ -1,0 +1,96 @@
+"""Word vectors beside their peers: whole processes, run in turn, with medians and scores."""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+from statistics import mean, median
+
+from timing import FIRTH, PEERS, Command, firth_json, print_table, timed
+
+WORKLOAD = "--dim 128 --window 5 --subsample 1e-4 --min-count 5 --epochs 5"
+VARIANTS = {
+    "skipgram": "--rate 0.025",
+    "skipgram-default": "",
+    "cbow": "--method cbow",
+    "hierarchical": "--hierarchical --rate 0.025",
+    "adagrad": "--optimizer adagrad",
+}
+
+
+def contestants(args: argparse.Namespace, model: Path, vectors: Path) -> dict[str, Command]:
+    train: Command = [FIRTH, "train", "words", args.text, "-o", model, "--threads", args.threads]
+    known: dict[str, Command] = {
+        f"firth-{name}": [*train, "--quiet", *WORKLOAD.split(), *flags.split()]
+        for name, flags in VARIANTS.items()
+    }
+    for method in ("skipgram", "cbow"):
+        known[f"gensim-{method}"] = [
+            *PEERS,
+            "gensim_words",
+            method,
+            args.text,
+            vectors,
+            args.threads,
+        ]
+    known["fasttext-skipgram"] = [*PEERS, "fasttext_words", args.text, vectors, args.threads]
+    chosen = {name: known[name] for name in args.only or known}
+    for name, line in args.other:
+        chosen[name] = [word.format(text=args.text, vectors=vectors) for word in shlex.split(line)]
+    return chosen
+
+
+def score(args: argparse.Namespace, model: Path, vectors: Path) -> float:
+    """The mean of the analogy accuracy and the pairs' rank correlations. Removes the model."""
+    if vectors.exists():
+        firth_json("import", vectors, "-o", model)
+        vectors.unlink()
+    pairs = [word for path in args.pairs for word in ("--pairs", path)]
+    scores = firth_json("eval", model, "--analogies", args.analogies, *pairs)
+    model.unlink()
+    return float(
+        mean([scores["analogies"][0]["accuracy"], *(p["spearman"] for p in scores["pairs"])])
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text")
+    parser.add_argument("--analogies", required=True)
+    parser.add_argument("--pairs", required=True, nargs="+")
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=3)
+    parser.add_argument("--only", nargs="+", help="such as firth-cbow gensim-cbow")
+    parser.add_argument(
+        "--other",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "COMMAND"),
+        help="a program that reads {text} and writes word2vec vectors to {vectors}",
+    )
+    args = parser.parse_args()
+
+    results: dict[str, list[tuple[float, float, float]]] = {}
+    with tempfile.TemporaryDirectory() as folder:
+        model, vectors = Path(folder, "model"), Path(folder, "vectors")
+        for _ in range(args.runs):
+            for name, command in contestants(args, model, vectors).items():
+                timing = timed(command)
+                result = (timing.seconds, score(args, model, vectors), timing.peak_mb)
+                results.setdefault(name, []).append(result)
+                print(name, *(f"{figure:.4f}" for figure in result), file=sys.stderr)
+
+    rows = [["Run", "Seconds", "Range", "Score", "Peak MB"]]
+    for name, runs in results.items():
+        seconds, scores, peaks = zip(*runs, strict=True)
+        spread = f"{min(seconds):.1f} to {max(seconds):.1f}"
+        rows.append(
+            [name, f"{median(seconds):.1f}", spread, f"{mean(scores):.3f}", f"{max(peaks):.0f}"]
+        )
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+import os
+import resource
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ENDLESS = "train words text.txt -o m --dim 8 --epochs 1000000"
+
+
+def wait_for(path):
+    deadline = time.monotonic() + 60
+    while not Path(path).exists():
+        assert time.monotonic() < deadline, f"{path} never appeared"
+        time.sleep(0.005)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_a_checkpoint_and_the_previous_model(firth, text, number):
+    Path("m").write_text("previous")
+    with subprocess.Popen(
+        firth.argv(ENDLESS + " --keep-epochs"), stderr=subprocess.PIPE, text=True
+    ) as run:
+        wait_for("m.epoch1")
+        run.send_signal(number)
+        run.send_signal(number)
+        assert "firth resume m.checkpoint" in run.communicate()[1]
+    assert run.returncode == 1
+    assert Path("m").read_text() == "previous"
+    before = firth.json("info m.checkpoint")["account"]
+    after = firth.json("resume m.checkpoint --max-time 1ms")
+    assert after["predictions"] > before["predictions"]
+    assert after["loss"][: len(before["loss"])] == before["loss"]
+
+
+def test_stops_inside_an_epoch_of_a_pipe_resume_to_the_same_bytes(firth, text):
+    train = "train words - --dim 200 --threads 1 --epochs 1 --subsample 0 --optimizer adagrad"
+    copies = 8
+    while (account := firth.json(f"{train} -o m --max-time 1ms", input=text * copies))["finished"]:
+        copies *= 2
+    assert account["loss"] == []
+    while not account["finished"]:
+        account = firth.json("resume m.checkpoint --max-time 1ms")
+    whole = firth.json(f"{train} -o whole", input=text * copies)
+    assert firth.vectors("m") == firth.vectors("whole")
+    assert account["loss"] == whole["loss"]
+
+
+def test_a_kill_never_damages_the_checkpoint(firth, text):
+    for delay in (0, 0.013, 0.05, 0.11):
+        with subprocess.Popen(
+            firth.argv(ENDLESS + " --checkpoint c --checkpoint-every 1epoch --quiet")
+        ) as run:
+            wait_for("c")
+            time.sleep(delay)
+            run.kill()
+        assert firth.json("resume c --max-time 1ms")["vocabulary"] == 60
+
+
+def test_a_full_disk_leaves_the_previous_file(firth, text):
+    firth("train words text.txt -o m --dim 4")
+    previous = Path("m").read_bytes()
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+
+    done = firth("train words text.txt -o m --dim 300 --epochs 1", status=1, preexec_fn=limit)
+    assert "cannot write m" in done.stderr
+    assert Path("m").read_bytes() == previous
+    assert sorted(os.listdir()) == ["m", "text.txt"]
+    assert "No space left" in firth("export m --format word2vec -o /dev/full", status=1).stderr
