@@ -1,6 +1,7 @@
 """Runs one packaged peer on a benchmark's workload, in a process of its own."""
 
 import sys
+import time
 
 
 def gensim_words(method: str, text: str, vectors: str, threads: str) -> None:
@@ -42,6 +43,25 @@ def fasttext_words(text: str, vectors: str, threads: str) -> None:
         file.write(f"{len(model.words)} 128\n".encode())
         for word in model.words:
             file.write(word.encode() + b" " + model.get_word_vector(word).tobytes() + b"\n")
+
+
+def tomotopy_topics(
+    text: str, assignments: str, topics: str, alpha: str, beta: str, threads: str, seed: str
+) -> None:
+    import tomotopy
+
+    model = tomotopy.LDAModel(k=int(topics), alpha=float(alpha), eta=float(beta), seed=int(seed))
+    model.optim_interval = 0
+    with open(text) as documents:
+        for document in documents:
+            model.add_doc(document.split())
+    model.train(0, workers=int(threads))
+    start = time.perf_counter()
+    model.train(100, workers=int(threads))
+    print(time.perf_counter() - start)
+    with open(assignments, "w") as file:
+        for each in model.docs:
+            print(*each.topics.tolist(), file=file)
 
 
 if __name__ == "__main__":

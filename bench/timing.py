@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 FIRTH = Path(__file__).resolve().parents[1] / "build" / "release" / "firth"
-PEERS = [sys.executable, Path(__file__).with_name("peers.py")]
 
 Command = Sequence[str | Path | float]
+
+PEERS: Command = [sys.executable, Path(__file__).with_name("peers.py")]
 
 
 @dataclass

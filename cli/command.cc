@@ -33,7 +33,7 @@ CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string
 }
 
 int report(int status, std::string_view message) {
-  fmt::print(stderr, "firth: {}\n", message);
+  print_note(fmt::format("firth: {}\n", message));
   return status;
 }
 
@@ -94,7 +94,7 @@ void Command::require(const std::string& name) { app_->get_option("--" + name)->
 void Command::action(std::function<void()> run) { app_->final_callback(std::move(run)); }
 
 int run_program(int argc, const char* const* argv, const std::function<void(Command)>& declare) {
-  CLI::App app("Firth learns vectors from co-occurrence, fast.", "firth");
+  CLI::App app("Firth learns vectors and topics from co-occurrence, fast.", "firth");
   try {
     app.set_version_flag("--version", "firth " FIRTH_VERSION);
     app.require_subcommand(1);

@@ -7,6 +7,7 @@ namespace firth::cli {
 
 void add_training_commands(Command program);  // train, resume, vocab
 void add_query_commands(Command program);     // similar
+void add_topic_commands(Command program);     // topics, infer
 void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, export, import
 

@@ -17,19 +17,22 @@ std::atomic<bool> stop_asked = false;  // NOLINT(*-avoid-non-const-global-variab
 
 // A second signal changes nothing: `timeout` and batch systems send several for one request.
 void catch_signals() {
+  std::signal(SIGPIPE, SIG_IGN);  // Ctrl-C also ends the `tee` that reads the log.
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { stop_asked = true; });
 }
 
 std::string stage_text(const Progress& progress) {
   if (progress.stage == Progress::Stage::kReading) return "reading";
-  return fmt::format("epoch {}/{}", std::min(progress.epochs_done + 1, progress.epochs),
-                     progress.epochs);
+  if (progress.stage == Progress::Stage::kInferring) return "inferring";
+  return fmt::format("{} {}/{}", progress.stage == Progress::Stage::kSampling ? "sweep" : "epoch",
+                     std::min(progress.epochs_done + 1, progress.epochs), progress.epochs);
 }
 
 std::string figures_text(const Progress& progress) {
   std::string text = progress.fraction ? fmt::format("{:3.0f}%  ", 100 * *progress.fraction) : "";
   text += fmt::format("{:.2f}M tokens/s", progress.tokens_per_second / 1e6);
   if (progress.loss) text += fmt::format("  loss {:.4f}", *progress.loss);
+  if (progress.log_likelihood) text += fmt::format("  LL {:.4f}", *progress.log_likelihood);
   if (progress.seconds_left)
     text += fmt::format("  {} left", duration_text(*progress.seconds_left));
   return text;
@@ -59,7 +62,7 @@ Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) !=
 Monitor Console::monitor() {
   const auto on_progress = [this](const Progress& progress) {
     // Until training begins there is nothing to save, and a signal ends the process at once.
-    if (progress.stage == Progress::Stage::kTraining && !catching_signals_) {
+    if (progress.epochs > 0 && !catching_signals_) {
       catch_signals();
       catching_signals_ = true;
     }
@@ -80,7 +83,7 @@ void Console::show(const Progress& progress) {
   }
   if (terminal_) {
     if (since_shown_.seconds() < 0.05) return;
-    fmt::print(stderr, "\r{}\x1B[K", bar_text(progress));
+    print_note("\r" + bar_text(progress) + "\x1B[K");
     bar_shown_ = true;
   } else {
     // A log gets about ten lines from the epochs, and others ever more rarely as time passes.
@@ -93,13 +96,13 @@ void Console::show(const Progress& progress) {
       epochs_shown_ = progress.epochs_done;
       --shown.epochs_done;  // The line is about the epoch that has just ended.
     }
-    fmt::print(stderr, "{}  {}\n", stage_text(shown), figures_text(shown));
+    print_note(stage_text(shown) + "  " + figures_text(shown) + "\n");
   }
   since_shown_ = {};
 }
 
 void Console::clear_bar() {
-  if (bar_shown_) std::fputs("\r\x1B[K", stderr);
+  if (bar_shown_) print_note("\r\x1B[K");
   bar_shown_ = false;
 }
 

@@ -35,6 +35,7 @@ struct Eval {
   std::string path;
   std::vector<std::string> analogies;
   std::vector<std::string> pairs;
+  std::vector<std::string> texts;
   std::int64_t max_vocab = 30'000;
   std::optional<std::int64_t> threads;
   bool json = false;
@@ -74,13 +75,56 @@ struct Eval {
                                 {"pairs", score.pairs}});
   }
 
+  void add_topics(const TopicModel& model) {
+    const TopicScores scores = model.score({texts.begin(), texts.end()}, threads, warnings_only());
+    const std::vector<TopicSummary> summaries = model.summarize(5);
+    const auto topics = static_cast<double>(summaries.size());
+    Coherence mean;
+    Json each = Json::array();
+    text += "topic    NPMI   UMass\n";
+    for (std::size_t k = 0; k < summaries.size(); ++k) {
+      const Coherence& score = scores.topics[k];
+      mean.npmi += score.npmi / topics;
+      mean.umass += score.umass / topics;
+      text += fmt::format(
+          "{:<5}{:8.3f}{:8.3f}  {}{}\n", k, score.npmi, score.umass,
+          words_text(summaries[k].frequent),
+          score.missing_words > 0
+              ? fmt::format("  ({} top words are not in the texts)", score.missing_words)
+              : "");
+      each.push_back({{"topic", k},
+                      {"npmi", score.npmi},
+                      {"umass", score.umass},
+                      {"missing_words", score.missing_words}});
+    }
+    const std::string_view reference = texts.empty() ? "training documents" : "given texts";
+    text += fmt::format("mean {:8.3f}{:8.3f}  of each topic's top ten words, in the {}\n",
+                        mean.npmi, mean.umass, reference);
+    results = {
+        {"npmi", mean.npmi}, {"umass", mean.umass}, {"reference", reference}, {"topics", each}};
+    if (texts.empty()) {
+      text += "for perplexity, give held-out documents with --texts\n";
+      return;
+    }
+    text += fmt::format("perplexity {} by document completion; the vocabulary {} tokens\n",
+                        score_text(scores.perplexity),
+                        coverage_text(scores.tokens_known, scores.tokens));
+    results.update({{"perplexity", number_or_null(scores.perplexity)},
+                    {"estimator", "document completion"},
+                    {"coverage", share(scores.tokens_known, scores.tokens)},
+                    {"tokens_scored", scores.tokens_scored}});
+  }
+
   void run() {
-    if (analogies.empty() && pairs.empty())
-      fail<OptionError>("name a test with --analogies or --pairs");
-    const VectorModel model{Path(path)};
+    const Model model{Path(path)};
     model.verify();
-    for (const std::string& file : analogies) add_analogies(model, file);
-    for (const std::string& file : pairs) add_pairs(model, file);
+    if (!texts.empty() || model.kind() == "topics") {
+      add_topics(TopicModel(model));
+    } else if (analogies.empty() && pairs.empty()) {
+      fail<OptionError>("name a test with --analogies or --pairs");
+    }
+    for (const std::string& file : analogies) add_analogies(VectorModel(model), file);
+    for (const std::string& file : pairs) add_pairs(VectorModel(model), file);
     if (json) {
       print_json(stdout, results);
     } else {
@@ -101,6 +145,8 @@ void add_eval_command(Command program) {
                    "Lines of four words: a is to b as c is to d");
   command.repeated("pairs", args->pairs, "FILE",
                    "Lines of two words and a rating of their similarity");
+  command.repeated("texts", args->texts, "FILE",
+                   "For topics: held-out documents, one a line, for perplexity and coherence");
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
                    threads_option(args->threads), json_option(args->json)});

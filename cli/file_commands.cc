@@ -5,8 +5,9 @@
 #include "base/json.h"
 #include "commands.h"
 #include "firth/train.h"
-#include "model/model_file.h"
+#include "model/topic_tables.h"
 #include "print.h"
+#include "text/word_breaker.h"
 
 namespace firth::cli {
 namespace {
@@ -37,20 +38,34 @@ void describe(const Model& model, bool json, std::FILE* stream) {
   const ModelFile& file = model.file();
   const Json options = file.section("options");
   const bool checkpoint = file.metadata().contains("checkpoint");
-  const std::size_t dim = VectorModel(model).dim();
+  Json shape;
+  std::string shape_text;
+  if (model.kind() == kTopicsKind) {
+    const TopicModel topics(model);
+    const std::vector<double> alpha(topics.alpha().data(), topics.alpha().data() + topics.topics());
+    shape = {{"topics", alpha.size()},
+             {"documents", topics.documents()},
+             {"alpha", alpha},
+             {"beta", topics.beta()}};
+    shape_text = fmt::format("{} topics, alpha {:.3g} to {:.3g}, beta {:.3g}", alpha.size(),
+                             std::ranges::min(alpha), std::ranges::max(alpha), topics.beta());
+  } else {
+    shape = {{"dim", VectorModel(model).dim()}};
+    shape_text =
+        fmt::format("{}, {} dimensions", printable(model.kind()), VectorModel(model).dim());
+  }
   if (json) {
-    print_json(stream, {{"kind", model.kind()},
-                        {"format_version", file.version()},
-                        {"checkpoint", checkpoint},
-                        {"keys", model.size()},
-                        {"dim", dim},
-                        {"options", options},
-                        {"account", model.account()}});
+    Json all = {{"kind", model.kind()},
+                {"format_version", file.version()},
+                {"checkpoint", checkpoint},
+                {"keys", model.size()}};
+    all.update(shape);
+    all.update({{"options", options}, {"account", model.account()}});
+    print_json(stream, all);
     return;
   }
-  print_row(
-      stream, checkpoint ? "checkpoint" : "model",
-      fmt::format("{}, {} dimensions, format {}", printable(model.kind()), dim, file.version()));
+  print_row(stream, checkpoint ? "checkpoint" : "model",
+            fmt::format("{}, format {}", shape_text, file.version()));
   print_row(stream, "options", options_text(options));
   print_account(stream, model.account());
 }
@@ -73,8 +88,11 @@ void add_export(Command program) {
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
   command.argument("MODEL", args->input, "The model to export");
-  command.options({option("format", args->format, "FORMAT", "word2vec or word2vec-binary"),
-                   option("output", args->output, "FILE", "Where to write; - is standard output"),
+  command.options({option("format", args->format, "FORMAT",
+                          "For vectors: word2vec, word2vec-binary. For topics: doc-topics, "
+                          "topic-words, assignments, mallet-state, pyldavis"),
+                   option("output", args->output, "FILE",
+                          "Where to write; - is standard output, and a name in .gz is gzipped"),
                    option("table", args->table, "vectors|output", "Which vectors to write"),
                    json_option(args->json)});
   command.require("format");
@@ -86,6 +104,13 @@ void add_export(Command program) {
     if (const std::uint64_t untrained = model.account().untrained; untrained > 0) {
       print_warning(fmt::format("{} of the vectors are untrained, and the format cannot flag them",
                                 untrained));
+    }
+    for (std::size_t id = 0; model.kind() != kTopicsKind && id < model.size(); ++id) {
+      if (is_utf8(model.key(id))) continue;
+      print_warning(
+          fmt::format("the key {} is not UTF-8; gensim will need unicode_errors='replace'",
+                      excerpt(model.key(id))));
+      break;
     }
     if (args->json) {
       print_json(

@@ -8,6 +8,7 @@ int main(int argc, char** argv) {
   return run_program(argc, argv, [](Command program) {
     add_training_commands(program);
     add_query_commands(program);
+    add_topic_commands(program);
     add_eval_command(program);
     add_file_commands(program);
   });

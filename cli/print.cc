@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "base/fail.h"
 #include "base/json.h"
 #include "io/file.h"
 
@@ -29,6 +30,12 @@ std::string duration_text(double seconds) {
   if (whole < 100) return fmt::format("{:.1f} s", seconds);
   if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string words_text(const std::vector<TopicWord>& words) {
+  std::string text;
+  for (const TopicWord& word : words) text += (text.empty() ? "" : " ") + printable(word.key);
+  return text;
 }
 
 std::FILE* results_stream(const Path& output) {
@@ -56,6 +63,10 @@ void print_account(std::FILE* stream, const Account& account) {
   if (account.untrained > 0)
     print_row(stream, "untrained", with_commas(account.untrained) + " keys");
   if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
+  if (account.empty_records > 0)
+    print_row(stream, "empty", with_commas(account.empty_records) + " documents");
+  if (!account.log_likelihood.empty())
+    print_row(stream, "likelihood", series_text(account.log_likelihood) + " (log, per token)");
   if (!account.finished) print_row(stream, "finished", "no");
   const Account::Seconds& seconds = account.seconds;
   if (seconds.train > 0) {
@@ -71,9 +82,9 @@ void print_json(std::FILE* stream, const Json& json) {
   fmt::print(stream, "{}\n", json_text(json, 2));
 }
 
-void print_warning(const std::string& message) {
-  fmt::print(stderr, "firth: warning: {}\n", message);
-}
+void print_note(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void print_warning(const std::string& message) { print_note("firth: warning: " + message + "\n"); }
 
 void flush_results() {
   if (std::fflush(stdout) != 0) fail_to("write", "standard output");

@@ -10,11 +10,14 @@
 #include "firth/account.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "firth/topics.h"
 
 namespace firth::cli {
 
 std::string with_commas(std::uint64_t number);
 std::string duration_text(double seconds);
+
+std::string words_text(const std::vector<TopicWord>& words);
 
 // Results give way to a file that is being written to standard output.
 std::FILE* results_stream(const Path& output);
@@ -22,6 +25,8 @@ std::FILE* results_stream(const Path& output);
 void print_row(std::FILE* stream, std::string_view label, std::string_view value);
 void print_account(std::FILE* stream, const Account& account);
 void print_json(std::FILE* stream, const Json& json);
+// To standard error. A log that cannot be written is no reason to stop, so it never throws.
+void print_note(std::string_view text);
 void print_warning(const std::string& message);
 inline Monitor warnings_only() { return {.on_warning = print_warning}; }
 

@@ -1,55 +1,24 @@
-#include "base/account_json.h"
-#include "base/json.h"
+#include "base/fail.h"
 #include "base/option_lists.h"
 #include "commands.h"
-#include "console.h"
 #include "firth/train.h"
-#include "print.h"
+#include "job.h"
+#include "model/checkpoint.h"
 
 namespace firth::cli {
 namespace {
 
-struct Job {
-  std::vector<std::string> inputs;
-  RunOptions run;
-  bool quiet = false;
-  bool json = false;
-
-  void declare_inputs(Command command) {
-    command.arguments("INPUT", inputs,
-                      "Text with one record a line, gzipped or not; - is standard input");
-  }
-
-  OptionList reporting_options() {
-    return {option("quiet", quiet, "Print nothing but warnings, errors and --json"),
-            json_option(json)};
-  }
-
-  std::vector<Path> paths() const { return {inputs.begin(), inputs.end()}; }
-
-  // Runs the work under a console, and prints the account that it returns.
-  void perform(const std::function<Account(const Monitor&)>& work) const {
-    const Account account = work(Console(quiet).monitor());
-    if (json) {
-      print_json(results_stream(run.output), account);
-    } else if (!quiet) {
-      print_account(results_stream(run.output), account);
-    }
-  }
-};
-
-void add_train_words(Command train) {
-  Command command = train.add("words", "Learn word vectors from text",
-                              "firth train words corpus.txt.gz -o words.firth --dim 300");
+template <class Options, class Train>
+void add_trainer(Command command, Train train) {
   const auto job = std::make_shared<Job>();
-  const auto options = std::make_shared<WordOptions>();
+  const auto options = std::make_shared<Options>();
   job->declare_inputs(command);
   command.options(options_of(*options), "Model");
   command.options(options_of(job->run) + job->reporting_options(), "Run");
   command.require("output");
   command.action([=] {
     job->perform([&](const Monitor& monitor) {
-      return train_words(job->paths(), *options, job->run, monitor).account();
+      return train(job->paths(), *options, job->run, monitor).account();
     });
   });
 }
@@ -64,6 +33,10 @@ void add_resume(Command program) {
                    "Written by --checkpoint, --max-time or an interrupt");
   command.options(options_of(job->run) + job->reporting_options());
   command.action([=] {
+    if (job->run.output.empty() &&
+        stored_run_options(*open_model(*checkpoint), *checkpoint).output.empty()) {
+      fail<OptionError>("the stopped run had no model file; name one with -o");
+    }
     job->perform(
         [&](const Monitor& monitor) { return resume(*checkpoint, job->run, monitor).account(); });
   });
@@ -90,7 +63,13 @@ void add_vocab(Command program) {
 }  // namespace
 
 void add_training_commands(Command program) {
-  add_train_words(program.add("train", "Train a model"));
+  Command train = program.add("train", "Train a model");
+  add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
+                                     "firth train words corpus.txt.gz -o words.firth --dim 300"),
+                           train_words);
+  add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text with one document a line",
+                                      "firth train topics news.txt -o news.firth --topics 50"),
+                            train_topics);
   add_resume(program);
   add_vocab(program);
 }

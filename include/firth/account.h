@@ -21,11 +21,19 @@ struct Account {
   std::uint64_t vocabulary = 0;
   std::map<std::string, std::uint64_t> dropped;  // Tokens, by reason.
   std::uint64_t undecodable = 0;                 // Stretches of text that were not UTF-8.
-  std::uint64_t untrained = 0;                   // Keys that no example has touched.
-  std::uint64_t predictions = 0;                 // Pairs of an input and an output row trained.
-  std::vector<double> loss;                      // The mean per example of each finished epoch.
   bool finished = true;                          // False if the run stopped before its last epoch.
   Seconds seconds;
+
+  // Of vectors.
+  std::uint64_t untrained = 0;    // Keys that no example has touched.
+  std::uint64_t predictions = 0;  // Pairs of an input and an output row trained.
+  std::vector<double> loss;       // The mean per example of each finished epoch.
+
+  // Of topics.
+  std::uint64_t empty_records = 0;  // Documents with no kept word.
+  std::uint64_t sweeps = 0;
+  std::vector<double> log_likelihood;  // Joint, per token, after each of `traced_sweeps`.
+  std::vector<std::uint64_t> traced_sweeps;
 };
 
 }  // namespace firth

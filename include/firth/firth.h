@@ -7,4 +7,5 @@
 #include "firth/monitor.h"
 #include "firth/options.h"
 #include "firth/scores.h"
+#include "firth/topics.h"
 #include "firth/train.h"

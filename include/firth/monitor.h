@@ -9,15 +9,16 @@
 namespace firth {
 
 struct Progress {
-  enum class Stage : std::uint8_t { kReading, kTraining };
+  enum class Stage : std::uint8_t { kReading, kTraining, kSampling, kInferring };
 
   Stage stage = Stage::kReading;
   std::optional<double> fraction;  // Of the stage. Unknown while reading a pipe.
   std::optional<double> seconds_left;
   double tokens_per_second = 0;
-  std::int64_t epochs_done = 0;
+  std::int64_t epochs_done = 0;  // When sampling topics, an epoch is a sweep.
   std::int64_t epochs = 0;
-  std::optional<double> loss;  // The mean so far in the current epoch.
+  std::optional<double> loss;            // The mean so far in the current epoch.
+  std::optional<double> log_likelihood;  // Of topics, per token, as last traced.
 };
 
 // Both functions are optional, and run on the thread that started the job.

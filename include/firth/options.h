@@ -48,6 +48,15 @@ struct WordOptions : TextOptions, StartOptions, VectorOptions {
   WordMethod method = WordMethod::kSkipgram;
 };
 
+struct TopicOptions : TextOptions, StartOptions {
+  std::optional<std::int64_t> topics;
+  std::int64_t sweeps = 1000;
+  std::optional<double> alpha;
+  std::optional<double> beta;
+  bool fixed_priors = false;
+  std::optional<double> max_doc_share;
+};
+
 // How a run uses the machine. These may change between a stop and a resume.
 struct RunOptions {
   Path output;  // If empty, the model lives in a scratch file until it is saved.

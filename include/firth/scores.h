@@ -28,4 +28,20 @@ struct PairScore {
   std::optional<double> pearson;
 };
 
+// Of a topic's ten most frequent words. Higher is better.
+struct Coherence {
+  double npmi = 0;
+  double umass = 0;
+  std::uint64_t missing_words = 0;  // Those that the reference texts lack.
+};
+
+struct TopicScores {
+  std::vector<Coherence> topics;
+  // The rest is for held-out texts.
+  std::uint64_t tokens = 0;
+  std::uint64_t tokens_known = 0;
+  std::uint64_t tokens_scored = 0;   // Every second known token.
+  std::optional<double> perplexity;  // By document completion.
+};
+
 }  // namespace firth

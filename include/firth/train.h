@@ -7,10 +7,15 @@
 #include "firth/model.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "firth/topics.h"
 
 namespace firth {
 
 VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options = {},
+                        const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Each line is a document.
+TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.

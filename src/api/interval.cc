@@ -26,7 +26,8 @@ Interval parse_interval(std::string_view flag, std::string_view text, bool allow
     if (unit.size() > 2 && unit.ends_with('s')) unit.remove_suffix(1);
 
     const std::int64_t epochs = parse_integer(digits).value_or(0);
-    if (allow_epochs && unit == "epoch" && epochs > 0 && seconds == 0 && rest.empty())
+    if (allow_epochs && (unit == "epoch" || unit == "sweep") && epochs > 0 && seconds == 0 &&
+        rest.empty())
       return {.epochs = epochs};
     const auto amount = parse_number<double>(digits);
     if (!amount || !kSeconds.contains(unit)) {

@@ -13,8 +13,11 @@ namespace firth {
 
 class Run {
  public:
-  // Checks the options, and that all it will write can be written and is none of `inputs`.
-  Run(RunOptions options, Monitor monitor, std::span<const Path> inputs);
+  // Checks the options, and that all it will write can be written and is none of `inputs`. The
+  // model to start from may be written over, but only by the final model. A run that goes on from a
+  // checkpoint keeps that one up to date, unless the options name another.
+  Run(RunOptions options, Monitor monitor, std::span<const Path> inputs, const Path& init,
+      const Path& resumed = {});
 
   std::size_t threads() const { return threads_; }
   const Path& scratch() const { return scratch_; }
@@ -22,10 +25,12 @@ class Run {
   std::shared_ptr<const ModelFile> drive(Trainer& trainer, const Corpus& corpus);
 
  private:
+  void check_paths(std::span<const Path> inputs, const Path& init) const;
+  void warn_of_earlier_checkpoint() const;
+  void check_space(const Trainer& trainer, const Corpus& corpus) const;
   bool report(Progress progress, const Corpus& corpus);
   ModelDraft timed_draft(const Trainer& trainer, bool state) const;
   Path epoch_path(std::int64_t epoch) const;
-  std::string how_to_resume() const;
 
   RunOptions options_;
   Monitor monitor_;
@@ -34,6 +39,7 @@ class Run {
   Path checkpoint_;  // Empty if there is no place for one.
   Interval checkpoint_every_;
   double max_seconds_ = 0;
+  bool resumed_;
   bool cancelled_ = false;
 
   Stopwatch since_start_;

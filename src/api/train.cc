@@ -10,13 +10,13 @@
 #include "embed/vector_trainer.h"
 #include "model/checkpoint.h"
 #include "model/word2vec_import.h"
+#include "topics/topic_trainer.h"
 
 namespace firth {
 namespace {
 
 RunOptions resumed_options(const ModelFile& checkpoint, const Path& path, RunOptions changes) {
-  RunOptions run = stored_run_options(checkpoint);
-  if (!run.checkpoint.empty()) run.checkpoint = path;  // It may have been moved.
+  RunOptions run = stored_run_options(checkpoint, path);
   changes.keep_epochs = changes.keep_epochs || run.keep_epochs;
   const OptionList fields = options_of(run);
   const OptionList changed = options_of(changes);
@@ -27,16 +27,42 @@ RunOptions resumed_options(const ModelFile& checkpoint, const Path& path, RunOpt
   return run;
 }
 
+// Checks the options and sets their defaults. Returns the model to start from, or null.
+template <class Options>
+std::shared_ptr<const ModelFile> settle(Options& options) {
+  check(options_of(options));
+  auto init = options.init.empty() ? nullptr : open_model(options.init);
+  settle_text_options(options, init.get());
+  settle_options(options, init.get());
+  return init;
+}
+
+template <class Options>
+Options stored_options(const ModelFile& model) {
+  Options options;
+  options_from_json(model.section("options"), options_of(options));
+  return options;
+}
+
+std::unique_ptr<Trainer> restore_trainer(const ModelFile& checkpoint, const Corpus& corpus,
+                                         std::size_t threads) {
+  if (checkpoint.kind() == kTopicsKind) {
+    return std::make_unique<TopicTrainer>(corpus, stored_options<TopicOptions>(checkpoint),
+                                          checkpoint, threads);
+  }
+  auto trainer =
+      std::make_unique<VectorTrainer>(corpus, stored_options<WordOptions>(checkpoint), threads);
+  trainer->restore(checkpoint);
+  return trainer;
+}
+
 }  // namespace
 
 VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options,
                         const RunOptions& run, const Monitor& monitor) {
   WordOptions settled = options;
-  check(options_of(settled));
-  auto init = options.init.empty() ? nullptr : open_model(options.init);
-  settle_text_options(settled, init.get());
-  settle_options(settled, init.get());
-  Run driver(run, monitor, files_read(inputs, settled));
+  auto init = settle(settled);
+  Run driver(run, monitor, files_read(inputs, settled), settled.init);
 
   const Corpus corpus = read_corpus(
       inputs, settled, WordFilter(settled, init ? init->vocabulary() : Vocabulary(), monitor),
@@ -48,6 +74,25 @@ VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& opti
   return VectorModel(Model(driver.drive(trainer, corpus)));
 }
 
+TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
+                        const RunOptions& run, const Monitor& monitor) {
+  TopicOptions settled = options;
+  auto init = settle(settled);
+  Run driver(run, monitor, files_read(inputs, settled), settled.init);
+
+  WordFilter filter(settled, init ? init->vocabulary() : Vocabulary(), monitor);
+  if (settled.max_doc_share) {
+    filter.limit_record_share(*settled.max_doc_share, 0);
+  } else if (settled.tokenizer == Tokenizer::kWords && settled.vocab.empty()) {
+    filter.limit_record_share(0.5, 100);  // Among few documents, any word is in a large share.
+  }
+  const Corpus corpus =
+      read_corpus(inputs, settled, filter, driver.threads(), driver.scratch(), monitor);
+  TopicTrainer trainer(corpus, settled, driver.threads(), init.get());
+  init.reset();
+  return TopicModel(Model(driver.drive(trainer, corpus)));
+}
+
 Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monitor) try {
   auto file = open_model(checkpoint);
   const RunOptions resumed = resumed_options(*file, checkpoint, run);
@@ -55,14 +100,11 @@ Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monit
   std::vector<Path> inputs;
   inputs.reserve(corpus.sources.size());
   for (const Source& source : corpus.sources) inputs.emplace_back(source.path);
-  Run driver(resumed, monitor, inputs);
+  Run driver(resumed, monitor, inputs, {}, checkpoint);
 
-  WordOptions options;
-  options_from_json(file->section("options"), options_of(options));
-  VectorTrainer trainer(corpus, options, driver.threads());
-  trainer.restore(*file);
+  const std::unique_ptr<Trainer> trainer = restore_trainer(*file, corpus, driver.threads());
   file.reset();
-  return Model(driver.drive(trainer, corpus));
+  return Model(driver.drive(*trainer, corpus));
 } catch (const Json::exception&) {
   fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
 }

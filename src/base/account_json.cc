@@ -16,6 +16,10 @@ void visit_fields(AnyAccount& account, Visit visit) {
   visit("/untrained", account.untrained);
   visit("/predictions", account.predictions);
   visit("/loss", account.loss);
+  visit("/empty_records", account.empty_records);
+  visit("/sweeps", account.sweeps);
+  visit("/log_likelihood", account.log_likelihood);
+  visit("/traced_sweeps", account.traced_sweeps);
   visit("/finished", account.finished);
   visit("/seconds/read", account.seconds.read);
   visit("/seconds/train", account.seconds.train);

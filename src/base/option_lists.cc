@@ -45,7 +45,8 @@ OptionList options_of(TextOptions& options) {
       option("max-tokens", options.max_tokens, {1}, "Read only this many tokens from the start"),
       option("vocab", options.vocab, "FILE", "Take the words and counts from 'word count' lines"),
       option("stop-words", options.stop_words, "FILE|english|none",
-             "Drop the words in this file, or those of the built-in English list"),
+             "Drop the words in this file, or those of the built-in English list (default: english "
+             "for topics with the words tokenizer, else none)"),
   };
 }
 
@@ -54,6 +55,25 @@ OptionList options_of(WordOptions& options) {
                                     "Predict a word from each context word, or from their mean")};
   return method + vector_options(options) + options_of(static_cast<TextOptions&>(options)) +
          start_options(options);
+}
+
+OptionList options_of(TopicOptions& options) {
+  const OptionList own = {
+      option("topics", options.topics, {1, kMaxTopics},
+             "How many topics to find (required, but for --init)"),
+      option("sweeps", options.sweeps, {1, 1'000'000}, "Passes of Gibbs sampling over the text"),
+      option("alpha", options.alpha, {kLeastPrior, kMostPrior},
+             "Prior weight of each topic in a document, at the start (default: 5 / topics, at most "
+             "0.5)"),
+      option("beta", options.beta, {kLeastPrior, kMostPrior},
+             "Prior weight of each word in a topic, at the start (default: 0.01)"),
+      option("fixed-priors", options.fixed_priors,
+             "Keep alpha and beta as given, instead of learning them"),
+      option("max-doc-share", options.max_doc_share, {0, 1},
+             "Drop words found in more than this share of the documents (default: 0.5 with the "
+             "words tokenizer and 100 documents or more, else 1)"),
+  };
+  return own + options_of(static_cast<TextOptions&>(options)) + start_options(options);
 }
 
 Option threads_option(std::optional<std::int64_t>& threads) {
@@ -67,11 +87,13 @@ OptionList options_of(RunOptions& options) {
       threads_option(options.threads),
       option("checkpoint", options.checkpoint, "FILE",
              "Keep a checkpoint here (default: MODEL.checkpoint, and only if the run stops early)"),
-      option("checkpoint-every", options.checkpoint_every, "TIME",
-             "How often, such as 90s, 10m, 2h or 1epoch (default: 10m with --checkpoint)"),
-      option("keep-epochs", options.keep_epochs, "Also keep the model after each epoch"),
-      option("max-time", options.max_time, "TIME",
-             "Stop after this long, and write the model so far and a checkpoint"),
+      option(
+          "checkpoint-every", options.checkpoint_every, "TIME",
+          "How often, such as 90s, 10m, 2h, 1epoch or 100sweeps (default: 10m with --checkpoint)"),
+      option("keep-epochs", options.keep_epochs, "Also keep the model after each epoch or sweep"),
+      option(
+          "max-time", options.max_time, "TIME",
+          "Stop training this long after the start, and write the model so far and a checkpoint"),
       option("scratch", options.scratch, "DIR",
              "Folder for the encoded text, 4 bytes a token (default: the model's folder)"),
   };

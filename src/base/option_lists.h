@@ -7,9 +7,14 @@
 namespace firth {
 
 inline constexpr std::int64_t kMaxDim = 65'536;
+inline constexpr std::int64_t kMaxTopics = 65'535;
+// Priors stay within this range, inside which single precision is enough for sampling.
+inline constexpr double kLeastPrior = 1e-6;
+inline constexpr double kMostPrior = 1e6;
 
 OptionList options_of(TextOptions& options);
 OptionList options_of(WordOptions& options);
+OptionList options_of(TopicOptions& options);
 OptionList options_of(RunOptions& options);
 
 // The part of `RunOptions` that every parallel job has.

@@ -8,7 +8,7 @@
 namespace firth {
 
 // Keeps the streams of different jobs apart when they share a seed and coordinates.
-enum class Stream : std::uint8_t { kInitialRow, kBlockOrder, kBlock, kTest };
+enum class Stream : std::uint8_t { kInitialRow, kBlockOrder, kBlock, kTest, kInitialTopics };
 
 // SplitMix64 (Steele, Lea and Flood, 2014), started from a hash of its coordinates. Work that
 // draws from a stream named by its epoch and block does not depend on which thread runs it.

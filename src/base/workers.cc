@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <filesystem>
 #include <fstream>
 #include <mutex>
 #include <thread>
@@ -22,11 +24,20 @@ std::size_t available_cores() {
   if (sched_getaffinity(0, sizeof mask, mask.data()) == 0) {
     cores = static_cast<std::size_t>(CPU_COUNT_S(sizeof mask, mask.data()));
   }
-  std::size_t quota = 0;
-  std::size_t period = 0;
-  // Without a quota the file starts with "max", and the read fails.
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && quota > 0 && period > 0) {
-    cores = std::min(cores, divide_up(quota, period));
+  std::string line;
+  for (std::ifstream groups("/proc/self/cgroup");
+       std::getline(groups, line) && !line.starts_with("0::/");)
+    continue;
+  // Any group above the process's own may set a quota. Without one, the file starts with "max".
+  for (std::filesystem::path group = line.starts_with("0::/") ? line.substr(4) : "";;
+       group = group.parent_path()) {
+    std::size_t quota = 0;
+    std::size_t period = 0;
+    if (std::ifstream("/sys/fs/cgroup" / group / "cpu.max") >> quota >> period && quota > 0 &&
+        period > 0) {
+      cores = std::min(cores, divide_up(quota, period));
+    }
+    if (group.empty()) break;
   }
   return cores;
 }
@@ -69,6 +80,25 @@ void run_workers(std::size_t count, const Work& work, const std::function<bool()
   });
   threads.clear();
   if (first_error) std::rethrow_exception(first_error);
+}
+
+void for_each_index(std::size_t size, std::size_t threads,
+                    const std::function<void(std::size_t)>& visit) {
+  std::atomic<std::size_t> next = 0;
+  run_workers(std::min(size, threads), [&](std::size_t, const std::stop_token& failed) {
+    for (std::size_t index = next++; index < size && !failed.stop_requested(); index = next++)
+      visit(index);
+  });
+}
+
+bool Barrier::wait(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const std::size_t opens_at = round_up(++arrivals_, workers_);
+  if (arrivals_ == opens_at) {
+    completion_();
+    opened_.notify_all();
+  }
+  return opened_.wait(lock, stop, [&] { return arrivals_ >= opens_at; });
 }
 
 }  // namespace firth

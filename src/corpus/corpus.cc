@@ -11,8 +11,8 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   const Stopwatch stopwatch;
   File ids = File::scratch(scratch);
   Scan scan = scan_text(inputs, options, threads, &ids, monitor);
-  Selection selection = filter.select(scan.words);
   EncodedText text(std::move(ids));
+  Selection selection = filter.select(scan.words, &text);
   text.renumber(selection.new_ids);
 
   scan.account.vocabulary = selection.vocabulary.size();

@@ -29,6 +29,22 @@ class EncodedText {
   void read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const;
   void for_each_piece(const std::function<void(std::span<Id>)>& visit) const;
 
+  // Calls `visit(record, id)` for each token, and returns the number of records.
+  template <class Visit>
+  std::size_t for_each_token(Visit visit) const {
+    std::size_t record = 0;
+    for_each_piece([&](std::span<Id> ids) {
+      for (const Id id : ids) {
+        if (id == kEndOfRecord) {
+          ++record;
+        } else {
+          visit(record, id);
+        }
+      }
+    });
+    return record;
+  }
+
   // Replaces each id by `new_ids[id]`, in place.
   void renumber(std::span<const Id> new_ids);
 

@@ -45,12 +45,17 @@ KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer) {
   WordBreaker breaker;
   while (const auto line = lines.next()) {
     if (line->starts_with("# ")) continue;
-    for (const std::string_view word : split_spaces(*line)) {
+    std::string entries(*line);
+    if (tokenizer == Tokenizer::kWords)
+      std::ranges::replace_if(entries, [](char c) { return c == ',' || c == ';'; }, ' ');
+    for (const std::string_view entry : split_spaces(entries)) {
+      std::vector<std::string> pieces;
       if (tokenizer == Tokenizer::kWords) {
-        breaker.split(word, [&](std::string_view piece) { words.add(piece); });
+        breaker.split(entry, [&](std::string_view piece) { pieces.emplace_back(piece); });
       } else {
-        words.add(word);
+        pieces.emplace_back(entry);
       }
+      if (pieces.size() == 1) words.add(pieces[0]);  // "mother-in-law" must not remove "law".
     }
   }
   return words;

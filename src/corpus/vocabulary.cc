@@ -22,7 +22,6 @@ Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Mon
   const auto take = [&](const Fields& fields) {
     const auto count = fields.size() == 2 ? parse_integer(fields[1]) : std::nullopt;
     if (!count || *count < 0) return false;
-    if (vocabulary.size() == 0 && fields[0] == "</s>") return true;  // word2vec.c's count of lines.
     vocabulary.add(tokenizer == Tokenizer::kWords ? fold(fields[0]) : fields[0], *count);
     return true;
   };
@@ -31,7 +30,7 @@ Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Mon
 }
 
 void write_vocabulary_file(const Vocabulary& vocabulary, const Path& path) {
-  Output output(path);
+  Output output(path, Packing::kByName);
   for (std::size_t id = 0; id < vocabulary.size(); ++id) {
     output.write(fmt::format("{} {}\n", vocabulary.keys[id], vocabulary.counts[id]));
   }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/fail.h"
-#include "corpus/encoded_text.h"
 #include "corpus/stop_words.h"
 
 namespace firth {
@@ -41,7 +41,29 @@ WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const M
   stop_words_ = load_stop_words(options.stop_words, tokenizer);
 }
 
-std::vector<const char*> WordFilter::judge(const Vocabulary& candidates) const {
+KeyTable WordFilter::find_widespread(const Vocabulary& text, const EncodedText& ids) const {
+  struct Spread {
+    std::uint64_t records = 0;
+    std::size_t last = -1;
+
+    void note(std::size_t record) { records += std::exchange(last, record) == record ? 0 : 1; }
+  };
+  Spread any;
+  std::vector<Spread> spreads(text.size());
+  ids.for_each_token([&](std::size_t record, Id id) {
+    any.note(record);
+    spreads[id].note(record);
+  });
+  KeyTable widespread;
+  for (Id id = 0; id < text.size() && any.records >= least_records_; ++id) {
+    if (static_cast<double>(spreads[id].records) / static_cast<double>(any.records) > max_share_)
+      widespread.add(text.keys[id]);
+  }
+  return widespread;
+}
+
+std::vector<const char*> WordFilter::judge(const Vocabulary& candidates,
+                                           const KeyTable& widespread) const {
   std::vector<const char*> reasons(candidates.size());
   std::vector<Id> newcomers;
   for (Id id = 0; id < candidates.size(); ++id) {
@@ -52,6 +74,8 @@ std::vector<const char*> WordFilter::judge(const Vocabulary& candidates) const {
       reasons[id] = "stop_words";
     } else if (inherited_.keys.find(key)) {
       continue;
+    } else if (widespread.find(key)) {
+      reasons[id] = "max_doc_share";
     } else if (candidates.counts[id] < std::max<std::uint64_t>(min_count_, given_ ? 0 : 1)) {
       reasons[id] = "min_count";
     } else {
@@ -65,9 +89,14 @@ std::vector<const char*> WordFilter::judge(const Vocabulary& candidates) const {
   return reasons;
 }
 
-Selection WordFilter::select(const Vocabulary& text) const {
+Selection WordFilter::select(const Vocabulary& text, const EncodedText* ids) const {
   const Vocabulary& candidates = given_ ? *given_ : text;
-  const std::vector<const char*> reasons = judge(candidates);
+  std::vector<const char*> reasons =
+      judge(candidates, max_share_ < 1 ? find_widespread(text, *ids) : KeyTable());
+
+  // word2vec.c lists its count of lines as this word.
+  if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))
+    reasons[*id] = "vocab";
 
   Vocabulary merged = inherited_;
   for (Id id = 0; id < candidates.size(); ++id) {

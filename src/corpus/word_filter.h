@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "corpus/encoded_text.h"
 #include "corpus/vocabulary.h"
 
 namespace firth {
@@ -23,18 +24,29 @@ class WordFilter {
   // Every word of `inherited`, the vocabulary of a model that is trained further, is kept.
   WordFilter(const TextOptions& options, Vocabulary inherited, const Monitor& monitor);
 
+  // Also drops words found in more than `share` of the records that have words, if there are at
+  // least `least_records` of those.
+  void limit_record_share(double share, std::uint64_t least_records) {
+    max_share_ = share;
+    least_records_ = least_records;
+  }
+
   // Throws if no token is left, and names the settings that removed them.
-  Selection select(const Vocabulary& text) const;
+  // `ids` is the text by the numbers of `text`; only a limit on the share of records needs it.
+  Selection select(const Vocabulary& text, const EncodedText* ids = nullptr) const;
 
  private:
   // Why each candidate is left out, or null.
-  std::vector<const char*> judge(const Vocabulary& candidates) const;
+  std::vector<const char*> judge(const Vocabulary& candidates, const KeyTable& widespread) const;
+  KeyTable find_widespread(const Vocabulary& text, const EncodedText& ids) const;
 
   std::uint64_t min_count_;
   std::size_t max_vocab_;
   Vocabulary inherited_;
   std::optional<Vocabulary> given_;
   KeyTable stop_words_;
+  double max_share_ = 1;
+  std::uint64_t least_records_ = 0;
 };
 
 }  // namespace firth

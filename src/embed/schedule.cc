@@ -49,6 +49,7 @@ void Schedule::close_epoch() {
 Progress Schedule::progress() const {
   const std::scoped_lock lock(mutex_);
   Progress progress;
+  progress.stage = Progress::Stage::kTraining;
   progress.epochs_done = static_cast<std::int64_t>(losses_.size());
   progress.epochs = static_cast<std::int64_t>(epochs_);
   progress.fraction = static_cast<double>(losses_.size() * order_.size() + finished_count_) /

@@ -2,11 +2,13 @@
 
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "base/workers.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 
@@ -20,6 +22,23 @@ VectorTrainer::VectorTrainer(const Corpus& corpus, const WordOptions& options, s
       schedule_(windows_.blocks(), options.epochs, options.seed) {
   if (objective_.word_rows() + objective_.tree_rows() == 0) {
     fail<DataError>("--hierarchical needs at least two distinct words, and the input has one");
+  }
+}
+
+void VectorTrainer::inherit(const ModelFile& model, const Monitor& monitor) {
+  parameters_.inherit(model, monitor);
+  WordOptions before = options_;
+  options_from_json(model.section("options"), options_of(before));
+  if (before.method != options_.method)
+    warn(monitor, "{} was trained with the other --method", model.name());
+  if (options_.tokenizer != Tokenizer::kWords || model.tokenizer() == Tokenizer::kWords) return;
+  for (std::size_t id = 0; id < model.size(); ++id) {
+    if (fold(model.key(id)) == model.key(id)) continue;
+    warn(monitor,
+         "keys such as {} will not be trained, since the text is case-folded; see --tokenizer "
+         "whitespace",
+         excerpt(model.key(id)));
+    break;
   }
 }
 
@@ -90,6 +109,18 @@ ModelDraft VectorTrainer::draft(bool state) const {
 }
 
 void VectorTrainer::review(const Monitor& monitor) const {
+  if (draft(false).account.predictions == 0) {
+    std::size_t lines = 0;  // That have a word.
+    std::size_t next_line = 0;
+    corpus_.text.for_each_token(
+        [&](std::size_t line, Id) { lines += std::exchange(next_line, line + 1) <= line ? 1 : 0; });
+    if (lines + corpus_.account.records == corpus_.text.size()) {
+      fail<DataError>(
+          "nothing was trained: no line has two kept words; put a sentence on each line");
+    }
+    warn(monitor, "nothing was trained: --subsample {} removed too much of so small a text",
+         options_.subsample.value());
+  }
   if (const std::size_t untrained = parameters_.untrained(); untrained > 0) {
     warn(monitor,
          "{} of {} words never met another word on a line, or --subsample removed them; "

@@ -15,9 +15,7 @@ class VectorTrainer final : public Trainer {
   // No option is left to its default. The corpus must outlive the trainer.
   VectorTrainer(const Corpus& corpus, const WordOptions& options, std::size_t threads);
 
-  void inherit(const ModelFile& model, const Monitor& monitor) {
-    parameters_.inherit(model, monitor);
-  }
+  void inherit(const ModelFile& model, const Monitor& monitor);
   void restore(const ModelFile& checkpoint);
 
   void train(const std::function<bool()>& keep_going) override;

@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <random>
+#include <utility>
 
 #include "base/fail.h"
 
@@ -25,7 +27,8 @@ bool is_replaceable(const Path& path) {
   return !is_standard_stream(path) && !std::filesystem::is_other(path, ignored);
 }
 
-Output::Output(const Path& path) : file_(create(path)) {}
+Output::Output(const Path& path, Packing packing)
+    : file_(create(path)), gzip_(packing == Packing::kByName && path.extension() == ".gz") {}
 
 File Output::create(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};
@@ -58,15 +61,27 @@ Output::~Output() {
 void Output::write(std::string_view bytes) {
   if (buffer_.size() + bytes.size() > kBufferBytes) flush();
   if (bytes.size() >= kBufferBytes) {
-    file_.write(bytes);
+    emit(bytes);
   } else {
     buffer_ += bytes;
   }
 }
 
 void Output::flush() {
-  file_.write(buffer_);
+  emit(buffer_);
   buffer_.clear();
+}
+
+void Output::emit(std::string_view bytes) {
+  if (!gzip_) {
+    file_.write(bytes);
+    return;
+  }
+  // Each piece is a gzip member of its own, which every reader joins.
+  gzFile member = gzdopen(dup(file_.descriptor()), "wb");
+  const bool written =
+      member != nullptr && gzfwrite(bytes.data(), 1, bytes.size(), member) == bytes.size();
+  if (gzclose(member) != Z_OK || !written) fail_to("write", file_.name());
 }
 
 void Output::commit() {
@@ -80,7 +95,11 @@ void Output::commit() {
       fail_to("write", file_.name());
     }
   }
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) fail_to("write", file_.name());
+  if (rename(temporary_.c_str(), target_.c_str()) != 0) {
+    // As when the target is a mount point. The new file is whole, so it stays.
+    fail_to("replace", fmt::format("{} with the finished {}", file_.name(),
+                                   std::exchange(temporary_, {}).string()));
+  }
   temporary_.clear();
   // Makes the new name survive a power cut, on file systems that can.
   const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC);

@@ -12,9 +12,12 @@ namespace firth {
 // Standard output, pipes and devices cannot be replaced, and are written directly.
 bool is_replaceable(const Path& path);
 
+// Whether a name that ends in ".gz" asks for gzip. Models are never packed, since they are mapped.
+enum class Packing : std::uint8_t { kNone, kByName };
+
 class Output {
  public:
-  explicit Output(const Path& path);
+  explicit Output(const Path& path, Packing packing = Packing::kNone);
   // Writes straight into a file that is already open.
   explicit Output(File file) : file_(std::move(file)) {}
   Output(const Output&) = delete;
@@ -29,10 +32,12 @@ class Output {
  private:
   File create(const Path& path);
   void flush();
+  void emit(std::string_view bytes);
 
   Path target_;     // Empty when writing directly.
   Path temporary_;  // Empty while the new file has no name.
   File file_;
+  bool gzip_ = false;
   std::string buffer_;
 };
 

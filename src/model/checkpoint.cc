@@ -45,8 +45,15 @@ void CheckpointWriter::write(ModelDraft draft, const Path& path) {
 
   RunOptions run = run_;
   run.max_time.clear();
-  for (Path* const each : {&run.output, &run.checkpoint, &run.scratch}) {
-    if (!each->empty() && !is_standard_stream(*each)) *each = std::filesystem::absolute(*each);
+  run.checkpoint.clear();
+  if (!run.scratch.empty()) run.scratch = std::filesystem::absolute(run.scratch);
+  // A model beside its checkpoint stays beside it when their folder is moved or copied.
+  if (run.output.empty() || !is_replaceable(run.output) || run.output == "/dev/stdout") {
+    run.output.clear();
+  } else {
+    run.output = same_file(folder_of(run.output), folder_of(path))
+                     ? run.output.filename()
+                     : std::filesystem::absolute(run.output);
   }
   draft.set(kSection, {{"run", options_to_json(options_of(run))},
                        {"text", text.filename().string()},
@@ -61,9 +68,10 @@ void CheckpointWriter::write(ModelDraft draft, const Path& path) {
   if (!previous.empty() && !same_file(previous, text)) std::filesystem::remove(previous, ignored);
 }
 
-RunOptions stored_run_options(const ModelFile& checkpoint) {
+RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
   RunOptions run;
   options_from_json(checkpoint_section(checkpoint).at("run"), options_of(run));
+  if (!run.output.empty()) run.output = path.parent_path() / run.output;
   return run;
 }
 

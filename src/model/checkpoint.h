@@ -25,8 +25,8 @@ class CheckpointWriter {
   Path text_written_;
 };
 
-// The options that the stopped run was given, with absolute paths.
-RunOptions stored_run_options(const ModelFile& checkpoint);
+// The options that the stopped run was given. The output is empty unless it was a file.
+RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 
 // Throws if the encoded text, or an input that is still there, has changed.
 Corpus stored_corpus(const ModelFile& checkpoint, const Path& path);

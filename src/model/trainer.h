@@ -24,7 +24,7 @@ class Trainer {
   // The model so far. With `state`, also all that is needed to go on from exactly here.
   virtual ModelDraft draft(bool state) const = 0;
 
-  // Warns of whatever a user should know about the finished model.
+  // Warns of whatever a user should know about the finished model, or refuses a useless one.
   virtual void review(const Monitor& monitor) const = 0;
 };
 

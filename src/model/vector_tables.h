@@ -31,4 +31,10 @@ inline TensorView<std::uint8_t> trained_flags(const ModelFile& model) {
   return model.table<std::uint8_t>(kTrainedTensor, model.size());
 }
 
+// For scoring: a word whose vector is still random is as good as missing.
+inline std::optional<Id> find_trained(const ModelFile& model, std::string_view word) {
+  const auto id = model.find_typed(word);
+  return id && trained_flags(model)[*id] != 0 ? id : std::nullopt;
+}
+
 }  // namespace firth

@@ -19,7 +19,7 @@ void export_word2vec(const ModelFile& model, const TensorView<float>& vectors, b
           excerpt(model.key(id)));
     }
   }
-  Output output(path);
+  Output output(path, Packing::kByName);
   output.write(fmt::format("{} {}\n", model.size(), vectors.width()));
   std::array<char, 32> number{' '};
   for (std::size_t id = 0; id < model.size(); ++id) {

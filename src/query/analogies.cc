@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "io/lines.h"
+#include "model/vector_tables.h"
 #include "query/neighbours.h"
 
 namespace firth {
@@ -30,7 +31,7 @@ AnalogyScores score_analogies(const ModelFile& model, const Path& path, std::siz
     ++scores.sections.back().questions;
     std::vector<Id> ids;
     for (const std::string& word : fields) {
-      if (const auto id = model.find_typed(word); id && *id < among) ids.push_back(*id);
+      if (const auto id = find_trained(model, word); id && *id < among) ids.push_back(*id);
     }
     if (ids.size() == 4) {
       questions.push_back({.plus = {ids[1], ids[2]}, .minus = {ids[0]}});

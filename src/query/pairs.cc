@@ -52,8 +52,8 @@ PairScore score_pairs(const ModelFile& model, const Path& path, const Monitor& m
     const auto rating = parse_number<double>(number);
     if (!rating || !std::isfinite(*rating)) return false;
     ++score.pairs;
-    const auto a = model.find_typed(fields[0]);
-    const auto b = model.find_typed(fields[1]);
+    const auto a = find_trained(model, fields[0]);
+    const auto b = find_trained(model, fields[1]);
     if (a && b) {
       ratings.push_back(*rating);
       cosines.push_back(cosine(vectors.row(*a), vectors.row(*b)));

@@ -81,6 +81,32 @@ TEST_F(Resume, ANewRunReplacesTheOldCheckpointAndItsText) {
   EXPECT_EQ(resume(checkpoint).size(), 60);
 }
 
+TEST_F(Resume, ACopiedFolderIsResumedInItsNewPlace) {
+  stop_after(1);
+  const Folder other;
+  std::filesystem::copy(folder.path(), other.path());
+  resume(other / "model.checkpoint");
+  EXPECT_TRUE(Model(other / "model").account().finished);
+  EXPECT_TRUE(Model(other / "model.checkpoint").account().finished);
+  EXPECT_FALSE(exists(run.output));
+
+  std::vector<std::string> warnings;
+  train_words({text}, options, run, collect(warnings));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("will replace the unfinished one")));
+}
+
+TEST_F(Resume, AStopThatCannotKeepACheckpointKeepsTheModel) {
+  std::filesystem::create_directory(folder / "gone");
+  run.checkpoint = folder / "gone/checkpoint";
+  const auto stop = [&](const Progress& progress) {
+    return progress.epochs_done == 0 || !std::filesystem::remove(folder / "gone");
+  };
+  EXPECT_THAT(
+      message_of<Interrupted>([&] { train_words({text}, options, run, {.on_progress = stop}); }),
+      HasSubstr("model.unfinished"));
+  EXPECT_EQ(Model(folder / "model.unfinished").account().loss.size(), 1);
+}
+
 TEST_F(Resume, KeepsEpochsAndPeriodicCheckpoints) {
   run.output = folder / "m.firth";
   run.keep_epochs = true;

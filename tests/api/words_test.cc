@@ -109,6 +109,9 @@ TEST_F(Words, AnUntrainedWordIsCountedFlaggedAndNeverANeighbour) {
   EXPECT_FALSE(model.is_trained(3));
   EXPECT_EQ(model.similar("oak").size(), 2);
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("untrained")));
+  EXPECT_EQ(model.score_pairs(folder.write("pairs", "oak elm 1\noak alone 2\n")).covered, 1);
+  EXPECT_THAT(message_of<DataError>([&] { train("oak\nelm\n"); }),
+              HasSubstr("nothing was trained"));
 }
 
 TEST_F(Words, InitKeepsOldWordsAndAddsNewOnes) {
@@ -128,6 +131,16 @@ TEST_F(Words, InitKeepsOldWordsAndAddsNewOnes) {
   }
   options.dim = 8;
   EXPECT_THAT(message_of<OptionError>([&] { train("oak"); }), HasSubstr("--dim 8"));
+}
+
+TEST_F(Words, InitWarnsOfKeysThatFoldedTextCannotReach) {
+  import_vectors(folder.write("vectors", "2 2\noak 1 0\nParis 0 1\n"),
+                 options.init = folder / "m.epoch2.firth");
+  options.dim.reset();
+  train("Paris oak");
+  EXPECT_THAT(warnings, testing::Contains(HasSubstr("'Paris' will not be trained")));
+  run = {.output = folder / "m.firth", .keep_epochs = true};
+  EXPECT_THAT(message_of<OptionError>([&] { train("oak elm"); }), HasSubstr("would replace"));
 }
 
 TEST_F(Words, InitGoesOnFromTheOldLoss) {

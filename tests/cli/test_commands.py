@@ -74,7 +74,8 @@ def test_keys_that_look_like_syntax_stay_text(firth):
         ("train words text.txt -o m --min-count 9999", 1, "--min-count"),
         ("train words text.txt absent -o m", 1, "absent"),
         ("info text.txt", 1, "not a Firth model"),
-        ("eval text.txt", 2, "--pairs"),
+        ("train topics text.txt -o m", 2, "--topics"),
+        ("train topics text.txt -o m --topics 70000", 2, "65535"),
     ],
 )
 def test_a_mistake_is_one_message_and_a_status(firth, text, line, status, named):

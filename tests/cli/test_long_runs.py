@@ -71,3 +71,14 @@ def test_a_full_disk_leaves_the_previous_file(firth, text):
     assert Path("m").read_bytes() == previous
     assert sorted(os.listdir()) == ["m", "text.txt"]
     assert "No space left" in firth("export m --format word2vec -o /dev/full", status=1).stderr
+
+
+def test_a_log_that_cannot_be_written_does_not_end_training(firth, text):
+    with open("/dev/full", "w") as full:
+        subprocess.run(firth.argv("train words text.txt -o m --dim 4"), stderr=full, check=True)
+    assert firth.json("info m")["account"]["finished"]
+
+
+def test_a_run_that_wrote_to_a_pipe_needs_an_output_to_resume(firth, text):
+    firth("train words text.txt -o /dev/null --dim 4 --checkpoint c")
+    assert "-o" in firth("resume c", status=2).stderr

@@ -87,7 +87,7 @@ TEST_F(Reading, CutsTextWithoutSpacesAtPunctuation) {
 TEST_F(Reading, AccountsForEveryTokenThatItDrops) {
   options.min_count = 2;
   options.max_vocab = 2;
-  options.stop_words = folder.write("stop", "The\r\n");
+  options.stop_words = folder.write("stop", "a,The\r\nholm-oak\r\n");
   EXPECT_EQ(decoded({"the the elm oak oak oak ash ash elm fig " + std::string(2000, 'x')}),
             "elm oak oak oak elm / ");
   EXPECT_THAT(account.dropped, ElementsAre(Pair("max_vocab", 2), Pair("min_count", 1),

@@ -1,0 +1,41 @@
+// What the commands that read text and end with an account have in common.
+#pragma once
+
+#include "base/account_json.h"
+#include "base/json.h"
+#include "commands.h"
+#include "console.h"
+#include "print.h"
+
+namespace firth::cli {
+
+struct Job {
+  std::vector<std::string> inputs;
+  RunOptions run;
+  bool quiet = false;
+  bool json = false;
+
+  void declare_inputs(Command command) {
+    command.arguments("INPUT", inputs,
+                      "Text with one record a line, gzipped or not; - is standard input");
+  }
+
+  OptionList reporting_options() {
+    return {option("quiet", quiet, "Print nothing but warnings, errors and --json"),
+            json_option(json)};
+  }
+
+  std::vector<Path> paths() const { return {inputs.begin(), inputs.end()}; }
+
+  // Runs the work under a console, and prints the account that it returns.
+  void perform(const std::function<Account(const Monitor&)>& work) const {
+    const Account account = work(Console(quiet).monitor());
+    if (json) {
+      print_json(results_stream(run.output), account);
+    } else if (!quiet) {
+      print_account(results_stream(run.output), account);
+    }
+  }
+};
+
+}  // namespace firth::cli

@@ -1,0 +1,117 @@
+#include "firth/topics.h"
+
+#include <numeric>
+
+#include "api/settings.h"
+#include "base/fail.h"
+#include "base/stopwatch.h"
+#include "base/workers.h"
+#include "model/topic_export.h"
+#include "query/coherence.h"
+#include "query/perplexity.h"
+#include "query/topic_words.h"
+#include "topics/inference.h"
+
+namespace firth {
+namespace {
+
+constexpr double kDistinctiveLambda = 0.3;
+
+FindWord finder(const ModelFile& file) {
+  return [&file](std::string_view key) { return file.find(key); };
+}
+
+}  // namespace
+
+TopicModel::TopicModel(Model model) : Model(std::move(model)) { documents(); }
+
+std::span<const double> TopicModel::alpha() const { return TopicTables(file()).alpha(); }
+double TopicModel::beta() const { return TopicTables(file()).beta(); }
+std::size_t TopicModel::documents() const { return TopicTables(file()).document_count(); }
+
+std::vector<TopicSummary> TopicModel::summarize(std::size_t top) const {
+  const TopicTables tables(file());
+  const auto frequent = top_words(tables, top, 1);
+  const auto distinctive = top_words(tables, top, kDistinctiveLambda);
+  const double tokens = std::accumulate(tables.totals().begin(), tables.totals().end(), 0.0);
+  std::vector<TopicSummary> summaries;
+  for (std::size_t k = 0; k < tables.topics(); ++k) {
+    const auto named = [&](const std::vector<WordCount>& words) {
+      std::vector<TopicWord> result;
+      result.reserve(words.size());
+      for (const auto [word, count] : words)
+        result.push_back({std::string(key(word)), (count + tables.beta()) * tables.scales()[k]});
+      return result;
+    };
+    summaries.push_back({static_cast<double>(tables.totals()[k]) / tokens, named(frequent[k]),
+                         named(distinctive[k])});
+  }
+  return summaries;
+}
+
+Proportions TopicModel::document(std::size_t index) const {
+  const TopicTables tables(file());
+  if (index >= tables.document_count())
+    fail<KeyError>("there is no document number {} among {}", index, tables.document_count());
+  return {tables.proportions(index), tables.assignments(index).empty()};
+}
+
+Proportions TopicModel::infer(std::string_view text) const {
+  const std::vector<Id> words = encode_document(text, file().tokenizer(), finder(file()));
+  return {infer_proportions(TopicTables(file()), words), words.empty()};
+}
+
+Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output,
+                             std::optional<std::int64_t> threads, const Monitor& monitor) const {
+  const Stopwatch stopwatch;
+  const std::size_t workers = checked_threads(threads);
+  for (const Path& input : files_read(inputs, {})) check_distinct(output, input);
+  check_distinct(output, file().name());
+  Output table(output, Packing::kByName);
+  NewDocuments read = read_documents(inputs, file().tokenizer(), finder(file()), workers,
+                                     default_scratch(output), monitor);
+  read.account.seconds.read = stopwatch.seconds();
+
+  const TopicTables tables(file());
+  const Documents all = read.view();
+  table.write(doc_topics_header(tables.topics()));
+  const std::size_t batch = 256 * workers;
+  for (std::size_t first = 0; first < all.size(); first += batch) {
+    std::vector<std::string> rows(std::min(batch, all.size() - first));
+    for_each_index(rows.size(), workers, [&](std::size_t i) {
+      rows[i] = doc_topics_row(first + i, all[first + i].empty(),
+                               infer_proportions(tables, all[first + i]));
+    });
+    for (const std::string& row : rows) table.write(row);
+
+    const std::size_t done = first + rows.size();
+    const double seconds = stopwatch.seconds() - read.account.seconds.read;
+    const double fraction = static_cast<double>(done) / static_cast<double>(all.size());
+    const Progress progress{.stage = Progress::Stage::kInferring,
+                            .fraction = fraction,
+                            .seconds_left = seconds * (1 - fraction) / fraction,
+                            .tokens_per_second = static_cast<double>(all.offsets[done]) / seconds};
+    if (monitor.on_progress && !monitor.on_progress(progress))
+      fail<Interrupted>("stopped while inferring");
+  }
+  table.commit();
+  read.account.seconds.total = stopwatch.seconds();
+  return read.account;
+}
+
+TopicScores TopicModel::score(const std::vector<Path>& texts, std::optional<std::int64_t> threads,
+                              const Monitor& monitor) const {
+  const std::size_t workers = checked_threads(threads);
+  const TopicTables tables(file());
+  if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
+
+  const NewDocuments read = read_documents(texts, file().tokenizer(), finder(file()), workers,
+                                           default_scratch({}), monitor);
+  TopicScores scores{.topics = coherence(tables, read.view()),
+                     .tokens = read.account.tokens,
+                     .tokens_known = read.words.size()};
+  score_completion(tables, read.view(), workers, scores);
+  return scores;
+}
+
+}  // namespace firth

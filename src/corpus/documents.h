@@ -1,0 +1,44 @@
+// Documents in memory, as the ids of a vocabulary that is already fixed.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/key_table.h"
+#include "firth/account.h"
+#include "firth/monitor.h"
+#include "firth/options.h"
+
+namespace firth {
+
+// A view. Document i is `words[offsets[i]]` up to `words[offsets[i + 1]]`.
+struct Documents {
+  std::span<const std::uint64_t> offsets;
+  std::span<const Id> words;
+
+  std::size_t size() const { return offsets.size() - 1; }
+  std::span<const Id> operator[](std::size_t i) const {
+    return words.subspan(offsets[i], offsets[i + 1] - offsets[i]);
+  }
+};
+
+using FindWord = std::function<std::optional<Id>(std::string_view)>;
+
+struct NewDocuments {
+  std::vector<std::uint64_t> offsets = {0};
+  std::vector<Id> words;
+  Account account;  // Words that `find` did not know are dropped as "unknown".
+
+  Documents view() const { return {offsets, words}; }
+};
+
+// One document a line.
+NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
+                            std::size_t threads, const Path& scratch, const Monitor& monitor);
+
+// The known words of one text, whatever its line breaks.
+std::vector<Id> encode_document(std::string_view text, Tokenizer tokenizer, const FindWord& find);
+
+}  // namespace firth

@@ -1,0 +1,55 @@
+// Collapsed Gibbs sampling for LDA (Griffiths and Steyvers, 2004). Each token in turn is taken out
+// of the counts, and put back with topic k in proportion to
+//
+//     (n_dk + alpha_k) * (n_wk + beta) / (n_k + V * beta)
+//
+// Both samplers draw from exactly that. They cache all of it but the word's factor, as a topic's
+// coefficient. A block's rows and totals are its own while it runs, so nothing races.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "base/random.h"
+#include "base/sparse_rows.h"
+
+namespace firth {
+
+using Topic = std::uint16_t;
+
+struct GibbsPriors {
+  std::span<const double> alpha;
+  double beta;
+  double beta_sum;  // V * beta.
+};
+
+// Rows of `padded<std::int32_t>(topics)` counts on cache lines.
+struct DenseRows {
+  std::int32_t* base = nullptr;
+  std::size_t stride = 0;
+
+  std::int32_t* operator[](std::size_t slot) const { return base + slot * stride; }
+};
+
+template <class CountRows>
+struct GibbsBlock {
+  CountRows word_rows;
+  CountRows document_rows;
+  std::span<const std::uint32_t> words;      // A slot for each token.
+  std::span<Topic> topics;                   // For each token.
+  std::span<const std::uint32_t> documents;  // A slot for each stretch of tokens,
+  std::span<const std::uint32_t> lengths;    // and how many tokens it has, at least one.
+  std::span<std::int64_t> totals;            // n_k.
+  Random random;
+};
+
+// A token must wait for the one before it, so the dense sampler takes turns between two blocks.
+inline constexpr std::size_t kDenseBlocksAtOnce = 2;
+
+// Time per token grows with the topics. Takes one or two blocks that share no rows.
+void sample_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors& priors);
+
+// Time per token grows with the topics that its word is in (Yao, Mimno and McCallum, 2009).
+void sample_sparse(const GibbsBlock<SparseRows>& block, const GibbsPriors& priors);
+
+}  // namespace firth

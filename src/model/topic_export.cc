@@ -1,0 +1,108 @@
+#include "model/topic_export.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <array>
+#include <charconv>
+#include <numeric>
+
+#include "base/json.h"
+#include "io/csv.h"
+
+namespace firth {
+namespace {
+
+// With commas between, and the digits of a float: enough for sums, and no small value vanishes.
+std::string numbers_text(std::span<const double> values) {
+  std::string text;
+  std::array<char, 32> number{','};
+  for (const double value : values) {
+    text.append(number.begin() + (text.empty() ? 1 : 0),
+                std::to_chars(number.begin() + 1, number.end(), static_cast<float>(value)).ptr);
+  }
+  return text;
+}
+
+template <class Item>
+void write_json_array(Output& output, std::string_view name, std::size_t size, Item item) {
+  output.write(fmt::format(",\n\"{}\":[", name));
+  for (std::size_t i = 0; i < size; ++i) output.write((i > 0 ? "," : "") + item(i));
+  output.write("]");
+}
+
+}  // namespace
+
+std::string doc_topics_header(std::size_t topics) {
+  std::string line = "id,empty";
+  for (std::size_t k = 0; k < topics; ++k) line += fmt::format(",topic_{}", k);
+  return line + "\n";
+}
+
+std::string doc_topics_row(std::size_t document, bool empty, std::span<const double> proportions) {
+  return fmt::format("{},{:d},{}\n", document + 1, empty, numbers_text(proportions));
+}
+
+void export_doc_topics(const TopicTables& tables, Output& output) {
+  output.write(doc_topics_header(tables.topics()));
+  for (std::size_t d = 0; d < tables.document_count(); ++d) {
+    output.write(doc_topics_row(d, tables.assignments(d).empty(), tables.proportions(d)));
+  }
+}
+
+void export_topic_words(const TopicTables& tables, Output& output) {
+  output.write("topic");
+  for (std::size_t id = 0; id < tables.file().size(); ++id)
+    output.write("," + csv_cell(tables.file().key(id)));
+  output.write("\n");
+  const auto words = tables.words_by_topic();
+  for (std::size_t k = 0; k < tables.topics(); ++k) {
+    output.write(fmt::format("{},{}\n", k, numbers_text(tables.word_probabilities(k, words[k]))));
+  }
+}
+
+void export_assignments(const TopicTables& tables, Output& output) {
+  for (std::size_t d = 0; d < tables.document_count(); ++d)
+    output.write(fmt::format("{}\n", fmt::join(tables.assignments(d), " ")));
+}
+
+void export_mallet_state(const TopicTables& tables, Output& output) {
+  output.write(fmt::format("#doc source pos typeindex type topic\n#alpha : {} \n#beta : {}\n",
+                           fmt::join(tables.alpha(), " "), tables.beta()));
+  // MALLET numbers words as it first meets them, and reads a state back only with those numbers.
+  std::vector<std::int64_t> type_index(tables.file().size(), -1);
+  std::int64_t types = 0;
+  const Documents documents = tables.documents();
+  for (std::size_t d = 0; d < documents.size(); ++d) {
+    const auto topics = tables.assignments(d);
+    for (std::size_t at = 0; at < topics.size(); ++at) {
+      const Id word = documents[d][at];
+      if (type_index[word] < 0) type_index[word] = types++;
+      output.write(fmt::format("{} NA {} {} {} {}\n", d, at, type_index[word],
+                               tables.file().key(word), topics[at]));
+    }
+  }
+}
+
+// The arguments of pyLDAvis.prepare. The first two keep it from renumbering the topics.
+void export_pyldavis(const TopicTables& tables, Output& output) {
+  const ModelFile& file = tables.file();
+  const auto words = tables.words_by_topic();
+  output.write(R"({"sort_topics":false,"start_index":0)");
+  write_json_array(output, "vocab", file.size(),
+                   [&](std::size_t id) { return json_text(file.key(id)); });
+  write_json_array(output, "term_frequency", file.size(), [&](std::size_t id) {
+    const auto counts = tables.word(static_cast<Id>(id)).counts;
+    return fmt::to_string(std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}));
+  });
+  write_json_array(output, "doc_lengths", tables.document_count(),
+                   [&](std::size_t d) { return fmt::to_string(tables.assignments(d).size()); });
+  write_json_array(output, "topic_term_dists", tables.topics(), [&](std::size_t k) {
+    return "[" + numbers_text(tables.word_probabilities(k, words[k])) + "]";
+  });
+  write_json_array(output, "doc_topic_dists", tables.document_count(),
+                   [&](std::size_t d) { return "[" + numbers_text(tables.proportions(d)) + "]"; });
+  output.write("}\n");
+}
+
+}  // namespace firth

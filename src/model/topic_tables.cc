@@ -1,0 +1,84 @@
+#include "model/topic_tables.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/fail.h"
+
+namespace firth {
+
+TopicTables::TopicTables(const ModelFile& file) : file_(file) {
+  if (file.kind() != kTopicsKind)
+    fail<DataError>("{} is a model of {}, and has no topics", file.name(), printable(file.kind()));
+  alpha_ = file.view<double>("alpha").all();
+  beta_ = file.view<double>("beta")[0];
+  totals_ = file.table<std::uint64_t>("totals", topics()).all();
+  for (const std::uint64_t total : totals_) {
+    scales_.push_back(1 / (static_cast<double>(total) + static_cast<double>(file.size()) * beta_));
+  }
+  word_offsets_ = file.table<std::uint64_t>("words.offsets", file.size() + 1);
+  word_topics_ = file.view<std::uint16_t>("words.topics");
+  word_counts_ = file.view<std::uint32_t>("words.counts");
+  document_offsets_ = file.table<std::uint64_t>("documents.offsets", file.account().records + 1);
+  document_topics_ = file.view<std::uint16_t>("documents.topics");
+}
+
+std::span<const std::uint16_t> TopicTables::checked(
+    std::span<const std::uint16_t> topic_numbers) const {
+  if (!topic_numbers.empty() && std::ranges::max(topic_numbers) >= topics())
+    file_.fail_damaged("it names a topic that it lacks");
+  return topic_numbers;
+}
+
+WordTopics TopicTables::word(Id id) const {
+  const auto ends = word_offsets_.slice(id, 2);
+  if (ends[1] - ends[0] > topics()) file_.fail_damaged("a word is in too many topics");
+  return {checked(word_topics_.slice(ends[0], ends[1] - ends[0])),
+          word_counts_.slice(ends[0], ends[1] - ends[0])};
+}
+
+std::vector<std::vector<WordCount>> TopicTables::words_by_topic() const {
+  std::vector<std::vector<WordCount>> lists(topics());
+  for (Id id = 0; id < file_.size(); ++id) {
+    const WordTopics row = word(id);
+    for (std::size_t i = 0; i < row.topics.size(); ++i)
+      lists[row.topics[i]].push_back({id, row.counts[i]});
+  }
+  return lists;
+}
+
+std::vector<double> TopicTables::word_probabilities(std::size_t topic,
+                                                    std::span<const WordCount> its_words) const {
+  std::vector<double> probabilities(file_.size(), beta_ * scales_[topic]);
+  for (const auto [id, count] : its_words) probabilities[id] = (count + beta_) * scales_[topic];
+  return probabilities;
+}
+
+Documents TopicTables::documents() const {
+  const Documents all{document_offsets_.all(),
+                      file_.table<Id>("documents.words", document_topics_.size()).all()};
+  if (!std::ranges::is_sorted(all.offsets) || all.offsets.back() != all.words.size() ||
+      std::ranges::any_of(all.words, [&](Id id) { return id >= file_.size(); })) {
+    file_.fail_damaged("its documents are malformed");
+  }
+  return all;
+}
+
+std::span<const std::uint16_t> TopicTables::assignments() const {
+  return checked(document_topics_.all());
+}
+
+std::span<const std::uint16_t> TopicTables::assignments(std::size_t document) const {
+  const auto ends = document_offsets_.slice(document, 2);
+  return checked(document_topics_.slice(ends[0], ends[1] - ends[0]));
+}
+
+std::vector<double> TopicTables::proportions(std::size_t document) const {
+  std::vector<double> weights(alpha_.begin(), alpha_.end());
+  for (const std::uint16_t topic : assignments(document)) ++weights[topic];
+  const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
+  for (double& weight : weights) weight /= sum;
+  return weights;
+}
+
+}  // namespace firth

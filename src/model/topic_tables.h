@@ -1,0 +1,68 @@
+// The tensors of a topic model, and the distributions that follow from them.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "corpus/documents.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+inline const std::string kTopicsKind = "topics";
+
+// The topics that a word is in, in no order, and its tokens in each.
+struct WordTopics {
+  std::span<const std::uint16_t> topics;
+  std::span<const std::uint32_t> counts;
+};
+
+struct WordCount {
+  Id word;
+  std::uint32_t count;
+};
+
+// Valid while the file is. Threads may share it.
+class TopicTables {
+ public:
+  explicit TopicTables(const ModelFile& file);  // Throws if it is another kind of model.
+
+  const ModelFile& file() const { return file_; }
+  std::size_t topics() const { return alpha_.size(); }
+  std::span<const double> alpha() const { return alpha_; }
+  double beta() const { return beta_; }
+  std::span<const std::uint64_t> totals() const { return totals_; }
+  // 1 / (n_k + V * beta), so that a word's probability in topic k is (n_wk + beta) * scales()[k].
+  std::span<const double> scales() const { return scales_; }
+
+  WordTopics word(Id id) const;
+  // For each topic, the words that it has tokens of, by id.
+  std::vector<std::vector<WordCount>> words_by_topic() const;
+  std::vector<double> word_probabilities(std::size_t topic,
+                                         std::span<const WordCount> its_words) const;
+
+  // The training documents' kept tokens, and the topic of each.
+  std::size_t document_count() const { return document_offsets_.size() - 1; }
+  Documents documents() const;
+  std::span<const std::uint16_t> assignments() const;
+  std::span<const std::uint16_t> assignments(std::size_t document) const;
+  // (n_dk + alpha_k), scaled to sum to one.
+  std::vector<double> proportions(std::size_t document) const;
+
+ private:
+  std::span<const std::uint16_t> checked(std::span<const std::uint16_t> topic_numbers) const;
+
+  const ModelFile& file_;
+  std::span<const double> alpha_;
+  double beta_ = 0;
+  std::span<const std::uint64_t> totals_;
+  std::vector<double> scales_;
+  TensorView<std::uint64_t> word_offsets_;
+  TensorView<std::uint16_t> word_topics_;
+  TensorView<std::uint32_t> word_counts_;
+  TensorView<std::uint64_t> document_offsets_;
+  TensorView<std::uint16_t> document_topics_;
+};
+
+}  // namespace firth

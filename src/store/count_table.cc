@@ -1,0 +1,28 @@
+#include "store/count_table.h"
+
+namespace firth {
+
+CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+  if (!sparse) {
+    dense_ = Matrix<std::int32_t>(sums.size(), width);
+    return;
+  }
+  std::uint64_t cells = 0;
+  for (const std::uint64_t sum : sums) {
+    extents_.push_back({.first = cells, .length = 0});
+    // One spare cell lets a kernel add to a new column before it empties the old one.
+    cells += round_up(std::min<std::uint64_t>(sum + 1, width), SparseRows::kStep);
+  }
+  columns_ = Matrix<std::uint16_t>(1, cells);
+  counts_ = Matrix<std::int32_t>(1, cells);
+}
+
+void CountTable::push(Id key, std::uint16_t column, std::int32_t amount) {
+  if (extents_.empty()) {
+    dense_[key][column] += amount;
+  } else {
+    sparse_rows().add(key, column, amount);
+  }
+}
+
+}  // namespace firth

@@ -1,0 +1,72 @@
+#include "topics/priors.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/option_lists.h"
+
+namespace firth {
+namespace {
+
+constexpr int kFittingSteps = 20;
+
+double log_gamma(double x) {
+  int sign = 0;
+  return lgamma_r(x, &sign);  // std::lgamma writes a global.
+}
+
+// The recurrence up to 6, then the asymptotic series.
+double digamma(double x) {
+  double result = 0;
+  for (; x < 6; ++x) result -= 1 / x;
+  const double y = 1 / (x * x);
+  return result + std::log(x) - 0.5 / x -
+         y * (1.0 / 12 - y * (1.0 / 120 - y * (1.0 / 252 - y / 240)));
+}
+
+double total(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+}  // namespace
+
+double Histogram::sum(double (*f)(double), double prior) const {
+  const double at_zero = f(prior);
+  double result = 0;
+  const auto add_term = [&](std::uint64_t count, std::uint64_t times) {
+    if (times > 0)
+      result += static_cast<double>(times) * (f(static_cast<double>(count) + prior) - at_zero);
+  };
+  for (std::size_t count = 1; count < small_.size(); ++count) add_term(count, small_[count]);
+  for (const auto& [count, times] : large_) add_term(count, times);
+  return result;
+}
+
+double log_likelihood_of_topics(const CountHistograms& counts, const Priors& priors) {
+  double result = -counts.document_lengths.sum(log_gamma, total(priors.alpha));
+  for (std::size_t k = 0; k < priors.alpha.size(); ++k)
+    result += counts.in_documents[k].sum(log_gamma, priors.alpha[k]);
+  return result;
+}
+
+double log_likelihood_of_words(const CountHistograms& counts, const Priors& priors) {
+  return counts.in_topics.sum(log_gamma, priors.beta) -
+         counts.topic_totals.sum(log_gamma, counts.vocabulary * priors.beta);
+}
+
+void fit_priors(const CountHistograms& counts, Priors& priors) {
+  const auto scale = [](double& prior, double ratio) {
+    prior = std::clamp(prior * ratio, kLeastPrior, kMostPrior);
+  };
+  for (int step = 0; step < kFittingSteps; ++step) {
+    const double lengths = counts.document_lengths.sum(digamma, total(priors.alpha));
+    for (std::size_t k = 0; k < priors.alpha.size(); ++k) {
+      scale(priors.alpha[k], counts.in_documents[k].sum(digamma, priors.alpha[k]) / lengths);
+    }
+    const double totals = counts.topic_totals.sum(digamma, counts.vocabulary * priors.beta);
+    scale(priors.beta, counts.in_topics.sum(digamma, priors.beta) / (counts.vocabulary * totals));
+  }
+}
+
+}  // namespace firth

@@ -1,0 +1,51 @@
+// LDA's Dirichlet priors: the likelihood of the counts under them, and fitting them to the counts.
+// Both need only how often each count occurs (Wallach, 2008), which is far less than the tables.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+namespace firth {
+
+struct Priors {
+  std::vector<double> alpha;
+  double beta = 0;
+};
+
+class Histogram {
+ public:
+  void add(std::uint64_t count) {
+    if (count >= kSmall) {
+      ++large_[count];
+      return;
+    }
+    if (count >= small_.size()) small_.resize(count + 1);
+    ++small_[count];
+  }
+
+  // The sum of f(count + prior) - f(prior) over what was added.
+  double sum(double (*f)(double), double prior) const;
+
+ private:
+  static constexpr std::size_t kSmall = 4096;
+  std::vector<std::uint64_t> small_;
+  std::map<std::uint64_t, std::uint64_t> large_;
+};
+
+struct CountHistograms {
+  std::vector<Histogram> in_documents;  // n_dk, for each topic.
+  Histogram document_lengths;
+  Histogram in_topics;  // n_wk
+  Histogram topic_totals;
+  double vocabulary = 0;
+};
+
+double log_likelihood_of_topics(const CountHistograms& counts, const Priors& priors);  // log p(z)
+double log_likelihood_of_words(const CountHistograms& counts,
+                               const Priors& priors);  // log p(w | z)
+
+// Moves the priors toward those that make the counts most likely, by Minka's fixed point (2000).
+void fit_priors(const CountHistograms& counts, Priors& priors);
+
+}  // namespace firth

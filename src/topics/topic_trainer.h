@@ -1,0 +1,41 @@
+// Latent Dirichlet allocation (Blei, Ng and Jordan, 2003): sweeps, priors and the saved model.
+#pragma once
+
+#include "corpus/corpus.h"
+#include "model/trainer.h"
+#include "topics/sampler.h"
+
+namespace firth {
+
+// Sets the defaults that depend on other settings, and refuses what contradicts `init`, if not
+// null.
+void settle_options(TopicOptions& options, const ModelFile* init);
+
+class TopicTrainer final : public Trainer {
+ public:
+  // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.
+  TopicTrainer(const Corpus& corpus, const TopicOptions& options, std::size_t threads,
+               const ModelFile* init);
+  // Goes on from a checkpoint.
+  TopicTrainer(const Corpus& corpus, const TopicOptions& options, const ModelFile& checkpoint,
+               std::size_t threads);
+
+  // One whole sweep, whatever `keep_going` says.
+  void train(const std::function<bool()>& keep_going) override;
+  Progress progress() const override;
+  ModelDraft draft(bool state) const override;
+  void review(const Monitor& monitor) const override;
+
+ private:
+  void add_word_tensors(ModelDraft& draft) const;
+  void add_document_tensors(ModelDraft& draft) const;
+
+  const Corpus& corpus_;
+  TopicOptions options_;
+  std::uint64_t tokens_;
+  Sampler sampler_;
+  Priors priors_;
+  Account account_;
+};
+
+}  // namespace firth
