@@ -35,7 +35,7 @@ Option number_option(std::string name, Field& field, Range range, std::string he
                             : fmt::format("from {} to {}", range.least, range.most),
                         excerpt(text));
     }
-    field = *value;
+    field = value.value_or(0);
   };
   return {std::move(name), std::move(help), Option::Type::kNumber, kWhole ? "N" : "X", get, set};
 }

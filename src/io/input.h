@@ -11,7 +11,7 @@
 #include "base/hash.h"
 #include "io/file.h"
 
-struct z_stream_s;
+struct z_stream_s;  // NOLINT(readability-identifier-naming)
 
 namespace firth {
 

@@ -80,7 +80,7 @@ class Logistic {
     const V x = hn::Sub(power, hn::Sub(rounded, rounder));
     V y = hn::MulAdd(x, hn::Set(kTag, 0.00958285F), hn::Set(kTag, 0.05590642F));
     y = hn::MulAdd(x, y, hn::Set(kTag, 0.24024099F));
-    y = hn::MulAdd(x, y, hn::Set(kTag, 0.69312419F));
+    y = hn::MulAdd(x, y, hn::Set(kTag, 0.69312419F));  // NOLINT(*-std-numbers): fitted
     y = hn::MulAdd(x, y, hn::Set(kTag, 1));
     return hn::BitCast(
         kTag, hn::Add(hn::BitCast(kInts, y), hn::ShiftLeft<23>(hn::BitCast(kInts, rounded))));

@@ -18,7 +18,7 @@ std::vector<double> ranks(const std::vector<double>& values) {
   std::ranges::sort(sorted);
   std::vector<double> result;
   for (const double value : values) {
-    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    const auto [first, last] = std::ranges::equal_range(sorted, value);
     result.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2);
   }
   return result;

@@ -12,9 +12,11 @@ class OnEveryTarget : public testing::TestWithParam<std::string> {
   void TearDown() override { force_simd_target(simd_targets().front()); }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define FIRTH_ON_EVERY_TARGET(suite)                                       \
   using suite = OnEveryTarget;                                             \
   INSTANTIATE_TEST_SUITE_P(Simd, suite, testing::ValuesIn(simd_targets()), \
                            [](const auto& each) { return each.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace firth

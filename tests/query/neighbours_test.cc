@@ -29,6 +29,7 @@ TEST_P(Neighbours, MatchAPlainSearchInDoublePrecision) {
     const auto answers = model.similar(queries, 4, 3);
     for (std::size_t q = 0; q < queries.size(); ++q) {
       std::vector<std::pair<double, std::size_t>> all;
+      all.reserve(model.size());
       for (std::size_t id = 0; id < model.size(); ++id) {
         all.emplace_back(cosine(model.vectors().subspan(9 * q * dim, dim),
                                 model.vectors().subspan(id * dim, dim)),
