@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
@@ -78,14 +80,17 @@ struct Eval {
   void add_topics(const TopicModel& model) {
     const TopicScores scores = model.score({texts.begin(), texts.end()}, threads, warnings_only());
     const std::vector<TopicSummary> summaries = model.summarize(5);
-    const auto topics = static_cast<double>(summaries.size());
+    const auto has_pairs = [](const Coherence& score) { return score.words >= 2; };
+    const auto topics = std::ranges::count_if(scores.topics, has_pairs);
     Coherence mean;
     Json each = Json::array();
     text += "topic    NPMI   UMass\n";
     for (std::size_t k = 0; k < summaries.size(); ++k) {
       const Coherence& score = scores.topics[k];
-      mean.npmi += score.npmi / topics;
-      mean.umass += score.umass / topics;
+      if (has_pairs(score) || topics == 0) {
+        mean.npmi += score.npmi;
+        mean.umass += score.umass;
+      }
       text += fmt::format(
           "{:<5}{:8.3f}{:8.3f}  {}{}\n", k, score.npmi, score.umass,
           words_text(summaries[k].frequent),
@@ -95,7 +100,14 @@ struct Eval {
       each.push_back({{"topic", k},
                       {"npmi", score.npmi},
                       {"umass", score.umass},
+                      {"words", score.words},
                       {"missing_words", score.missing_words}});
+    }
+    for (double* sum : {&mean.npmi, &mean.umass})
+      *sum /= static_cast<double>(topics > 0 ? topics : std::ssize(summaries));
+    if (const auto unused = std::ssize(summaries) - topics; unused > 0 && topics > 0) {
+      print_warning(fmt::format(
+          "{} topics have fewer than two words, and are left out of the means", unused));
     }
     const std::string_view reference = texts.empty() ? "training documents" : "given texts";
     text += fmt::format("mean {:8.3f}{:8.3f}  of each topic's top ten words, in the {}\n",

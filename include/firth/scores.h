@@ -32,6 +32,7 @@ struct PairScore {
 struct Coherence {
   double npmi = 0;
   double umass = 0;
+  std::uint64_t words = 0;  // Fewer than ten in a small topic. Under two, the scores mean nothing.
   std::uint64_t missing_words = 0;  // Those that the reference texts lack.
 };
 

@@ -60,8 +60,12 @@ void Run::warn_of_earlier_checkpoint() const try {
 
 // Counts a checkpoint and the model together, since they mostly share a disk.
 void Run::check_space(const Trainer& trainer, const Corpus& corpus) const {
-  const std::uint64_t model_bytes = trainer.draft(false).bytes();
-  if (!options_.output.empty()) check_writable(options_.output, model_bytes);
+  const Progress progress = trainer.progress();
+  const std::int64_t models =
+      1 + (options_.keep_epochs ? progress.epochs - progress.epochs_done : 0);
+  const std::uint64_t model_bytes = models * trainer.draft(false).bytes();
+  if (!options_.output.empty())
+    check_writable(options_.output, model_bytes, options_.keep_epochs ? " with --keep-epochs" : "");
   if (checkpoint_.empty() || (options_.checkpoint_every.empty() && options_.max_time.empty()))
     return;
   check_writable(

@@ -76,6 +76,7 @@ VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& opti
 
 TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run, const Monitor& monitor) {
+  check_distinct(run.output, options.init);  // The new model lacks the old documents' rows.
   TopicOptions settled = options;
   auto init = settle(settled);
   Run driver(run, monitor, files_read(inputs, settled), settled.init);

@@ -109,15 +109,15 @@ void Output::commit() {
   }
 }
 
-void check_writable(const Path& path, std::uint64_t bytes) {
+void check_writable(const Path& path, std::uint64_t bytes, std::string_view why) {
   if (!is_replaceable(path)) return;
   const Output trial(path);
   std::error_code unknown;
   const auto space =
       std::filesystem::space(fmt::format("/proc/self/fd/{}", trial.file().descriptor()), unknown);
   if (!unknown && space.capacity > 0 && space.available < bytes) {
-    fail<FileError>("cannot write {}: it needs {} MB, and its disk has {} MB free", path.string(),
-                    divide_up(bytes, 1'000'000), space.available / 1'000'000);
+    fail<FileError>("cannot write {}: it needs {} MB{}, and its disk has {} MB free", path.string(),
+                    divide_up(bytes, 1'000'000), why, space.available / 1'000'000);
   }
 }
 

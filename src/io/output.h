@@ -41,8 +41,8 @@ class Output {
   std::string buffer_;
 };
 
-// Throws now if `bytes` could not be written to `path` later.
-void check_writable(const Path& path, std::uint64_t bytes = 0);
+// Throws now if `bytes` could not be written to `path` later. `why` explains their number.
+void check_writable(const Path& path, std::uint64_t bytes = 0, std::string_view why = "");
 
 // Throws if writing `output` would replace `input`.
 void check_distinct(const Path& output, const Path& input);

@@ -15,7 +15,7 @@ const std::string kSection = "checkpoint";
 Json checkpoint_section(const ModelFile& model) {
   Json section = model.section(kSection);
   if (section.is_null()) {
-    fail<DataError>("{} is a model, not a checkpoint; to train it further, use --init",
+    fail<DataError>("{} is a model, not a checkpoint; to add new text to it, use --init",
                     model.name());
   }
   return section;

@@ -51,7 +51,7 @@ void export_doc_topics(const TopicTables& tables, Output& output) {
 }
 
 void export_topic_words(const TopicTables& tables, Output& output) {
-  output.write("topic");
+  output.write("topic number");  // With a space, so that no word has the same name.
   for (std::size_t id = 0; id < tables.file().size(); ++id)
     output.write("," + csv_cell(tables.file().key(id)));
   output.write("\n");

@@ -92,6 +92,7 @@ std::vector<Coherence> coherence(const TopicTables& tables, const Documents& ref
   std::vector<Coherence> scores;
   for (const auto& words : topics) {
     Coherence& score = scores.emplace_back(words.size() < 2 ? never : Coherence());
+    score.words = words.size();
     const double pairs = static_cast<double>(words.size() * (words.size() - 1)) / 2;
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (places[words[i].word]->documents.size() == 0) ++score.missing_words;

@@ -12,8 +12,8 @@ namespace firth {
 inline constexpr std::size_t kCoherenceWords = 10;
 inline constexpr std::size_t kCoherenceWindow = 10;
 
-// A pair with a word that the reference lacks scores as one that never meets: NPMI -1, and UMass
-// log(1e-12). A topic with fewer than two words scores the same.
+// A pair with a word that the reference lacks scores NPMI -1 and UMass log(1e-12), and so does a
+// topic with fewer than two words.
 std::vector<Coherence> coherence(const TopicTables& tables, const Documents& reference);
 
 }  // namespace firth

@@ -25,6 +25,10 @@ double digamma(double x) {
          y * (1.0 / 12 - y * (1.0 / 120 - y * (1.0 / 252 - y / 240)));
 }
 
+void rescale(double& prior, double ratio) {
+  prior = std::clamp(prior * ratio, kLeastPrior, kMostPrior);
+}
+
 double total(const std::vector<double>& values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
@@ -55,17 +59,19 @@ double log_likelihood_of_words(const CountHistograms& counts, const Priors& prio
          counts.topic_totals.sum(log_gamma, counts.vocabulary * priors.beta);
 }
 
-void fit_priors(const CountHistograms& counts, Priors& priors) {
-  const auto scale = [](double& prior, double ratio) {
-    prior = std::clamp(prior * ratio, kLeastPrior, kMostPrior);
-  };
+void fit_alpha(const CountHistograms& counts, Priors& priors) {
   for (int step = 0; step < kFittingSteps; ++step) {
     const double lengths = counts.document_lengths.sum(digamma, total(priors.alpha));
     for (std::size_t k = 0; k < priors.alpha.size(); ++k) {
-      scale(priors.alpha[k], counts.in_documents[k].sum(digamma, priors.alpha[k]) / lengths);
+      rescale(priors.alpha[k], counts.in_documents[k].sum(digamma, priors.alpha[k]) / lengths);
     }
+  }
+}
+
+void fit_beta(const CountHistograms& counts, Priors& priors) {
+  for (int step = 0; step < kFittingSteps; ++step) {
     const double totals = counts.topic_totals.sum(digamma, counts.vocabulary * priors.beta);
-    scale(priors.beta, counts.in_topics.sum(digamma, priors.beta) / (counts.vocabulary * totals));
+    rescale(priors.beta, counts.in_topics.sum(digamma, priors.beta) / (counts.vocabulary * totals));
   }
 }
 

@@ -45,7 +45,9 @@ double log_likelihood_of_topics(const CountHistograms& counts, const Priors& pri
 double log_likelihood_of_words(const CountHistograms& counts,
                                const Priors& priors);  // log p(w | z)
 
-// Moves the priors toward those that make the counts most likely, by Minka's fixed point (2000).
-void fit_priors(const CountHistograms& counts, Priors& priors);
+// Each moves its prior toward the one that makes the counts most likely, by Minka's fixed point
+// (2000).
+void fit_alpha(const CountHistograms& counts, Priors& priors);
+void fit_beta(const CountHistograms& counts, Priors& priors);
 
 }  // namespace firth

@@ -41,6 +41,11 @@ void settle_options(TopicOptions& options, const ModelFile* init) {
                         *options.topics, topics, init->name());
     }
     options.topics = topics;
+    TopicOptions before;
+    options_from_json(init->section("options"), options_of(before));
+    options.fixed_priors = options.fixed_priors || before.fixed_priors;
+    if (options.stop_words.empty()) options.stop_words = before.stop_words;
+    if (!options.max_doc_share) options.max_doc_share = before.max_doc_share;
   }
   if (!options.topics) fail<OptionError>("--topics is required: how many topics to find");
   if (init == nullptr) {
@@ -97,8 +102,11 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
   if (done > 1 && done < all && done % kSweepsPerTrace != 0) return;
 
   const CountHistograms counts = sampler_.histograms();
-  if (!options_.fixed_priors && done > 1 && done >= std::min(kBurnIn, all / 4))
-    fit_priors(counts, priors_);
+  if (!options_.fixed_priors && done > 1 && done >= std::min(kBurnIn, all / 4)) {
+    // An inherited alpha stays: a few new documents would erase every topic that they lack.
+    if (options_.alpha) fit_alpha(counts, priors_);
+    fit_beta(counts, priors_);
+  }
   // The two numbers of tokens differ only under --init, whose counts stay in the topics.
   const double in_topics = std::accumulate(sampler_.totals().begin(), sampler_.totals().end(), 0.0);
   account_.log_likelihood.push_back(log_likelihood_of_topics(counts, priors_) /

@@ -167,9 +167,11 @@ TEST_F(Topics, AResumedRunMatchesAnUnbrokenOne) {
 }
 
 TEST_F(Topics, InitKeepsOldWordsAndTopicNumbers) {
+  options.stop_words = folder.write("stop", "cod");
   train("oak elm ash").save(options.init = folder / "old");
   options.topics.reset();
-  EXPECT_THAT(keys_of(train("oak fig yew")), ElementsAre("oak", "elm", "ash", "fig", "yew"));
+  options.stop_words.clear();
+  EXPECT_THAT(keys_of(train("oak fig yew cod")), ElementsAre("oak", "elm", "ash", "fig", "yew"));
 
   options = {{.min_count = 1}, {}, 3, 100};
   const TopicModel old = train(planted_text(3, 10, 90, 20));
@@ -181,6 +183,9 @@ TEST_F(Topics, InitKeepsOldWordsAndTopicNumbers) {
   EXPECT_EQ(best(model.infer("fresh fresh")), best(old.infer("g1w1 g1w2")));
   EXPECT_EQ(best(model.infer("g2w1 g2w2")), best(old.infer("g2w1 g2w2")));
   EXPECT_EQ(model.documents(), 20);
+  EXPECT_EQ(copy_of(model.alpha()), copy_of(old.alpha()));
+  run.output = options.init;
+  EXPECT_THAT(message_of<OptionError>([&] { train("oak"); }), HasSubstr("would replace"));
 }
 
 }  // namespace

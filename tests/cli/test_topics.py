@@ -88,7 +88,7 @@ def test_words_stay_text_in_a_spreadsheet(firth):
         input='=1+1 a,"b @x oak',
     )
     firth("export m --format topic-words -o words.csv")
-    assert table("words.csv")[0] == ["topic", "'=1+1", 'a,"b', "'@x", "oak"]
+    assert table("words.csv")[0] == ["topic number", "'=1+1", 'a,"b', "'@x", "oak"]
 
 
 def test_a_command_for_the_other_kind_of_model_says_so(firth, text):

@@ -169,7 +169,10 @@ TEST(Priors, FittingRaisesTheLikelihoodToAPeak) {
   sampler.start(1);
   for (int sweep = 0; sweep < 30; ++sweep) sampler.sweep(priors, 1, sweep);
   const CountHistograms counts = sampler.histograms();
-  for (int i = 0; i < 50; ++i) fit_priors(counts, priors);
+  for (int i = 0; i < 50; ++i) {
+    fit_alpha(counts, priors);
+    fit_beta(counts, priors);
+  }
   const auto likelihood = [&] {
     return log_likelihood_of_topics(counts, priors) + log_likelihood_of_words(counts, priors);
   };
