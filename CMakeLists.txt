@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(firth VERSION 0.1.0 LANGUAGES CXX)
 
 option(FIRTH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(FIRTH_MPI "Train on clusters, if MPI is installed" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,6 +21,10 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+if(FIRTH_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON CACHE BOOL "Leave out MPI's old C++ bindings")
+  find_package(MPI COMPONENTS CXX)
+endif()
 
 # What code inside the project needs in order to include the library's own headers.
 add_library(firth_internal INTERFACE)

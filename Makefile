@@ -1,6 +1,7 @@
 # Shortcuts that install what is missing and then call CMake's presets.
 PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
-	libxxhash-dev nlohmann-json3-dev zlib1g-dev libgmock-dev libgtest-dev librapidcheck-dev
+	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev zlib1g-dev \
+	libgmock-dev libgtest-dev librapidcheck-dev
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
 VENV := build/venv/installed

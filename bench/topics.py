@@ -15,6 +15,10 @@ from timing import FIRTH, PEERS, print_table, timed
 BETA = 0.01
 
 
+def alpha_for(topics: int) -> float:
+    return 0.05 if topics >= 1000 else 0.1
+
+
 def log_likelihood(text: Path, assignments: Path, topics: int, alpha: float) -> float:
     """Joint, per token, from the assignments alone, so that both tools get the same scorer."""
     in_words: Counter[tuple[str, str]] = Counter()
@@ -33,17 +37,19 @@ def log_likelihood(text: Path, assignments: Path, topics: int, alpha: float) -> 
     return total / totals.total()
 
 
+def workload(topics: int) -> list[str]:
+    flags = f"--topics {topics} --alpha {alpha_for(topics)} --beta {BETA} --fixed-priors"
+    return f"{flags} --sweeps 100 --tokenizer whitespace --min-count 1".split()
+
+
 def run(tool: str, text: Path, topics: int, threads: int, seed: int) -> tuple[float, float, float]:
     """Seconds of sampling, the likelihood and the peak memory."""
-    alpha = 0.05 if topics >= 1000 else 0.1
+    alpha = alpha_for(topics)
     with tempfile.TemporaryDirectory() as folder:
         model, assignments = Path(folder, "model"), Path(folder, "assignments")
         if tool == "firth":
-            flags = f"--topics {topics} --alpha {alpha} --beta {BETA} --fixed-priors --sweeps 100"
-            flags += f" --tokenizer whitespace --min-count 1 --threads {threads} --seed {seed}"
-            timing = timed(
-                [FIRTH, "train", "topics", text, "-o", model, *flags.split(), "--quiet", "--json"]
-            )
+            flags = f"--threads {threads} --seed {seed} --quiet --json".split()
+            timing = timed([FIRTH, "train", "topics", text, "-o", model, *workload(topics), *flags])
             seconds = json.loads(timing.output)["seconds"]["train"]
             timed([FIRTH, "export", model, "--format", "assignments", "-o", assignments])
         else:

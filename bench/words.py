@@ -41,14 +41,15 @@ def contestants(args: argparse.Namespace, model: Path, vectors: Path) -> dict[st
     return chosen
 
 
-def score(args: argparse.Namespace, model: Path, vectors: Path) -> float:
-    """The mean of the analogy accuracy and the pairs' rank correlations. Removes the model."""
-    if vectors.exists():
-        firth_json("import", vectors, "-o", model)
-        vectors.unlink()
+def add_scoring_flags(parser: argparse.ArgumentParser, required: bool = True) -> None:
+    parser.add_argument("--analogies", required=required)
+    parser.add_argument("--pairs", required=required, nargs="+", default=[])
+
+
+def score(args: argparse.Namespace, model: Path) -> float:
+    """The mean of the analogy accuracy and the pairs' rank correlations."""
     pairs = [word for path in args.pairs for word in ("--pairs", path)]
     scores = firth_json("eval", model, "--analogies", args.analogies, *pairs)
-    model.unlink()
     return float(
         mean([scores["analogies"][0]["accuracy"], *(p["spearman"] for p in scores["pairs"])])
     )
@@ -57,8 +58,7 @@ def score(args: argparse.Namespace, model: Path, vectors: Path) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("text")
-    parser.add_argument("--analogies", required=True)
-    parser.add_argument("--pairs", required=True, nargs="+")
+    add_scoring_flags(parser)
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="+", help="such as firth-cbow gensim-cbow")
@@ -78,7 +78,11 @@ def main() -> None:
         for _ in range(args.runs):
             for name, command in contestants(args, model, vectors).items():
                 timing = timed(command)
-                result = (timing.seconds, score(args, model, vectors), timing.peak_mb)
+                if vectors.exists():
+                    firth_json("import", vectors, "-o", model)
+                    vectors.unlink()
+                result = (timing.seconds, score(args, model), timing.peak_mb)
+                model.unlink()
                 results.setdefault(name, []).append(result)
                 print(name, *(f"{figure:.4f}" for figure in result), file=sys.stderr)
 

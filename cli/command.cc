@@ -2,8 +2,10 @@
 
 #include <CLI/CLI.hpp>
 #include <cstdio>
+#include <thread>
 
 #include "base/fail.h"
+#include "cluster/launcher.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -32,7 +34,9 @@ CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string
   return app.add_option(name, take_all, help);
 }
 
+// Rank 0 hears of any rank's failure and speaks for all, and the launcher then ends the others.
 int report(int status, std::string_view message) {
+  if (launcher_rank() > 0) std::this_thread::sleep_for(std::chrono::seconds(10));
   print_note(fmt::format("firth: {}\n", message));
   return status;
 }

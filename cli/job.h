@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "commands.h"
 #include "console.h"
+#include "firth/group.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -29,7 +30,18 @@ struct Job {
 
   // Runs the work under a console, and prints the account that it returns.
   void perform(const std::function<Account(const Monitor&)>& work) const {
-    const Account account = work(Console(quiet).monitor());
+    print(work(Console(quiet).monitor()));
+  }
+
+  // The same for training, in which all the ranks that a launcher started take part.
+  template <class Train>
+  void train(const Train& work) const {
+    const Group world = Group::world();
+    const auto model = work(world, Console(quiet || world.rank() > 0).monitor());
+    if (model) print(model->account());
+  }
+
+  void print(const Account& account) const {
     if (json) {
       print_json(results_stream(run.output), account);
     } else if (!quiet) {

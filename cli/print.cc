@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "base/account_json.h"
 #include "base/fail.h"
 #include "base/json.h"
 #include "io/file.h"
@@ -16,6 +17,19 @@ namespace {
 std::string series_text(std::span<const double> values) {
   if (values.size() <= 10) return fmt::format("{:.4f}", fmt::join(values, " "));
   return series_text(values.first(3)) + " ... " + series_text(values.last(3));
+}
+
+void print_cluster(std::FILE* stream, const Account& account) {
+  const Traffic& traffic = account.traffic;
+  print_row(stream, "cluster",
+            fmt::format("{} ranks, placement {}", account.ranks, printable(account.placement)));
+  print_row(stream, "traffic",
+            fmt::format("{:.1f} MB sent, {} waiting", static_cast<double>(traffic.bytes_sent) / 1e6,
+                        duration_text(traffic.seconds_waiting)));
+  print_row(stream, "rows",
+            fmt::format("{:.2f}% of accesses local, {} relocations, {} replicas",
+                        100 * local_share(traffic), with_commas(traffic.relocations),
+                        with_commas(traffic.replicas)));
 }
 
 }  // namespace
@@ -67,6 +81,7 @@ void print_account(std::FILE* stream, const Account& account) {
     print_row(stream, "empty", with_commas(account.empty_records) + " documents");
   if (!account.log_likelihood.empty())
     print_row(stream, "likelihood", series_text(account.log_likelihood) + " (log, per token)");
+  if (account.ranks > 1) print_cluster(stream, account);
   if (!account.finished) print_row(stream, "finished", "no");
   const Account::Seconds& seconds = account.seconds;
   if (seconds.train > 0) {

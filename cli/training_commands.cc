@@ -8,8 +8,11 @@
 namespace firth::cli {
 namespace {
 
-template <class Options, class Train>
-void add_trainer(Command command, Train train) {
+template <class Options, class Result>
+void add_trainer(Command command,
+                 std::optional<Result> (*train)(const Group&, const std::vector<Path>&,
+                                                const Options&, const RunOptions&,
+                                                const Monitor&)) {
   const auto job = std::make_shared<Job>();
   const auto options = std::make_shared<Options>();
   job->declare_inputs(command);
@@ -17,8 +20,8 @@ void add_trainer(Command command, Train train) {
   command.options(options_of(job->run) + job->reporting_options(), "Run");
   command.require("output");
   command.action([=] {
-    job->perform([&](const Monitor& monitor) {
-      return train(job->paths(), *options, job->run, monitor).account();
+    job->train([&](const Group& world, const Monitor& monitor) {
+      return train(world, job->paths(), *options, job->run, monitor);
     });
   });
 }
@@ -37,8 +40,9 @@ void add_resume(Command program) {
         stored_run_options(*open_model(*checkpoint), *checkpoint).output.empty()) {
       fail<OptionError>("the stopped run had no model file; name one with -o");
     }
-    job->perform(
-        [&](const Monitor& monitor) { return resume(*checkpoint, job->run, monitor).account(); });
+    job->train([&](const Group& world, const Monitor& monitor) {
+      return resume(world, *checkpoint, job->run, monitor);
+    });
   });
 }
 

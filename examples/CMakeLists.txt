@@ -1,2 +1,4 @@
-add_executable(example_words words.cc)
-target_link_libraries(example_words PRIVATE firth::firth)
+foreach(name factorise words)
+  add_executable(example_${name} ${name}.cc)
+  target_link_libraries(example_${name} PRIVATE firth::firth)
+endforeach()

@@ -8,6 +8,26 @@
 
 namespace firth {
 
+// What the ranks of a cluster did to keep their rows in step.
+struct Traffic {
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t accesses = 0;
+  std::uint64_t local_accesses = 0;  // Those that found their row already on their rank.
+  std::uint64_t relocations = 0;     // Rows moved to the one rank that wanted them.
+  std::uint64_t replicas = 0;        // Copies made of rows that several ranks wanted.
+  double seconds_waiting = 0;        // That a worker spent on all this, in place of training.
+
+  Traffic& operator+=(const Traffic& other) {
+    bytes_sent += other.bytes_sent;
+    accesses += other.accesses;
+    local_accesses += other.local_accesses;
+    relocations += other.relocations;
+    replicas += other.replicas;
+    seconds_waiting += other.seconds_waiting;
+    return *this;
+  }
+};
+
 struct Account {
   struct Seconds {
     double read = 0;
@@ -34,6 +54,11 @@ struct Account {
   std::uint64_t sweeps = 0;
   std::vector<double> log_likelihood;  // Joint, per token, after each of `traced_sweeps`.
   std::vector<std::uint64_t> traced_sweeps;
+
+  // Of a run on several ranks.
+  std::uint64_t ranks = 1;
+  std::string placement;
+  Traffic traffic;  // Of all ranks, up to the moment of saving; but the waiting is their mean.
 };
 
 }  // namespace firth

@@ -3,9 +3,11 @@
 
 #include "firth/account.h"
 #include "firth/error.h"
+#include "firth/group.h"
 #include "firth/model.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
 #include "firth/scores.h"
+#include "firth/store.h"
 #include "firth/topics.h"
 #include "firth/train.h"

@@ -15,6 +15,15 @@ enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
 enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
 enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
 
+// Where the rows of a model lie on a cluster. docs/cluster.md compares them.
+enum class Placement : std::uint8_t { kAuto, kAdaptive, kReplicate, kRelocate, kStatic, kColumns };
+
+enum class Sampling : std::uint8_t {
+  kExact,   // Every draw is independent.
+  kPooled,  // Each draw is used five times.
+  kLocal,   // Pooled, and a rank draws only those rare keys that are at home on it.
+};
+
 // How text becomes keys.
 struct TextOptions {
   std::optional<Tokenizer> tokenizer;
@@ -25,9 +34,10 @@ struct TextOptions {
   std::string stop_words;
 };
 
-// Where any kind of model starts from.
+// Where any kind of model starts from, and whether it must always end at the same place.
 struct StartOptions {
   std::int64_t seed = 1;
+  bool deterministic = false;
   Path init;
 };
 
@@ -42,6 +52,7 @@ struct VectorOptions {
   std::int64_t epochs = 5;
   std::optional<double> rate;
   Optimizer optimizer = Optimizer::kSgd;
+  Sampling sampling = Sampling::kPooled;
 };
 
 struct WordOptions : TextOptions, StartOptions, VectorOptions {
@@ -55,6 +66,7 @@ struct TopicOptions : TextOptions, StartOptions {
   std::optional<double> beta;
   bool fixed_priors = false;
   std::optional<double> max_doc_share;
+  std::optional<std::int64_t> staleness;
 };
 
 // How a run uses the machine. These may change between a stop and a resume.
@@ -66,6 +78,8 @@ struct RunOptions {
   bool keep_epochs = false;
   std::string max_time;  // Such as "90s" or "2h".
   Path scratch;
+  std::optional<Placement> placement;
+  std::optional<std::int64_t> look_ahead;
 };
 
 }  // namespace firth

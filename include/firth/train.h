@@ -2,8 +2,10 @@
 // input. Settings and output paths are checked before any input is read.
 #pragma once
 
+#include <optional>
 #include <vector>
 
+#include "firth/group.h"
 #include "firth/model.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
@@ -20,6 +22,17 @@ TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& opt
 
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
 Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
+
+// The same on a cluster. Every rank makes the same call, and rank 0 alone gets the model and the
+// warnings. If any rank fails, all throw.
+std::optional<VectorModel> train_words(const Group& group, const std::vector<Path>& inputs,
+                                       const WordOptions& options = {}, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
+std::optional<TopicModel> train_topics(const Group& group, const std::vector<Path>& inputs,
+                                       const TopicOptions& options, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
+std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run = {},
+                            const Monitor& monitor = {});
 
 // Counts the words of a text, and writes those that training would keep as "word count" lines.
 Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,

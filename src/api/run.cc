@@ -8,14 +8,21 @@
 
 namespace firth {
 
-Run::Run(RunOptions options, Monitor monitor, std::span<const Path> inputs, const Path& init,
-         const Path& resumed)
-    : options_(std::move(options)),
+Run::Run(const Group& group, RunOptions options, Monitor monitor, std::span<const Path> inputs,
+         const Path& init, const Path& resumed)
+    : channel_(group),
+      alarm_(group),
+      options_(std::move(options)),
       monitor_(std::move(monitor)),
       checkpoint_(options_.checkpoint),
-      resumed_(!resumed.empty()) {
+      resumed_(!resumed.empty()),
+      bytes_before_(channel_.transport().bytes_sent()) {
   check(options_of(options_));
-  threads_ = checked_threads(options_.threads);
+  const std::size_t cores = cores_of_rank(channel_);
+  resources_ = {.threads = static_cast<std::size_t>(options_.threads.value_or(cores)),
+                .group = group,
+                .placement = options_.placement.value_or(Placement::kAuto),
+                .look_ahead = static_cast<std::size_t>(options_.look_ahead.value_or(64))};
   scratch_ = options_.scratch.empty() ? default_scratch(options_.output) : options_.scratch;
   max_seconds_ = parse_interval("max-time", options_.max_time, false).seconds;
   if (!checkpoint_.empty() && options_.checkpoint_every.empty()) options_.checkpoint_every = "10m";
@@ -28,6 +35,7 @@ Run::Run(RunOptions options, Monitor monitor, std::span<const Path> inputs, cons
   if (!options_.checkpoint_every.empty() && (checkpoint_.empty() || !is_replaceable(checkpoint_))) {
     fail<OptionError>("checkpoints need --checkpoint to name a file");
   }
+  if (!channel_.is_root()) return;
   check_paths(inputs, init);
   if (!resumed_) warn_of_earlier_checkpoint();
 }
@@ -63,65 +71,64 @@ void Run::check_space(const Trainer& trainer, const Corpus& corpus) const {
   const Progress progress = trainer.progress();
   const std::int64_t models =
       1 + (options_.keep_epochs ? progress.epochs - progress.epochs_done : 0);
-  const std::uint64_t model_bytes = models * trainer.draft(false).bytes();
+  Funnel unused(channel_);
+  const std::uint64_t model_bytes = models * trainer.draft(false, unused).bytes();
+  const std::uint64_t checkpoint_bytes = trainer.draft(true, unused).bytes();
+  if (!channel_.is_root()) return;
   if (!options_.output.empty())
     check_writable(options_.output, model_bytes, options_.keep_epochs ? " with --keep-epochs" : "");
   if (checkpoint_.empty() || (options_.checkpoint_every.empty() && options_.max_time.empty()))
     return;
   check_writable(
       checkpoint_,
-      trainer.draft(true).bytes() + (resumed_ ? 0 : corpus.text.size() * sizeof(Id)) +
+      checkpoint_bytes + (resumed_ ? 0 : corpus.text.size() * sizeof(Id)) +
           (same_file(folder_of(checkpoint_), folder_of(options_.output)) ? model_bytes : 0));
+}
+
+Run::Reasons& Run::Reasons::operator+=(const Reasons& other) {
+  cancelled |= other.cancelled;
+  time_is_up |= other.time_is_up;
+  checkpoint_is_due |= other.checkpoint_is_due;
+  return *this;
 }
 
 std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corpus) {
   check_space(trainer, corpus);
   CheckpointWriter checkpoints(corpus, options_);
-  const auto save_checkpoint = [&] { checkpoints.write(timed_draft(trainer, true), checkpoint_); };
-  // A long run is worth more than one of its by-products.
-  const auto try_to = [&](const auto& save) {
-    try {
-      save();
-      return true;
-    } catch (const FileError& error) {
-      warn(monitor_, "{}; going on without it", error.what());
-      return false;
-    }
+  std::shared_ptr<const ModelFile> model;
+  // A long run is worth more than one of its by-products, so those may fail.
+  const auto save_checkpoint = [&] {
+    return save(trainer, corpus, true, true, [&](ModelDraft draft, const ByteStream& ids) {
+      checkpoints.write(std::move(draft), ids, checkpoint_);
+    });
+  };
+  const auto save_as = [&](const Path& path, bool may_fail) {
+    save(trainer, corpus, false, may_fail, [&](const ModelDraft& draft, const ByteStream&) {
+      model = save_model(draft, path, scratch_);
+    });
   };
 
   seconds_ = corpus.account.seconds;
-  since_training_ = {};
-  Stopwatch since_checkpoint;
+  since_training_ = since_checkpoint_ = {};
   Progress progress = trainer.progress();
   first_fraction_ = progress.fraction.value_or(0);
   const auto finished = [&] { return progress.epochs_done == progress.epochs; };
-  const auto time_is_up = [&] { return since_start_.seconds() >= max_seconds_; };
-  const auto checkpoint_is_due = [&] {
-    return since_checkpoint.seconds() >= checkpoint_every_.seconds;
-  };
 
-  bool go_on = report(progress, corpus);
-  while (go_on && !finished()) {
+  Reasons reasons{.cancelled = channel_.sum(report(progress, corpus)).cancelled};
+  while (!reasons.stop() && !finished()) {
     const std::int64_t epochs_before = progress.epochs_done;
-    const Stopwatch stretch;
-    trainer.train([&] {
-      return report(trainer.progress(), corpus) && !time_is_up() && !checkpoint_is_due();
-    });
-    seconds_.train += stretch.seconds();
-
+    train_stretch(trainer, corpus);
     progress = trainer.progress();
-    const bool epoch_ended = progress.epochs_done > epochs_before;
-    if (epoch_ended && options_.keep_epochs) {
-      try_to([&] {
-        save_model(timed_draft(trainer, false), epoch_path(progress.epochs_done), scratch_);
-      });
-    }
-    go_on = report(progress, corpus) && !time_is_up();
-    const bool due = checkpoint_is_due() || (epoch_ended && checkpoint_every_.epochs > 0 &&
-                                             progress.epochs_done % checkpoint_every_.epochs == 0);
-    if (finished() ? resumed_ || !options_.checkpoint_every.empty() : go_on && due) {
-      try_to(save_checkpoint);
-      since_checkpoint = {};
+    if (progress.epochs_done > epochs_before && options_.keep_epochs)
+      save_as(epoch_path(progress.epochs_done), true);
+
+    reasons = channel_.sum(report(progress, corpus));
+    const std::int64_t every = checkpoint_every_.epochs;
+    const bool due = reasons.checkpoint_is_due ||
+                     (every > 0 && progress.epochs_done / every > epochs_before / every);
+    if (finished() ? resumed_ || !options_.checkpoint_every.empty() : !reasons.stop() && due) {
+      save_checkpoint();
+      since_checkpoint_ = {};
     }
   }
 
@@ -129,23 +136,35 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
     trainer.review(monitor_);
   } else {
     std::string sequel = "no checkpoint was kept";
-    if (!checkpoint_.empty() && try_to(save_checkpoint)) {
+    if (!checkpoint_.empty() && save_checkpoint()) {
       sequel = "to go on, run: firth resume " + shell_word(checkpoint_.string());
     } else if (const Path spare = options_.output.string() + ".unfinished";
-               cancelled_ && !options_.output.empty() && is_replaceable(options_.output)) {
-      save_model(timed_draft(trainer, false), spare, scratch_);
+               reasons.cancelled && !options_.output.empty() && is_replaceable(options_.output)) {
+      save_as(spare, false);
       sequel = "the model so far is in " + spare.string();
     }
     const std::string stopped =
         fmt::format("stopped {:.1f}% through training", 100 * progress.fraction.value_or(0));
     // An interrupted run must not put half a model in place of a whole one.
-    if (cancelled_) fail<Interrupted>("{}; {}", stopped, sequel);
+    if (reasons.cancelled) fail<Interrupted>("{}; {}", stopped, sequel);
     warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, sequel);
   }
-  return save_model(timed_draft(trainer, false), options_.output, scratch_);
+  save_as(options_.output, false);
+  return model;
 }
 
-bool Run::report(Progress progress, const Corpus& corpus) {
+void Run::train_stretch(Trainer& trainer, const Corpus& corpus) {
+  const Stopwatch stretch;
+  trainer.train([&] {
+    const Reasons reasons = report(trainer.progress(), corpus);
+    if (reasons.stop() || reasons.checkpoint_is_due) alarm_.raise();
+    return !alarm_.is_raised();
+  });
+  alarm_.reset();
+  seconds_.train += stretch.seconds();
+}
+
+Run::Reasons Run::report(Progress progress, const Corpus& corpus) {
   if (const double done = progress.fraction.value_or(0) - first_fraction_; done > 0) {
     const double per_second = done / since_training_.seconds();
     progress.seconds_left = (1 - progress.fraction.value_or(0)) / per_second;
@@ -154,14 +173,38 @@ bool Run::report(Progress progress, const Corpus& corpus) {
         per_second * static_cast<double>(tokens) * static_cast<double>(progress.epochs);
   }
   cancelled_ = cancelled_ || (monitor_.on_progress && !monitor_.on_progress(progress));
-  return !cancelled_;
+  return {cancelled_, since_start_.seconds() >= max_seconds_,
+          since_checkpoint_.seconds() >= checkpoint_every_.seconds};
 }
 
-ModelDraft Run::timed_draft(const Trainer& trainer, bool state) const {
-  ModelDraft draft = trainer.draft(state);
-  draft.account.seconds = seconds_;
-  draft.account.seconds.total += since_start_.seconds();
-  return draft;
+bool Run::save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
+               const Write& write) const {
+  Funnel funnel(channel_);
+  ModelDraft draft = trainer.draft(state, funnel);
+  complete(draft.account, trainer);
+  const ByteStream ids = funnel.join([&](const Sink& sink) { corpus.text.stream(sink); });
+  return funnel.run([&] {
+    try {
+      write(std::move(draft), ids);
+      return true;
+    } catch (const FileError& error) {
+      if (!may_fail) throw;
+      warn(monitor_, "{}; going on without it", error.what());
+      return false;
+    }
+  });
+}
+
+void Run::complete(Account& account, const Trainer& trainer) const {
+  account.seconds = seconds_;
+  account.seconds.total += since_start_.seconds();
+  if (channel_.size() == 1) return;
+  Traffic own = trainer.traffic();
+  own.bytes_sent = channel_.transport().bytes_sent() - bytes_before_;
+  own.seconds_waiting /= static_cast<double>(channel_.size());
+  account.traffic += channel_.sum(own);
+  account.ranks = channel_.size();
+  account.placement = kPlacementNames[static_cast<std::size_t>(trainer.placement())];
 }
 
 Path Run::epoch_path(std::int64_t epoch) const {

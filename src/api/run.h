@@ -1,4 +1,5 @@
 // Drives any trainer to its end: progress, checkpoints, early stops and the final model.
+// On a cluster the ranks decide together when to pause, and the root writes every file.
 #pragma once
 
 #include <memory>
@@ -6,6 +7,7 @@
 
 #include "api/interval.h"
 #include "base/stopwatch.h"
+#include "cluster/alarm.h"
 #include "corpus/corpus.h"
 #include "model/trainer.h"
 
@@ -16,25 +18,45 @@ class Run {
   // Checks the options, and that all it will write can be written and is none of `inputs`. The
   // model to start from may be written over, but only by the final model. A run that goes on from a
   // checkpoint keeps that one up to date, unless the options name another.
-  Run(RunOptions options, Monitor monitor, std::span<const Path> inputs, const Path& init,
-      const Path& resumed = {});
+  Run(const Group& group, RunOptions options, Monitor monitor, std::span<const Path> inputs,
+      const Path& init, const Path& resumed = {});
 
-  std::size_t threads() const { return threads_; }
-  const Path& scratch() const { return scratch_; }
+  const Resources& resources() const { return resources_; }
+  ReadingPlace reading_place() const {
+    return {resources_.threads, scratch_, monitor_, resources_.group};
+  }
 
+  // Null on all ranks but the root.
   std::shared_ptr<const ModelFile> drive(Trainer& trainer, const Corpus& corpus);
 
  private:
+  // Why the ranks would pause. Any rank's reason holds for all.
+  struct Reasons {
+    bool cancelled = false;
+    bool time_is_up = false;
+    bool checkpoint_is_due = false;
+
+    Reasons& operator+=(const Reasons& other);
+    bool stop() const { return cancelled || time_is_up; }
+  };
+  using Write = std::function<void(ModelDraft, const ByteStream& ids)>;
+
   void check_paths(std::span<const Path> inputs, const Path& init) const;
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;
-  bool report(Progress progress, const Corpus& corpus);
-  ModelDraft timed_draft(const Trainer& trainer, bool state) const;
+  Reasons report(Progress progress, const Corpus& corpus);
+  void train_stretch(Trainer& trainer, const Corpus& corpus);
+  // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
+  bool save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
+            const Write& write) const;
+  void complete(Account& account, const Trainer& trainer) const;
   Path epoch_path(std::int64_t epoch) const;
 
+  Channel channel_;
+  Alarm alarm_;
   RunOptions options_;
   Monitor monitor_;
-  std::size_t threads_ = 1;
+  Resources resources_;
   Path scratch_;
   Path checkpoint_;  // Empty if there is no place for one.
   Interval checkpoint_every_;
@@ -44,6 +66,8 @@ class Run {
 
   Stopwatch since_start_;
   Stopwatch since_training_;
+  Stopwatch since_checkpoint_;
+  std::uint64_t bytes_before_;
   double first_fraction_ = 0;
   Account::Seconds seconds_;  // With the total as it was before this run began.
 };

@@ -26,19 +26,42 @@ void visit_fields(AnyAccount& account, Visit visit) {
   visit("/seconds/total", account.seconds.total);
 }
 
+template <class AnyAccount, class Visit>
+void visit_cluster_fields(AnyAccount& account, Visit visit) {
+  visit("/cluster/ranks", account.ranks);
+  visit("/cluster/placement", account.placement);
+  visit("/cluster/bytes_sent", account.traffic.bytes_sent);
+  visit("/cluster/accesses", account.traffic.accesses);
+  visit("/cluster/local_accesses", account.traffic.local_accesses);
+  visit("/cluster/relocations", account.traffic.relocations);
+  visit("/cluster/replicas", account.traffic.replicas);
+  visit("/cluster/seconds_waiting", account.traffic.seconds_waiting);
+}
+
 }  // namespace
 
+double local_share(const Traffic& traffic) {
+  if (traffic.accesses == 0) return 1;
+  return static_cast<double>(traffic.local_accesses) / static_cast<double>(traffic.accesses);
+}
+
 void to_json(Json& json, const Account& account) {
-  visit_fields(account, [&](const char* path, const auto& field) {
+  const auto write = [&](const char* path, const auto& field) {
     json[Json::json_pointer(path)] = field;
-  });
+  };
+  visit_fields(account, write);
+  if (account.ranks == 1) return;
+  visit_cluster_fields(account, write);
+  write("/cluster/local_share", local_share(account.traffic));
 }
 
 void from_json(const Json& json, Account& account) {
-  visit_fields(account, [&](const char* path, auto& field) {
+  const auto read = [&](const char* path, auto& field) {
     const Json::json_pointer pointer(path);
     if (json.contains(pointer)) json.at(pointer).get_to(field);
-  });
+  };
+  visit_fields(account, read);
+  visit_cluster_fields(account, read);
 }
 
 }  // namespace firth

@@ -6,6 +6,8 @@
 
 namespace firth {
 
+double local_share(const Traffic& traffic);
+
 void to_json(Json& json, const Account& account);
 // Fields that the JSON lacks keep their defaults, so that older models open.
 void from_json(const Json& json, Account& account);

@@ -1,5 +1,7 @@
 #include "base/alias_table.h"
 
+#include <algorithm>
+#include <array>
 #include <numeric>
 
 namespace firth {
@@ -24,6 +26,18 @@ AliasTable::AliasTable(std::span<const double> weights) : cells_(weights.size())
       heavy.pop_back();
       light.push_back(giver);
     }
+  }
+}
+
+void AliasTable::draw(std::span<std::uint32_t> drawn, Random& random) const {
+  std::array<std::uint64_t, 256> bits;
+  for (std::size_t first = 0; first < drawn.size(); first += bits.size()) {
+    const std::size_t count = std::min(bits.size(), drawn.size() - first);
+    for (std::size_t i = 0; i < count; ++i) {
+      bits[i] = random.next();
+      __builtin_prefetch(&cells_[static_cast<std::size_t>(scaled(bits[i]) >> 64)]);
+    }
+    for (std::size_t i = 0; i < count; ++i) drawn[first + i] = resolve(bits[i]);
   }
 }
 

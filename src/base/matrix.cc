@@ -8,9 +8,10 @@ namespace firth {
 
 void Unmap::operator()(void* address) const { munmap(address, bytes); }
 
-Pages allocate_pages(std::size_t bytes) {
+Pages allocate_pages(std::size_t bytes, Backing backing) {
   if (bytes == 0) return {};
-  void* address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const int flags = MAP_PRIVATE | MAP_ANONYMOUS | (backing == Backing::kAsUsed ? MAP_NORESERVE : 0);
+  void* address = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, flags, -1, 0);
   if (address == MAP_FAILED) {
     fail<Error>("out of memory for a table of {} MB; make the model or --max-vocab smaller",
                 divide_up(bytes, 1'000'000));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 
@@ -23,23 +24,34 @@ constexpr std::size_t padded(std::size_t width) {
   return round_up(width, kCacheLine / sizeof(T));
 }
 
+// Rows lie far apart in memory, so loops over them ask for the row this many turns ahead.
+inline constexpr std::size_t kRowsAhead = 8;
+
+inline void prefetch_bytes(const void* start, std::size_t bytes) {
+  for (std::size_t at = 0; at < bytes; at += kCacheLine)
+    __builtin_prefetch(static_cast<const char*>(start) + at);
+}
+
 struct Unmap {
   std::size_t bytes = 0;
   void operator()(void* address) const;
 };
 using Pages = std::unique_ptr<void, Unmap>;
 
+// Whether all the memory will be used, or the system should only set addresses aside for it.
+enum class Backing : std::uint8_t { kReserved, kAsUsed };
+
 // Zeroed memory, on huge pages where the system allows: rows are visited at random, and on small
 // pages each visit would also miss the TLB.
-Pages allocate_pages(std::size_t bytes);
+Pages allocate_pages(std::size_t bytes, Backing backing = Backing::kReserved);
 
 // Starts as zeros. Kernels read and write the padding, and rely on it staying zero.
 template <class T>
 class Matrix {
  public:
   Matrix() = default;
-  Matrix(std::size_t rows, std::size_t width)
-      : rows_(rows), width_(width), pages_(allocate_pages(rows * stride() * sizeof(T))) {}
+  Matrix(std::size_t rows, std::size_t width, Backing backing = Backing::kReserved)
+      : rows_(rows), width_(width), pages_(allocate_pages(rows * stride() * sizeof(T), backing)) {}
 
   std::size_t rows() const { return rows_; }
   std::size_t width() const { return width_; }

@@ -6,6 +6,9 @@ namespace {
 OptionList start_options(StartOptions& o) {
   return {
       option("seed", o.seed, {0}, "Seed of every random choice"),
+      option(
+          "deterministic", o.deterministic,
+          "Give the same model for the same seed at any thread count; slower, and for one process"),
       option("init", o.init, "MODEL", "Start from this model, keep its words and add the new ones"),
   };
 }
@@ -29,6 +32,9 @@ OptionList vector_options(VectorOptions& o) {
              "Learning rate at the start (default: by method and optimizer, see docs/words.md)"),
       choice("optimizer", o.optimizer, {"sgd", "adagrad"},
              "SGD with a rate that falls linearly, or AdaGrad per coordinate"),
+      choice("sampling", o.sampling, {"exact", "pooled", "local"},
+             "Draw every negative afresh; use each five times; or also draw rare ones only from "
+             "the rank's own rows"),
   };
 }
 
@@ -72,6 +78,9 @@ OptionList options_of(TopicOptions& options) {
       option("max-doc-share", options.max_doc_share, {0, 1},
              "Drop words found in more than this share of the documents (default: 0.5 with the "
              "words tokenizer and 100 documents or more, else 1)"),
+      option("staleness", options.staleness, {1, 1'000},
+             "On a cluster, exchange counts only every so many sweeps (default: several times a "
+             "sweep)"),
   };
   return own + options_of(static_cast<TextOptions&>(options)) + start_options(options);
 }
@@ -96,6 +105,10 @@ OptionList options_of(RunOptions& options) {
           "Stop training this long after the start, and write the model so far and a checkpoint"),
       option("scratch", options.scratch, "DIR",
              "Folder for the encoded text, 4 bytes a token (default: the model's folder)"),
+      choice("placement", options.placement, kPlacementNames,
+             "Where vectors lie on a cluster, see docs/cluster.md (default: auto)"),
+      option("look-ahead", options.look_ahead, {0, 1'000},
+             "On a cluster, ask for a block's vectors this many blocks early (default: 64)"),
   };
 }
 

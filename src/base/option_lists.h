@@ -12,6 +12,9 @@ inline constexpr std::int64_t kMaxTopics = 65'535;
 inline constexpr double kLeastPrior = 1e-6;
 inline constexpr double kMostPrior = 1e6;
 
+inline const std::vector<std::string> kPlacementNames = {"auto",     "adaptive", "replicate",
+                                                         "relocate", "static",   "columns"};
+
 OptionList options_of(TextOptions& options);
 OptionList options_of(WordOptions& options);
 OptionList options_of(TopicOptions& options);

@@ -8,7 +8,14 @@
 namespace firth {
 
 // Keeps the streams of different jobs apart when they share a seed and coordinates.
-enum class Stream : std::uint8_t { kInitialRow, kBlockOrder, kBlock, kTest, kInitialTopics };
+enum class Stream : std::uint8_t {
+  kInitialRow,
+  kBlockOrder,
+  kBlock,
+  kTest,
+  kInitialTopics,
+  kSample
+};
 
 // SplitMix64 (Steele, Lea and Flood, 2014), started from a hash of its coordinates. Work that
 // draws from a stream named by its epoch and block does not depend on which thread runs it.
@@ -23,11 +30,13 @@ class Random {
   }
 
   std::uint64_t next() {
-    std::uint64_t z = state_ += 0x9E3779B97F4A7C15;
+    std::uint64_t z = state_ += kStep;
     z = (z ^ (z >> 30)) * 0xBF58476D1CE4E5B9;
     z = (z ^ (z >> 27)) * 0x94D049BB133111EB;
     return z ^ (z >> 31);
   }
+
+  void skip(std::uint64_t draws) { state_ += draws * kStep; }
 
   // Uniform in [0, bound), with a bias below bound / 2^64.
   std::uint64_t below(std::uint64_t bound) {
@@ -43,6 +52,8 @@ class Random {
   }
 
  private:
+  static constexpr std::uint64_t kStep = 0x9E3779B97F4A7C15;
+
   std::uint64_t state_;
 };
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "corpus/input_part.h"
 #include "corpus/source.h"
 #include "firth/options.h"
 #include "io/input.h"
@@ -18,14 +19,15 @@ struct Chunk {
   std::string text;       // A file's last chunk ends in a line break, even if the file does not.
   std::size_t bytes = 0;  // As in the file.
   std::size_t file = 0;
+  std::uint64_t position = 0;  // In the file, after unpacking.
 };
 
 class ChunkReader {
  public:
   static constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
-  // Throws at once if any of the files is missing. `paths` must outlive the reader.
-  ChunkReader(std::span<const Path> paths, Tokenizer tokenizer);
+  // Throws at once if any of the files is missing. `part` must outlive the reader.
+  ChunkReader(const InputPart& part, Tokenizer tokenizer);
 
   // False at the end of the last file.
   bool next(Chunk& chunk);
@@ -35,15 +37,21 @@ class ChunkReader {
   std::vector<Source> finish();
 
  private:
+  void open_file();
   void close_file();
+  std::size_t chunk_size(std::string_view text) const;
   std::size_t find_cut(std::string_view text) const;
 
-  std::span<const Path> paths_;
+  std::span<const InputPart::File> files_;
   Tokenizer tokenizer_;
+  std::string_view borders_;  // The bytes after which one rank's part may end and another's begin.
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;
   std::size_t file_ = 0;
   std::optional<Input> input_;
+  bool at_border_ = false;
+  bool in_part_ = false;
+  std::uint64_t raw_position_ = 0;
   std::vector<Source> sources_;
 };
 

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "corpus/encoded_text.h"
+#include "corpus/input_part.h"
 #include "corpus/source.h"
 #include "corpus/word_filter.h"
 #include "firth/account.h"
+#include "firth/group.h"
 #include "firth/monitor.h"
 
 namespace firth {
@@ -20,8 +22,17 @@ struct Corpus {
   std::vector<Source> sources;
 };
 
+// What a reader needs of the run that it serves.
+struct ReadingPlace {
+  std::size_t threads = 1;
+  Path scratch;
+  Monitor monitor;
+  Group group = Group();
+};
+
+// Each rank parses one part of the input, and the corpus is the same as if one had read it all.
+// Only the root's filter chooses the words, and only the root has the sources.
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
-                   const WordFilter& filter, std::size_t threads, const Path& scratch,
-                   const Monitor& monitor);
+                   const WordFilter& filter, Split split, const ReadingPlace& place);
 
 }  // namespace firth

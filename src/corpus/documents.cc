@@ -8,7 +8,9 @@ namespace firth {
 NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
                             std::size_t threads, const Path& scratch, const Monitor& monitor) {
   File ids = File::scratch(scratch);
-  const Scan scan = scan_text(inputs, {.tokenizer = tokenizer}, threads, &ids, monitor);
+  const TextOptions options{.tokenizer = tokenizer};
+  const Scan scan = scan_text(whole_input(inputs), options, threads, &ids, monitor);
+  warn_of_undecodable(scan, options, monitor);
   NewDocuments documents{.account = scan.account};
   std::vector<Id> new_ids(scan.words.size());
   for (Id id = 0; id < new_ids.size(); ++id) {

@@ -2,20 +2,18 @@
 
 #include <algorithm>
 
-#include "io/output.h"
-
 namespace firth {
 
 void EncodedText::read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const {
   ids.resize(last - first);
-  file_.read_at(first, std::span(ids));
+  file_.read_at(first - offset_, std::span(ids));
 }
 
 void EncodedText::for_each_piece(const std::function<void(std::span<Id>)>& visit) const {
   constexpr std::uint64_t kPiece = 1 << 16;
   std::vector<Id> ids;
-  for (std::uint64_t first = 0; first < size_; first += kPiece) {
-    read(first, std::min(size_, first + kPiece), ids);
+  for (std::uint64_t first = own_.first; first < own_.last; first += kPiece) {
+    read(first, std::min(own_.last, first + kPiece), ids);
     visit(ids);
   }
 }
@@ -32,14 +30,12 @@ void EncodedText::renumber(std::span<const Id> new_ids) {
     file_.write_at(written * sizeof(Id), bytes_of(ids.first(kept)));
     written += kept;
   });
-  size_ = written;
+  size_ = own_.last = written;
   file_.truncate(size_ * sizeof(Id));
 }
 
-std::uint64_t EncodedText::fingerprint() const {
-  Digest digest;
-  for_each_piece([&](std::span<Id> ids) { digest.add(bytes_of(ids)); });
-  return digest.value();
+void EncodedText::stream(const Sink& sink) const {
+  for_each_piece([&](std::span<Id> ids) { sink(bytes_of(ids)); });
 }
 
 bool EncodedText::fits(std::size_t keys) const {
@@ -48,12 +44,6 @@ bool EncodedText::fits(std::size_t keys) const {
     all = all && std::ranges::all_of(ids, [&](Id id) { return id < keys || id == kEndOfRecord; });
   });
   return all;
-}
-
-void EncodedText::copy_to(const Path& path) const {
-  Output output(path);
-  for_each_piece([&](std::span<Id> ids) { output.write(bytes_of(ids)); });
-  output.commit();
 }
 
 }  // namespace firth

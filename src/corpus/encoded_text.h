@@ -1,5 +1,5 @@
 // A corpus as a file of 32-bit ids. Epochs read it in blocks and never parse again, and it may be
-// larger than memory.
+// larger than memory. On a cluster each rank owns one stretch of it, and can read a little beyond.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "base/key_table.h"
+#include "base/share.h"
+#include "base/sink.h"
 #include "io/file.h"
 
 namespace firth {
@@ -19,15 +21,27 @@ inline constexpr Id kDropped = 0xFFFFFFFE;
 
 class EncodedText {
  public:
-  explicit EncodedText(File file)
-      : file_(std::move(file)), size_(file_.size().value_or(0) / sizeof(Id)) {}
+  // How far a rank can read on each side of its own stretch.
+  static constexpr std::uint64_t kMargin = 1 << 17;
 
-  // Ids and ends of records.
+  explicit EncodedText(File file)
+      : file_(std::move(file)), size_(file_.size().value_or(0) / sizeof(Id)), own_{0, size_} {}
+  // The file starts at the position `offset` of a text of `size`.
+  EncodedText(File file, std::uint64_t offset, std::uint64_t size, Share own)
+      : file_(std::move(file)), offset_(offset), size_(size), own_(own) {}
+
+  // Ids and ends of records, on all ranks.
   std::uint64_t size() const { return size_; }
+  Share own() const { return own_; }
+  void set_own(Share own) { own_ = own; }
 
   // Threads may read at the same time.
   void read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const;
+
+  // The rest is about the rank's own stretch.
+
   void for_each_piece(const std::function<void(std::span<Id>)>& visit) const;
+  void stream(const Sink& sink) const;
 
   // Calls `visit(record, id)` for each token, and returns the number of records.
   template <class Visit>
@@ -45,18 +59,18 @@ class EncodedText {
     return record;
   }
 
-  // Replaces each id by `new_ids[id]`, in place.
+  // Replaces each id by `new_ids[id]`, in place. The rank must own the whole text.
   void renumber(std::span<const Id> new_ids);
 
-  std::uint64_t fingerprint() const;
   // Whether every id is below `keys`.
   bool fits(std::size_t keys) const;
   bool is_in(const Path& path) const { return same_file(path, file_.name()) && exists(path); }
-  void copy_to(const Path& path) const;
 
  private:
   File file_;
+  std::uint64_t offset_ = 0;
   std::uint64_t size_;
+  Share own_;
 };
 
 }  // namespace firth

@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <limits>
 #include <mutex>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/stopwatch.h"
@@ -16,12 +17,12 @@ namespace {
 
 class Scanner {
  public:
-  Scanner(std::span<const Path> inputs, const TextOptions& options, const File* ids)
-      : inputs_(inputs),
+  Scanner(const InputPart& part, const TextOptions& options, const File* ids)
+      : part_(part),
         tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
         max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
         ids_(ids),
-        reader_(inputs, tokenizer_) {}
+        reader_(part, tokenizer_) {}
 
   void work(const std::stop_token& stop) {
     Chunk chunk;
@@ -57,12 +58,7 @@ class Scanner {
     return progress;
   }
 
-  Scan finish(const Monitor& monitor) {
-    if (scan_.account.undecodable > 0) {
-      warn(monitor, "text that is not UTF-8 in {} places, the first at {}; such bytes {}",
-           scan_.account.undecodable, first_undecodable_,
-           tokenizer_ == Tokenizer::kWords ? "were left out" : "were kept as they are");
-    }
+  Scan finish() {
     scan_.sources = reader_.finish();
     return std::move(scan_);
   }
@@ -86,12 +82,15 @@ class Scanner {
       encoder.truncate(max_tokens_ - account.tokens);
       full_ = true;
     }
-    if (chunk.file != file_) records_before_file_ = account.records;
-    file_ = chunk.file;
+    if (std::exchange(file_, chunk.file) != chunk.file) {
+      records_before_file_ = account.records;
+      first_byte_ = part_.files[file_].bytes.first == 0 ? 0 : chunk.position;
+    }
     if (account.undecodable == 0 && !encoder.undecodable().empty()) {
-      first_undecodable_ =
-          fmt::format("{}, line {}", inputs_[file_].string(),
+      scan_.first_undecodable =
+          fmt::format("{}, line {}", part_.files[file_].path.string(),
                       account.records - records_before_file_ + encoder.undecodable()[0] + 1);
+      if (first_byte_ > 0) scan_.first_undecodable += fmt::format(" from byte {}", first_byte_);
     }
     account.undecodable += encoder.undecodable().size();
     account.bytes += chunk.bytes;
@@ -106,7 +105,7 @@ class Scanner {
     return global_ids;
   }
 
-  std::span<const Path> inputs_;
+  const InputPart& part_;
   Tokenizer tokenizer_;
   std::uint64_t max_tokens_;
   const File* ids_;
@@ -123,17 +122,17 @@ class Scanner {
   std::condition_variable_any turn_changed_;
   std::uint64_t merged_ = 0;
   Scan scan_;
-  std::size_t file_ = 0;
+  std::size_t file_ = -1;
   std::uint64_t records_before_file_ = 0;
-  std::string first_undecodable_;
+  std::uint64_t first_byte_ = 0;
 };
 
 }  // namespace
 
-Scan scan_text(std::span<const Path> inputs, const TextOptions& options, std::size_t threads,
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor) {
   constexpr std::size_t kMostReaders = 16;  // More would only wait for their turn to merge.
-  Scanner scanner(inputs, options, ids);
+  Scanner scanner(part, options, ids);
   run_workers(
       std::min(threads, kMostReaders),
       [&](std::size_t, const std::stop_token& stop) { scanner.work(stop); },
@@ -143,7 +142,14 @@ Scan scan_text(std::span<const Path> inputs, const TextOptions& options, std::si
         }
         return true;
       });
-  return scanner.finish(monitor);
+  return scanner.finish();
+}
+
+void warn_of_undecodable(const Scan& scan, const TextOptions& options, const Monitor& monitor) {
+  if (scan.account.undecodable == 0) return;
+  warn(monitor, "text that is not UTF-8 in {} places, the first at {}; such bytes {}",
+       scan.account.undecodable, scan.first_undecodable,
+       options.tokenizer == Tokenizer::kWhitespace ? "were kept as they are" : "were left out");
 }
 
 }  // namespace firth

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "corpus/input_part.h"
 #include "corpus/source.h"
 #include "corpus/vocabulary.h"
 #include "firth/account.h"
@@ -16,10 +17,13 @@ struct Scan {
   Vocabulary words;  // All of them, in order of first appearance.
   Account account;
   std::vector<Source> sources;
+  std::string first_undecodable;  // Its place.
 };
 
 // The ids go to `ids`, unless that is null.
-Scan scan_text(std::span<const Path> inputs, const TextOptions& options, std::size_t threads,
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor);
+
+void warn_of_undecodable(const Scan& scan, const TextOptions& options, const Monitor& monitor);
 
 }  // namespace firth

@@ -16,6 +16,7 @@ std::optional<Source> describe_source(const Path& path, const Input& input) {
   return Source{.path = std::filesystem::canonical(path),
                 .size = std::filesystem::file_size(path),
                 .modified = modified_time(path),
+                .first = input.raw_first(),
                 .bytes_read = input.raw_bytes(),
                 .digest = input.raw_digest()};
 }
@@ -27,6 +28,7 @@ bool has_changed(const Source& source) {
   if (modified_time(source.path) == source.modified) return false;
 
   File file = File::open(source.path);
+  file.seek(source.first);
   Digest digest;
   std::string buffer;
   for (std::uint64_t left = source.bytes_read; left > 0; left -= buffer.size()) {

@@ -13,6 +13,7 @@ struct Source {
   std::string path;  // Absolute.
   std::uint64_t size = 0;
   std::int64_t modified = 0;
+  std::uint64_t first = 0;  // Where reading began, if ranks shared the file.
   std::uint64_t bytes_read = 0;
   std::uint64_t digest = 0;  // Of the bytes read.
 };

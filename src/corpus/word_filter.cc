@@ -41,22 +41,21 @@ WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const M
   stop_words_ = load_stop_words(options.stop_words, tokenizer);
 }
 
-KeyTable WordFilter::find_widespread(const Vocabulary& text, const EncodedText& ids) const {
-  struct Spread {
-    std::uint64_t records = 0;
-    std::size_t last = -1;
-
-    void note(std::size_t record) { records += std::exchange(last, record) == record ? 0 : 1; }
-  };
-  Spread any;
-  std::vector<Spread> spreads(text.size());
-  ids.for_each_token([&](std::size_t record, Id id) {
-    any.note(record);
-    spreads[id].note(record);
+Spread count_spread(const EncodedText& text, std::size_t words) {
+  Spread spread{.of_word = std::vector<std::uint64_t>(words)};
+  std::vector<std::size_t> last_records(words, -1);
+  std::size_t last_record = -1;
+  text.for_each_token([&](std::size_t record, Id id) {
+    spread.records += std::exchange(last_record, record) == record ? 0 : 1;
+    spread.of_word[id] += std::exchange(last_records[id], record) == record ? 0 : 1;
   });
+  return spread;
+}
+
+KeyTable WordFilter::find_widespread(const Vocabulary& text, const Spread& spread) const {
   KeyTable widespread;
-  for (Id id = 0; id < text.size() && any.records >= least_records_; ++id) {
-    if (static_cast<double>(spreads[id].records) / static_cast<double>(any.records) > max_share_)
+  for (Id id = 0; id < text.size() && spread.records >= least_records_; ++id) {
+    if (static_cast<double>(spread.of_word[id]) / static_cast<double>(spread.records) > max_share_)
       widespread.add(text.keys[id]);
   }
   return widespread;
@@ -89,10 +88,10 @@ std::vector<const char*> WordFilter::judge(const Vocabulary& candidates,
   return reasons;
 }
 
-Selection WordFilter::select(const Vocabulary& text, const EncodedText* ids) const {
+Selection WordFilter::select(const Vocabulary& text, const Spread& spread) const {
   const Vocabulary& candidates = given_ ? *given_ : text;
   std::vector<const char*> reasons =
-      judge(candidates, max_share_ < 1 ? find_widespread(text, *ids) : KeyTable());
+      judge(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
 
   // word2vec.c lists its count of lines as this word.
   if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))

@@ -18,6 +18,13 @@ struct Selection {
   std::map<std::string, std::uint64_t> dropped;
 };
 
+// In how many records each word of a text is, and how many records have any word.
+struct Spread {
+  std::vector<std::uint64_t> of_word;
+  std::uint64_t records = 0;
+};
+Spread count_spread(const EncodedText& text, std::size_t words);
+
 class WordFilter {
  public:
   // Reads the files that the options name, so that a bad one is found before the text is read.
@@ -31,14 +38,15 @@ class WordFilter {
     least_records_ = least_records;
   }
 
+  bool needs_spread() const { return max_share_ < 1; }
+
   // Throws if no token is left, and names the settings that removed them.
-  // `ids` is the text by the numbers of `text`; only a limit on the share of records needs it.
-  Selection select(const Vocabulary& text, const EncodedText* ids = nullptr) const;
+  Selection select(const Vocabulary& text, const Spread& spread = {}) const;
 
  private:
   // Why each candidate is left out, or null.
   std::vector<const char*> judge(const Vocabulary& candidates, const KeyTable& widespread) const;
-  KeyTable find_widespread(const Vocabulary& text, const EncodedText& ids) const;
+  KeyTable find_widespread(const Vocabulary& text, const Spread& spread) const;
 
   std::uint64_t min_count_;
   std::size_t max_vocab_;

@@ -35,6 +35,15 @@ void settle_options(WordOptions& options, const ModelFile* init) {
   options.rate = options.rate.value_or(default_rate(options));
 }
 
+void check_resources(const WordOptions& options, const Resources& resources) {
+  if (resources.placement != Placement::kColumns) return;
+  if (options.deterministic) fail<OptionError>("--deterministic cannot use --placement columns");
+  if (options.sampling == Sampling::kLocal) {
+    fail<OptionError>(
+        "--sampling local cannot use --placement columns, where all ranks draw alike");
+  }
+}
+
 // In a small text every word exceeds a share of 0.0001, and most of the text would be thrown away.
 double default_subsample(const Corpus& corpus) {
   const double total = std::accumulate(corpus.frequencies.begin(), corpus.frequencies.end(), 0.0);

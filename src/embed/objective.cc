@@ -6,43 +6,38 @@
 namespace firth {
 namespace {
 
-// Each drawn negative serves this many rounds, so only one use in so many waits for main memory.
-constexpr std::size_t kUses = 5;
-// The uses are this many rounds apart: far enough that they meet different context words, and near
-// enough that the row is still in the core's cache.
-constexpr std::size_t kUseGap = 23;
-
-}  // namespace
-
-AliasTable negative_distribution(std::span<const std::uint64_t> frequencies, double power) {
+std::vector<double> negative_weights(std::span<const std::uint64_t> frequencies, double power) {
   std::vector<double> weights(frequencies.size(), -std::numeric_limits<double>::infinity());
   for (std::size_t id = 0; id < weights.size(); ++id) {
     if (frequencies[id] > 0) weights[id] = power * std::log(static_cast<double>(frequencies[id]));
   }
   const double largest = std::ranges::max(weights);  // In logarithms no power overflows.
   for (double& weight : weights) weight = std::exp(weight - largest);
-  return AliasTable(weights);
+  return weights;
 }
 
-Objective::Objective(const Corpus& corpus, const VectorOptions& options)
-    : words_(corpus.vocabulary.size()),
+}  // namespace
+
+Objective::Objective(std::span<const std::uint64_t> counts,
+                     std::span<const std::uint64_t> frequencies, const VectorOptions& options,
+                     const Group& group)
+    : words_(counts.size()),
       negatives_(options.negative.value()),
       hierarchical_(options.hierarchical) {
-  if (negatives_ > 0) noise_ = negative_distribution(corpus.frequencies, options.negative_power);
-  if (hierarchical_) tree_ = HuffmanTree(corpus.vocabulary.counts);
+  if (negatives_ > 0)
+    noise_.emplace(group, negative_weights(frequencies, options.negative_power), options.sampling);
+  if (hierarchical_) tree_ = HuffmanTree(counts);
 }
 
 void Objective::choose_outputs(Plan& plan, Random& random) const {
-  const std::size_t fresh = divide_up(negatives_, kUses);
-  std::vector<Id> pool((plan.rounds.size() + kUseGap * kUses) * fresh);
-  for (Id& word : pool) word = noise_.draw(random);
-  std::vector<std::size_t> offsets(negatives_);
-  for (std::size_t k = 0; k < negatives_; ++k) offsets[k] = k / fresh * kUseGap * fresh + k % fresh;
+  plan.negatives.resize(plan.rounds.size() * negatives_);
+  if (noise_) noise_->draw(plan.negatives, random.next(), negatives_);
 
   constexpr std::size_t kLongestPath = 160;  // 64-bit counts allow no deeper tree.
   const std::size_t most = 1 + negatives_ + (hierarchical_ ? kLongestPath : 0);
   const auto first_node = static_cast<Id>(word_rows());
-  const Id* drawn = pool.data();
+  const Id* drawn = plan.negatives.data();
+  const Id* target = plan.targets.data();
   std::size_t total = 0;
   for (Round& round : plan.rounds) {
     if (plan.outputs.size() < total + most) {
@@ -56,10 +51,10 @@ void Objective::choose_outputs(Plan& plan, Random& random) const {
       outputs[count] = key;
       signs[count++] = sign;
     };
-    const Id word = plan.inputs[round.centre];
+    const Id word = *target++;
     if (negatives_ > 0) add(word, 1);
-    for (const std::size_t offset : offsets) add(drawn[offset], drawn[offset] == word ? 0 : -1);
-    drawn += fresh;
+    for (const Id noise : std::span(drawn, negatives_)) add(noise, noise == word ? 0 : -1);
+    drawn += negatives_;
     if (hierarchical_)
       tree_.walk(word, [&](Id node, std::int8_t sign) { add(first_node + node, sign); });
     round.outputs = count;

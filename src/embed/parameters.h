@@ -1,15 +1,22 @@
 // The rows that a vector trainer learns: how they start, and how they reach the model file.
+// On a cluster, all ranks call each function that is not about one key together.
 #pragma once
 
 #include <atomic>
 #include <string>
 #include <vector>
 
+#include "base/share.h"
 #include "embed/objective.h"
-#include "model/model_file.h"
-#include "store/table.h"
+#include "firth/store.h"
+#include "model/trainer.h"
 
 namespace firth {
+
+inline constexpr std::size_t kInputTable = 0;
+inline constexpr std::size_t kOutputTable = 1;
+
+inline Rows rows_of(const Lease& lease) { return {lease.base(), lease.stride()}; }
 
 [[noreturn]] void fail_diverged(double rate);
 
@@ -18,43 +25,53 @@ class Parameters {
   // Input rows start small and random, and output rows at zero. The vocabulary and the objective
   // must outlive this.
   Parameters(const Vocabulary& vocabulary, const Objective& objective, const WordOptions& options,
-             std::size_t threads);
+             const Resources& resources);
 
   // Takes the rows of the keys that `model` has, wherever they are in this vocabulary.
   void inherit(const ModelFile& model, const Monitor& monitor);
   void restore(const ModelFile& checkpoint);
-  void save(ModelDraft& draft, bool state) const;
+  // Lets the root see all that has been learned. No worker may be running.
+  void settle();
+  void save(ModelDraft& draft, bool state, Funnel& funnel) const;
 
   // Threads may call it. It writes once per key, so that the flags stay in every core's cache.
   void mark_trained(Id key) {
     const std::atomic_ref flag(trained_[key]);
     if (flag.load(std::memory_order_relaxed) == 0) flag.store(1, std::memory_order_relaxed);
   }
-
-  Table<float>& inputs() { return inputs_; }
-  Table<float>& outputs() { return outputs_; }
   std::size_t untrained() const;
 
+  const Store& store() const { return store_; }
+  const std::vector<TableOptions>& tables() const { return tables_; }
+  // The columns of each vector that are on this rank. A rank that gets none has one of zeros.
+  std::size_t own_dim() const { return std::max<std::size_t>(columns_.size(), 1); }
+
  private:
-  // The rectangle of a table that one tensor holds.
+  // The rows of a table that one tensor holds.
   struct Part {
     std::string tensor;
-    Table<float> Parameters::* table;
+    std::size_t table;
     Id first_row;
     std::size_t rows;
-    std::size_t first_column;
   };
-  std::vector<Part> parts(bool state) const;
-  TensorView<float> stored(const ModelFile& model, const Part& part, std::size_t rows) const;
-  void load(const ModelFile& model, const Part& part);
+  std::vector<TableOptions> make_tables(const WordOptions& options) const;
+  std::vector<Part> parts() const;
+  // The model's row i goes to the part's row `new_ids[i]`, or to row i if there are no new ids.
+  void load(const ModelFile& model, const Part& part, bool state, std::span<const Id> new_ids = {});
+  ByteStream stream_own(const Part& part, Share rows, std::size_t first_column) const;
+  ByteStream stream_whole(const Part& part, std::size_t first_column, Funnel& funnel) const;
+  std::size_t rows_at_once() const;
 
   const Vocabulary& vocabulary_;
   const Objective& objective_;
   std::size_t dim_;
   double rate_;
   bool adagrad_;
-  Table<float> inputs_;
-  Table<float> outputs_;
+  Channel channel_;
+  bool by_columns_;
+  Share columns_;
+  std::vector<TableOptions> tables_;
+  Store store_;
   std::vector<std::uint8_t> trained_;
 };
 

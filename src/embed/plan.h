@@ -9,9 +9,21 @@
 
 namespace firth {
 
+// A block's turn in the run.
+struct Task {
+  std::size_t epoch;
+  std::size_t block;
+  double start;  // The share of the whole run that lies before the block, and after it.
+  double end;
+};
+
 struct Plan {
+  Task task{};
+  std::vector<Id> text;  // What the block was planned from, if that lies on one rank only.
   std::vector<Id> inputs;
   std::vector<Round> rounds;
+  std::vector<Id> targets;  // What each round predicts.
+  std::vector<Id> negatives;
   std::vector<Id> outputs;
   std::vector<std::int8_t> signs;
 };

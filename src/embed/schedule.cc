@@ -2,58 +2,85 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/json.h"
 #include "base/random.h"
 
 namespace firth {
 
-Schedule::Schedule(std::size_t blocks, std::size_t epochs, std::uint64_t seed)
-    : epochs_(epochs), seed_(seed), order_(blocks), finished_(blocks) {
-  shuffle();
+Tally& Tally::operator+=(const Tally& other) {
+  loss += other.loss;
+  examples += other.examples;
+  predictions += other.predictions;
+  return *this;
 }
 
-void Schedule::shuffle() {
-  std::iota(order_.begin(), order_.end(), 0);
-  Random(seed_, Stream::kBlockOrder, losses_.size()).shuffle(std::span(order_));
+Schedule::Schedule(std::size_t blocks, Share own, std::size_t epochs, std::uint64_t seed,
+                   const Group& group)
+    : own_(own), epochs_(epochs), seed_(seed), channel_(group), finished_(blocks) {
+  line_up();
+}
+
+void Schedule::line_up() {
+  waiting_.resize(own_.size());
+  std::iota(waiting_.begin(), waiting_.end(), own_.first);
+  Random(seed_, Stream::kBlockOrder, losses_.size(), own_.first).shuffle(std::span(waiting_));
+  own_finished_ =
+      std::erase_if(waiting_, [this](std::size_t block) { return finished_[block] != 0; });
   next_ = 0;
 }
 
-std::optional<Schedule::Task> Schedule::take() {
+std::optional<Task> Schedule::task(std::size_t turn) const {
+  if (turn >= waiting_.size()) return std::nullopt;
+  const auto before =
+      static_cast<double>((losses_.size() + 1) * own_.size() - waiting_.size() + turn);
+  const auto all = static_cast<double>(epochs_ * own_.size());
+  return Task{losses_.size(), waiting_[turn], before / all, (before + 1) / all};
+}
+
+std::optional<Task> Schedule::take() {
   const std::scoped_lock lock(mutex_);
-  while (next_ < order_.size() && finished_[order_[next_]] != 0) ++next_;
-  if (next_ == order_.size()) return std::nullopt;
-  const auto before = static_cast<double>(losses_.size() * order_.size() + next_);
-  const auto all = static_cast<double>(epochs_ * order_.size());
-  return Task{losses_.size(), order_[next_++], before / all, (before + 1) / all};
+  return task(next_++);
 }
 
 void Schedule::finish(const Task& task, const Tally& tally) {
   const std::scoped_lock lock(mutex_);
   finished_[task.block] = 1;
-  ++finished_count_;
-  tally_.loss += tally.loss;
-  tally_.examples += tally.examples;
-  tally_.predictions += tally.predictions;
+  ++own_finished_;
+  tally_ += tally;
+  unsettled_ += tally;
 }
 
-void Schedule::close_epoch() {
-  if (finished_count_ < order_.size()) return;
-  losses_.push_back(tally_.examples > 0 ? tally_.loss / static_cast<double>(tally_.examples) : 0);
-  tally_ = {.predictions = tally_.predictions};
-  std::ranges::fill(finished_, 0);
-  finished_count_ = 0;
-  shuffle();
+void Schedule::settle() {
+  Writer own;
+  own.value(std::exchange(unsettled_, {})).value(own_.first);
+  own.list(std::span(finished_).subspan(own_.first, own_.size()));
+  const auto messages = channel_.exchange(std::vector(channel_.size(), own.take()));
+  for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+    if (rank == channel_.rank()) continue;
+    Reader message(messages[rank]);
+    tally_ += message.value<Tally>();
+    const auto first = message.value<std::uint64_t>();
+    std::ranges::copy(message.list<std::uint8_t>(), finished_.begin() + first);
+  }
+  if (std::ranges::count(finished_, 0) == 0) {
+    losses_.push_back(tally_.examples > 0 ? tally_.loss / static_cast<double>(tally_.examples) : 0);
+    tally_ = {.predictions = tally_.predictions};
+    std::ranges::fill(finished_, 0);
+  }
+  line_up();
 }
 
 Progress Schedule::progress() const {
   const std::scoped_lock lock(mutex_);
+  const std::size_t blocks = std::max<std::size_t>(own_.size(), 1);
   Progress progress;
   progress.stage = Progress::Stage::kTraining;
   progress.epochs_done = static_cast<std::int64_t>(losses_.size());
   progress.epochs = static_cast<std::int64_t>(epochs_);
-  progress.fraction = static_cast<double>(losses_.size() * order_.size() + finished_count_) /
-                      static_cast<double>(epochs_ * order_.size());
+  progress.fraction = static_cast<double>(losses_.size() * blocks + own_finished_) /
+                      static_cast<double>(epochs_ * blocks);
   if (tally_.examples > 0) {
     progress.loss = tally_.loss / static_cast<double>(tally_.examples);
   } else if (!losses_.empty()) {
@@ -76,10 +103,10 @@ void Schedule::restore(const ModelFile& checkpoint) {
   if (losses_.size() > epochs_) checkpoint.fail_damaged("it is past its last epoch");
   const Json epoch = checkpoint.section("epoch");
   tally_ = {epoch.at("loss"), epoch.at("examples"), checkpoint.account().predictions};
-  const auto flags = checkpoint.table<std::uint8_t>("state.finished_blocks", order_.size()).all();
+  const auto flags =
+      checkpoint.table<std::uint8_t>("state.finished_blocks", finished_.size()).all();
   finished_.assign(flags.begin(), flags.end());
-  finished_count_ = finished_.size() - std::ranges::count(finished_, 0);
-  shuffle();
+  line_up();
 }
 
 }  // namespace firth

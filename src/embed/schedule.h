@@ -7,6 +7,9 @@
 #include <optional>
 #include <vector>
 
+#include "base/share.h"
+#include "cluster/channel.h"
+#include "embed/plan.h"
 #include "firth/monitor.h"
 #include "model/model_file.h"
 
@@ -16,42 +19,47 @@ struct Tally {
   double loss = 0;
   std::uint64_t examples = 0;
   std::uint64_t predictions = 0;
+
+  Tally& operator+=(const Tally& other);
 };
 
 // Threads may share it.
 class Schedule {
  public:
-  struct Task {
-    std::size_t epoch;
-    std::size_t block;
-    double start;  // The share of the whole run that lies before the block, and after it.
-    double end;
-  };
+  // The rank runs its `own` blocks, and the group's other ranks the rest.
+  Schedule(std::size_t blocks, Share own, std::size_t epochs, std::uint64_t seed,
+           const Group& group);
 
-  Schedule(std::size_t blocks, std::size_t epochs, std::uint64_t seed);
-
-  // None once all of this epoch's blocks have been handed out.
+  // The unfinished blocks as they were at the last `settle`, in their turns, or one after another.
+  std::optional<Task> task(std::size_t turn) const;
   std::optional<Task> take();
   void finish(const Task& task, const Tally& tally);
-  // Moves on if every block is finished. No task may be under way.
-  void close_epoch();
+
+  // Learns what the other ranks have finished, and moves to the next epoch if that is every block.
+  // All ranks call it together, with no task under way.
+  void settle();
 
   Progress progress() const;
+  std::uint64_t predictions() const { return tally_.predictions; }
   void save(ModelDraft& draft, bool state) const;
   void restore(const ModelFile& checkpoint);
 
  private:
-  void shuffle();
+  void line_up();
 
+  Share own_;
   std::size_t epochs_;
   std::uint64_t seed_;
+  Channel channel_;
+  std::vector<std::size_t> waiting_;  // The own blocks that were unfinished at the last `settle`.
+
   mutable std::mutex mutex_;
   std::vector<double> losses_;  // One for each finished epoch.
-  std::vector<std::size_t> order_;
   std::vector<std::uint8_t> finished_;
-  std::size_t finished_count_ = 0;
+  std::size_t own_finished_ = 0;
   std::size_t next_ = 0;
   Tally tally_;  // Of this epoch, except that predictions count from the start.
+  Tally unsettled_;
 };
 
 }  // namespace firth

@@ -7,22 +7,29 @@
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
-#include "base/workers.h"
 #include "text/word_breaker.h"
 
 namespace firth {
 
-VectorTrainer::VectorTrainer(const Corpus& corpus, const WordOptions& options, std::size_t threads)
+VectorTrainer::VectorTrainer(const Corpus& corpus, const WordOptions& options,
+                             const Resources& resources)
     : corpus_(corpus),
       options_(options),
-      threads_(threads),
+      by_columns_(resources.placement == Placement::kColumns),
+      channel_(resources.group),
       windows_(corpus, options),
-      objective_(corpus, options),
-      parameters_(corpus.vocabulary, objective_, options, threads),
-      schedule_(windows_.blocks(), options.epochs, options.seed) {
-  if (objective_.word_rows() + objective_.tree_rows() == 0) {
+      objective_(corpus.vocabulary.counts, corpus.frequencies, options, resources.group),
+      parameters_(corpus.vocabulary, objective_, options, resources),
+      schedule_(windows_.blocks(),
+                by_columns_ ? Share{0, windows_.blocks()} : windows_.own_blocks(), options.epochs,
+                options.seed, by_columns_ ? Group() : resources.group) {
+  if (objective_.rows() == 0) {
     fail<DataError>("--hierarchical needs at least two distinct words, and the input has one");
   }
+  const auto make_pace = by_columns_             ? column_pace
+                         : options.deterministic ? lockstep_pace
+                                                 : free_pace;
+  pace_ = make_pace({options_, windows_, objective_, parameters_, schedule_}, resources);
 }
 
 void VectorTrainer::inherit(const ModelFile& model, const Monitor& monitor) {
@@ -48,73 +55,38 @@ void VectorTrainer::restore(const ModelFile& checkpoint) {
 }
 
 void VectorTrainer::train(const std::function<bool()>& keep_going) {
-  const auto work = [this](std::size_t, const std::stop_token& stop) {
-    Plan plan;
-    while (!stop.stop_requested()) {
-      const auto task = schedule_.take();
-      if (!task) break;
-      schedule_.finish(*task, train_block(*task, plan));
-    }
-  };
-  run_workers(std::min(threads_, windows_.blocks()), work, keep_going);
-  schedule_.close_epoch();
+  pace_->run(keep_going);
+  parameters_.settle();
+  schedule_.settle();
 }
 
-Tally VectorTrainer::train_block(const Schedule::Task& task, Plan& plan) {
-  Random random(options_.seed, Stream::kBlock, task.epoch, task.block);
-  windows_.plan_block(task.block, random, plan);
-  if (plan.rounds.empty()) return {};
-  objective_.choose_outputs(plan, random);
-
-  const bool bag = options_.method == WordMethod::kCbow;
-  const Lease inputs = parameters_.inputs().lease(plan.inputs);
-  const Lease outputs = parameters_.outputs().lease(plan.outputs);
-  Tally tally;
-  tally.loss = train_rounds({.dim = static_cast<std::size_t>(options_.dim.value()),
-                             .input_rows = {inputs.base, inputs.stride},
-                             .output_rows = {outputs.base, outputs.stride},
-                             .inputs = inputs.slots,
-                             .outputs = outputs.slots,
-                             .signs = plan.signs,
-                             .rounds = plan.rounds,
-                             .reach = static_cast<std::size_t>(options_.window),
-                             .bag = bag,
-                             .adagrad = options_.optimizer == Optimizer::kAdagrad,
-                             .first_rate = rate_at(task.start),
-                             .last_rate = rate_at(task.end)});
-  if (std::isnan(tally.loss)) fail_diverged(options_.rate.value());
-
-  for (const Round& round : plan.rounds) {
-    const std::uint64_t examples = bag ? 1 : round.inputs();
-    tally.examples += examples;
-    tally.predictions += examples * round.outputs;
-    parameters_.mark_trained(plan.inputs[round.centre]);  // It is an input of the word next to it.
-  }
-  return tally;
+Traffic VectorTrainer::traffic() const {
+  Traffic traffic = parameters_.store().traffic();
+  traffic.seconds_waiting += pace_->seconds_waiting();
+  return traffic;
 }
 
-float VectorTrainer::rate_at(double share_of_run) const {
-  const double decay = options_.optimizer == Optimizer::kSgd ? std::max(1 - share_of_run, 1e-4) : 1;
-  return static_cast<float>(options_.rate.value() * decay);
+Placement VectorTrainer::placement() const {
+  return by_columns_ ? Placement::kColumns : parameters_.store().placement();
 }
 
-ModelDraft VectorTrainer::draft(bool state) const {
+ModelDraft VectorTrainer::draft(bool state, Funnel& funnel) const {
   ModelDraft draft("words", corpus_.vocabulary);
   draft.account = corpus_.account;
   WordOptions options = options_;
   draft.set("options", options_to_json(options_of(options)));
-  parameters_.save(draft, state);
+  parameters_.save(draft, state, funnel);
   schedule_.save(draft, state);
   return draft;
 }
 
 void VectorTrainer::review(const Monitor& monitor) const {
-  if (draft(false).account.predictions == 0) {
+  if (schedule_.predictions() == 0) {
     std::size_t lines = 0;  // That have a word.
     std::size_t next_line = 0;
     corpus_.text.for_each_token(
         [&](std::size_t line, Id) { lines += std::exchange(next_line, line + 1) <= line ? 1 : 0; });
-    if (lines + corpus_.account.records == corpus_.text.size()) {
+    if (channel_.sum(lines) + corpus_.account.records == corpus_.text.size()) {
       fail<DataError>(
           "nothing was trained: no line has two kept words; put a sentence on each line");
     }

@@ -35,14 +35,35 @@ Windows::Windows(const Corpus& corpus, const WordOptions& options)
   }
 }
 
-void Windows::plan_block(std::size_t block, Random& random, Plan& plan) const {
-  const auto boundary = [&](std::size_t index) {
-    return static_cast<std::uint64_t>(static_cast<__uint128_t>(text_.size()) * index / blocks_);
+std::uint64_t Windows::boundary(std::size_t block) const {
+  return static_cast<std::uint64_t>(static_cast<__uint128_t>(text_.size()) * block / blocks_);
+}
+
+Share Windows::own_blocks() const {
+  const auto first_from = [this](__uint128_t position) {
+    return static_cast<std::uint64_t>((position * blocks_ + text_.size() - 1) / text_.size());
   };
+  return {first_from(text_.own().first), first_from(text_.own().last)};
+}
+
+Share Windows::with_margins(std::size_t block) const {
   const std::uint64_t margin = 32 + 8 * std::uint64_t{window_};  // Subsampling thins it too.
-  const std::uint64_t start = boundary(block) - std::min(margin, boundary(block));
+  return {boundary(block) - std::min(margin, boundary(block)),
+          std::min(text_.size(), boundary(block + 1) + margin)};
+}
+
+void Windows::load(Plan& plan) const {
+  const Share stretch = with_margins(plan.task.block);
+  text_.read(stretch.first, stretch.last, plan.text);
+}
+
+void Windows::arrange(Plan& plan, Random& random) const {
+  const std::size_t block = plan.task.block;
+  const std::uint64_t start = with_margins(block).first;
   std::vector<Id>& words = plan.inputs;
-  text_.read(start, std::min(text_.size(), boundary(block + 1) + margin), words);
+  words.swap(plan.text);
+
+  for (const Id word : words) __builtin_prefetch(&keep_below_[word == kEndOfRecord ? 0 : word]);
 
   // Subsample in place, without a branch on the coin.
   std::vector<std::uint32_t> line_ends;
@@ -75,6 +96,9 @@ void Windows::plan_block(std::size_t block, Random& random, Plan& plan) const {
     }
     line_start = line_end;
   }
+  plan.targets.resize(plan.rounds.size());
+  std::ranges::transform(plan.rounds, plan.targets.begin(),
+                         [&](const Round& round) { return words[round.centre]; });
 }
 
 void Windows::add_rounds(std::uint32_t first, std::uint32_t centre, std::uint32_t last,

@@ -3,28 +3,31 @@
 
 #include <vector>
 
-#include "base/random.h"
 #include "corpus/corpus.h"
-#include "embed/plan.h"
+#include "embed/examples.h"
 
 namespace firth {
 
 // The chance that an occurrence is kept, by word2vec.c's rule, for a word with `share` of the text.
 double keep_probability(double share, double subsample);
 
-class Windows {
+class Windows final : public Examples {
  public:
   // The corpus must outlive this.
   Windows(const Corpus& corpus, const WordOptions& options);
 
   // Blocks are even slices of the text. They depend on nothing but its length and the options.
-  std::size_t blocks() const { return blocks_; }
+  std::size_t blocks() const override { return blocks_; }
+  Share own_blocks() const override;
 
-  // Fills the plan's inputs, and its rounds but for their outputs. Every word of the block is a
-  // centre in this block alone; windows reach into the blocks on both sides, but not across lines.
-  void plan_block(std::size_t block, Random& random, Plan& plan) const;
+  // Every word of the block is a centre in this block alone; windows reach into the blocks on both
+  // sides, but not across lines.
+  void load(Plan& plan) const override;
+  void arrange(Plan& plan, Random& random) const override;
 
  private:
+  std::uint64_t boundary(std::size_t block) const;
+  Share with_margins(std::size_t block) const;
   void add_rounds(std::uint32_t first, std::uint32_t centre, std::uint32_t last, Plan& plan) const;
 
   const EncodedText& text_;

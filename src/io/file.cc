@@ -114,6 +114,10 @@ void File::write_at(std::uint64_t offset, std::string_view bytes) const {
   });
 }
 
+void File::seek(std::uint64_t offset) {
+  if (lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail_to("read", name_);
+}
+
 void File::truncate(std::uint64_t bytes) const {
   if (ftruncate(descriptor_, static_cast<off_t>(bytes)) != 0) fail_to("write", name_);
 }

@@ -47,6 +47,7 @@ class File {
   // Fills the buffer unless the file ends first. Returns the bytes read.
   std::size_t read(std::span<char> buffer);
   void write(std::string_view bytes);
+  void seek(std::uint64_t offset);
 
   // These keep no position, so threads may share the file.
   template <class T>

@@ -46,6 +46,15 @@ std::string_view Input::peek(std::size_t bytes) {
   return std::string_view(buffer_).substr(start_, bytes);
 }
 
+void Input::seek(std::uint64_t position) {
+  file_.seek(position);
+  position_ = raw_first_ = position;
+  raw_bytes_ = start_ = 0;
+  raw_digest_ = {};
+  buffer_.clear();
+  ended_ = false;
+}
+
 void Input::begin_text() {
   const std::string_view start = peek(512);
   if (start.find('\0') != std::string_view::npos || start.starts_with("BZh91AY")) {

@@ -24,12 +24,21 @@ class Input {
   // The next `bytes` bytes, or all that remain if those are fewer. Valid until the next `peek`.
   std::string_view peek(std::size_t bytes);
   // Moves past bytes that `peek` has shown.
-  void skip(std::size_t bytes) { start_ += bytes; }
+  void skip(std::size_t bytes) {
+    start_ += bytes;
+    position_ += bytes;
+  }
+  std::uint64_t position() const { return position_; }
+
+  bool is_packed() const { return gzip_ != nullptr; }
+  // Only for an ordinary file that is not packed. What was taken before is forgotten.
+  void seek(std::uint64_t position);
 
   // For text: skips a byte order mark, and refuses a file that is plainly something else.
   void begin_text();
 
   // What has been taken from the file so far, before unpacking.
+  std::uint64_t raw_first() const { return raw_first_; }
   std::uint64_t raw_bytes() const { return raw_bytes_; }
   std::uint64_t raw_digest() const { return raw_digest_.value(); }
 
@@ -38,6 +47,8 @@ class Input {
   std::size_t unpack(std::span<char> buffer);
 
   File file_;
+  std::uint64_t position_ = 0;
+  std::uint64_t raw_first_ = 0;
   std::uint64_t raw_bytes_ = 0;
   Digest raw_digest_;
   std::string buffer_;

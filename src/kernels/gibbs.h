@@ -31,6 +31,10 @@ struct DenseRows {
   std::int32_t* operator[](std::size_t slot) const { return base + slot * stride; }
 };
 
+// A bit for each count that is not zero. They start on a cache line, and their padding is zeros.
+inline constexpr std::size_t kMaskedCounts = 64;
+std::uint64_t nonzero_mask(std::span<const std::int32_t> counts);
+
 template <class CountRows>
 struct GibbsBlock {
   CountRows word_rows;

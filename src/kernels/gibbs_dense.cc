@@ -137,6 +137,17 @@ void run_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors&
   }
 }
 
+std::uint64_t find_nonzero(std::span<const std::int32_t> counts) {
+  std::uint64_t mask = 0;
+  for (std::size_t at = 0; at < counts.size(); at += kLanes) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(kCounts, hn::Ne(hn::Load(kCounts, &counts[at]), hn::Zero(kCounts)),
+                      reinterpret_cast<std::uint8_t*>(&bits));
+    mask |= bits << at;
+  }
+  return mask;
+}
+
 }  // namespace
 }  // namespace firth::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -145,6 +156,11 @@ HWY_AFTER_NAMESPACE();
 namespace firth {
 
 HWY_EXPORT(run_dense);
+HWY_EXPORT(find_nonzero);
+
+std::uint64_t nonzero_mask(std::span<const std::int32_t> counts) {
+  return HWY_DYNAMIC_DISPATCH(find_nonzero)(counts);
+}
 
 void sample_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors& priors) {
   HWY_DYNAMIC_DISPATCH(run_dense)(blocks, priors);

@@ -1,6 +1,7 @@
 #include "kernels/rounds.h"
 
 #include <algorithm>
+#include <cstring>
 #include <memory>
 #include <vector>
 
@@ -34,32 +35,63 @@ class RoundRunner {
   }
 
   double run() {
-    const float slope =
-        (batch_.last_rate - batch_.first_rate) / static_cast<float>(batch_.rounds.size());
-    float done = 0;
-    for (const Round& round : batch_.rounds) {
-      gather_tiles(round);
-      // Swapping the centre to the front leaves the inputs side by side, with no loop to
-      // mispredict.
-      inputs_.count = round.inputs();
-      inputs_.rows = input_rows_.data() + round.last - inputs_.count;
-      const std::size_t front =
-          inputs_.count < round.last - round.first ? round.first : round.centre;
-      std::swap(input_rows_[front], input_rows_[round.centre]);
-      run_round({batch_.first_rate + slope * done++, padded<float>(batch_.dim)});
-      std::swap(input_rows_[front], input_rows_[round.centre]);
+    run_rounds<Phase::kBoth>(0, batch_.rounds.size());
+    return logistic_.loss();
+  }
+
+  double run_in_parts(std::size_t at_once, const CompleteScores& complete) {
+    std::vector<float> scores;
+    for (std::size_t first = 0; first < batch_.rounds.size(); first += at_once) {
+      const std::size_t last = std::min(first + at_once, batch_.rounds.size());
+      std::size_t count = 0;
+      for (const Round& round : batch_.rounds.subspan(first, last - first))
+        count += (batch_.bag ? 1 : round.inputs()) * round.outputs;
+      scores.resize(count + kLine);
+
+      const std::size_t first_output = next_output_;
+      next_score_ = scores.data();
+      run_rounds<Phase::kScores>(first, last);
+      complete(std::span(scores).first(count));
+      next_output_ = first_output;
+      next_score_ = scores.data();
+      run_rounds<Phase::kUpdates>(first, last);
     }
     return logistic_.loss();
   }
 
  private:
+  enum class Phase : std::uint8_t { kBoth, kScores, kUpdates };
+
+  template <Phase kPhase>
+  HWY_INLINE void run_rounds(std::size_t first, std::size_t last) {
+    const float slope =
+        (batch_.last_rate - batch_.first_rate) / static_cast<float>(batch_.rounds.size());
+    auto done = static_cast<float>(first);
+    for (const Round& round : batch_.rounds.subspan(first, last - first)) {
+      gather_tiles(round);
+      // With the centre swapped to the front, the inputs lie side by side.
+      inputs_.count = round.inputs();
+      inputs_.rows = input_rows_.data() + round.last - inputs_.count;
+      const std::size_t front =
+          inputs_.count < round.last - round.first ? round.first : round.centre;
+      std::swap(input_rows_[front], input_rows_[round.centre]);
+      run_round<kPhase>({batch_.first_rate + slope * done++, padded<float>(batch_.dim)});
+      std::swap(input_rows_[front], input_rows_[round.centre]);
+    }
+  }
+
   // The two phases, scores and updates, meet only in the tiles' numbers.
+  template <Phase kPhase>
   HWY_INLINE void run_round(Optimizer optimizer) {
     const float share = 1 / static_cast<float>(static_cast<int>(inputs_.count));
     if (batch_.bag) average_bag(inputs_, share);
     const std::span scored = batch_.bag ? std::span<float* const>(&inputs_.carry, 1)
                                         : std::span(inputs_.rows, inputs_.count);
-    for (Tile& tile : tiles_) score(tile, scored);
+    for (Tile& tile : tiles_) {
+      if constexpr (kPhase != Phase::kUpdates) score(tile, scored);
+      if constexpr (kPhase != Phase::kBoth) move_scores<kPhase>(tile, scored.size());
+    }
+    if constexpr (kPhase == Phase::kScores) return;
 
     for (Tile& tile : tiles_) {
       logistic_.scores_to_steps(tile.steps, scored.size(), tile.signs, optimizer.step_scale());
@@ -68,6 +100,16 @@ class RoundRunner {
       update_bag(tiles_, inputs_, share, optimizer);
     } else {
       for (const Tile& tile : tiles_) update(tile, optimizer);
+    }
+  }
+
+  // Whole lines are copied. Their spare ends are written over, or meet a sign of 0.
+  template <Phase kPhase>
+  HWY_INLINE void move_scores(Tile& tile, std::size_t lines) {
+    for (std::size_t line = 0; line < lines; ++line, next_score_ += tile.size) {
+      float* const scores = tile.steps + line * kLine;
+      std::memcpy(kPhase == Phase::kScores ? next_score_ : scores,
+                  kPhase == Phase::kScores ? scores : next_score_, kLine * sizeof(float));
     }
   }
 
@@ -130,6 +172,7 @@ class RoundRunner {
   Logistic logistic_;
   const Batch batch_;
   std::size_t next_output_ = 0;
+  float* next_score_ = nullptr;
   std::vector<float> memory_;
   std::vector<float*> input_rows_;
   Inputs inputs_{};
@@ -141,6 +184,12 @@ double run_rounds(const Batch& batch) {
   return batch.adagrad ? RoundRunner<Adagrad>(batch).run() : RoundRunner<Sgd>(batch).run();
 }
 
+double run_rounds_in_parts(const Batch& batch, std::size_t at_once,
+                           const CompleteScores& complete) {
+  return batch.adagrad ? RoundRunner<Adagrad>(batch).run_in_parts(at_once, complete)
+                       : RoundRunner<Sgd>(batch).run_in_parts(at_once, complete);
+}
+
 }  // namespace
 }  // namespace firth::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -149,8 +198,14 @@ HWY_AFTER_NAMESPACE();
 namespace firth {
 
 HWY_EXPORT(run_rounds);
+HWY_EXPORT(run_rounds_in_parts);
 
 double train_rounds(const Batch& batch) { return HWY_DYNAMIC_DISPATCH(run_rounds)(batch); }
+
+double train_rounds_in_parts(const Batch& batch, std::size_t at_once,
+                             const CompleteScores& complete) {
+  return HWY_DYNAMIC_DISPATCH(run_rounds_in_parts)(batch, at_once, complete);
+}
 
 }  // namespace firth
 #endif

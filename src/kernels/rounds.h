@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "base/matrix.h"
@@ -59,5 +60,11 @@ struct Batch {
 
 // Runs the rounds in order. Returns the sum of their losses, or NaN if a score was not finite.
 double train_rounds(const Batch& batch);
+
+// For rows of which this rank has only some columns. It scores `at_once` rounds, lets `complete`
+// add the other columns' parts to those scores, and then makes their updates.
+using CompleteScores = std::function<void(std::span<float>)>;
+double train_rounds_in_parts(const Batch& batch, std::size_t at_once,
+                             const CompleteScores& complete);
 
 }  // namespace firth

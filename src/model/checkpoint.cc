@@ -3,10 +3,12 @@
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
+#include "corpus/text_shares.h"
 
 namespace firth {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Source, path, size, modified, bytes_read, digest)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Source, path, size, modified, first, bytes_read,
+                                                digest)
 
 namespace {
 
@@ -35,12 +37,22 @@ Path previous_text(const Path& path) try {
   return {};
 }
 
+std::uint64_t fingerprint_of(const ByteStream& ids) {
+  Digest digest;
+  ids([&](std::string_view bytes) { digest.add(bytes); });
+  return digest.value();
+}
+
 }  // namespace
 
-void CheckpointWriter::write(ModelDraft draft, const Path& path) {
-  if (!fingerprint_) fingerprint_ = corpus_.text.fingerprint();
+void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path& path) {
+  if (!fingerprint_) fingerprint_ = fingerprint_of(ids);
   const Path text = fmt::format("{}.{:016x}.ids", path.string(), *fingerprint_);
-  if (text != text_written_ && !corpus_.text.is_in(text)) corpus_.text.copy_to(text);
+  if (text != text_written_ && !corpus_.text.is_in(text)) {
+    Output copy(text);
+    ids([&](std::string_view bytes) { copy.write(bytes); });
+    copy.commit();
+  }
   text_written_ = text;
 
   RunOptions run = run_;
@@ -75,11 +87,13 @@ RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
   return run;
 }
 
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path) {
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, Split split,
+                     const Group& group) {
+  const Channel channel(group);
   const Json section = checkpoint_section(checkpoint);
   auto sources = nlohmann::json(section.at("sources")).get<std::vector<Source>>();
   for (const Source& source : sources) {
-    if (has_changed(source)) {
+    if (channel.is_root() && has_changed(source)) {
       fail<DataError>(
           "{} has changed since this run read it; train anew, or move that file away to go on with "
           "the text as it was",
@@ -91,10 +105,14 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path) {
     fail<FileError>("{} needs its encoded text, {}, beside it", path.string(), text_file.string());
   }
   EncodedText text(File::open(text_file));
-  if (text.fingerprint() != section.at("fingerprint") || !text.fits(checkpoint.size())) {
+  const auto stream = [&](const Sink& sink) { text.stream(sink); };
+  const bool same = !channel.is_root() || fingerprint_of(stream) == section.at("fingerprint");
+  text.set_own(share_of(text.size(), channel.rank(), channel.size()));
+  if (!same || !text.fits(checkpoint.size())) {
     fail<DataError>("{} has changed since {} was written; restore it, or train anew",
                     text_file.string(), path.string());
   }
+  text.set_own(choose_shares(text, 0, text.size(), split, channel)[channel.rank()]);
   const auto frequencies =
       checkpoint.table<std::uint64_t>("state.frequencies", checkpoint.size()).all();
   return {checkpoint.vocabulary(),

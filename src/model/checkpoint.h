@@ -16,7 +16,8 @@ class CheckpointWriter {
   // The corpus must outlive the writer.
   CheckpointWriter(const Corpus& corpus, RunOptions run) : corpus_(corpus), run_(std::move(run)) {}
 
-  void write(ModelDraft draft, const Path& path);
+  // `ids` streams the encoded text of all the ranks.
+  void write(ModelDraft draft, const ByteStream& ids, const Path& path);
 
  private:
   const Corpus& corpus_;
@@ -29,6 +30,7 @@ class CheckpointWriter {
 RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 
 // Throws if the encoded text, or an input that is still there, has changed.
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path);
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, Split split,
+                     const Group& group);
 
 }  // namespace firth

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "base/sink.h"
 #include "io/output.h"
 
 namespace firth {
@@ -33,7 +34,6 @@ constexpr std::string_view dtype_of() {
 
 using Metadata = std::map<std::string, std::string>;
 using Shape = std::vector<std::uint64_t>;
-using Sink = std::function<void(std::string_view bytes)>;
 
 // A tensor that is yet to be written. It streams its bytes, so nothing has to be held twice.
 struct Tensor {
@@ -41,13 +41,13 @@ struct Tensor {
   std::string_view dtype;
   std::size_t element_bytes;
   Shape shape;
-  std::function<void(const Sink&)> stream;
+  ByteStream stream;
 
   std::uint64_t bytes() const;
 };
 
 template <class T>
-Tensor streamed_tensor(std::string name, Shape shape, std::function<void(const Sink&)> stream) {
+Tensor streamed_tensor(std::string name, Shape shape, ByteStream stream) {
   static_assert(!dtype_of<T>().empty());
   return {std::move(name), dtype_of<T>(), sizeof(T), std::move(shape), std::move(stream)};
 }

@@ -1,12 +1,22 @@
 // What a run needs of any kind of trainer in order to report on it, pause it and save it.
+// On a cluster, all ranks call each of these together, but for `progress`.
 #pragma once
 
 #include <functional>
 
+#include "cluster/funnel.h"
 #include "firth/monitor.h"
 #include "model/model_file.h"
 
 namespace firth {
+
+// What a trainer may use of the machines.
+struct Resources {
+  std::size_t threads = 1;
+  Group group = Group();
+  Placement placement = Placement::kAuto;
+  std::size_t look_ahead = 0;
+};
 
 class Trainer {
  public:
@@ -21,8 +31,13 @@ class Trainer {
   // Everything but the speed and the time left. `keep_going` may call it.
   virtual Progress progress() const = 0;
 
-  // The model so far. With `state`, also all that is needed to go on from exactly here.
-  virtual ModelDraft draft(bool state) const = 0;
+  // The model so far. With `state`, also all that is needed to go on from exactly here. The
+  // root can write it within `funnel.run`.
+  virtual ModelDraft draft(bool state, Funnel& funnel) const = 0;
+
+  // Of this rank. The run counts the bytes.
+  virtual Traffic traffic() const = 0;
+  virtual Placement placement() const = 0;
 
   // Warns of whatever a user should know about the finished model, or refuses a useless one.
   virtual void review(const Monitor& monitor) const = 0;

@@ -1,8 +1,15 @@
 #include "store/count_table.h"
 
+#include <limits>
+
+#include "base/fail.h"
+
 namespace firth {
 
 CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max() - 1;
+  if (!sums.empty() && std::ranges::max(sums) > kMost)
+    fail<DataError>("a topic model takes at most {} tokens of one word or document", kMost);
   if (!sparse) {
     dense_ = Matrix<std::int32_t>(sums.size(), width);
     return;

@@ -27,30 +27,46 @@ std::vector<std::uint64_t> word_frequencies(const EncodedText& text, std::size_t
 
 }  // namespace
 
-Deal::Deal(std::vector<std::uint64_t> item_tokens, std::size_t parts)
-    : tokens(std::move(item_tokens)), part(tokens.size()), row(tokens.size()) {
-  std::vector<Id> order(tokens.size());
-  std::iota(order.begin(), order.end(), 0);
+void Deal::assign(std::span<const Id> items, std::size_t first_part, std::size_t parts) {
+  std::vector<Id> order(items.begin(), items.end());
   std::ranges::stable_sort(order, std::greater(), [&](Id item) { return tokens[item]; });
   std::vector<std::uint64_t> loads(parts);
-  std::vector<Id> next_row(parts);
+  std::vector<Id> sizes(parts);
   for (const Id item : order) {
-    const auto lightest = std::ranges::min_element(loads);
-    *lightest += tokens[item];
-    part[item] = static_cast<std::uint16_t>(lightest - loads.begin());
-    ++next_row[part[item]];
+    const std::size_t lightest = std::ranges::min_element(loads) - loads.begin();
+    loads[lightest] += tokens[item];
+    ++sizes[lightest];
+    part[item] = static_cast<std::uint16_t>(first_part + lightest);
   }
-  const std::vector<Id> sizes = next_row;
+  std::vector<Id> next_row(parts);
   std::exclusive_scan(sizes.begin(), sizes.end(), next_row.begin(), Id{0});
-  for (std::size_t item = 0; item < row.size(); ++item) row[item] = next_row[part[item]]++;
+  for (const Id item : items) row[item] = next_row[part[item] - first_part]++;
 }
 
-Grid::Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards)
+void Deal::assign_all(std::size_t parts) {
+  std::vector<Id> items(tokens.size());
+  std::iota(items.begin(), items.end(), 0);
+  assign(items, 0, parts);
+}
+
+Grid::Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards, const Turns& turns)
     : text_(text),
       shards_(shards),
-      documents_(document_lengths(text), shards),
-      words_(word_frequencies(text, vocabulary), shards),
-      blocks_(shards * shards) {
+      documents_(document_lengths(text)),
+      words_(word_frequencies(text, vocabulary)),
+      words_of_turn_(turns.count),
+      blocks_(turns.count * shards * shards) {
+  documents_.assign_all(shards);
+  for (Id word = 0; word < vocabulary; ++word) {
+    if (turns.of_word.empty()) {
+      words_of_turn_[0].push_back(word);
+    } else if (words_.tokens[word] > 0) {
+      words_of_turn_[turns.of_word[word]].push_back(word);
+    }
+  }
+  for (std::size_t turn = 0; turn < turns.count; ++turn)
+    words_.assign(words_of_turn_[turn], turn * shards, shards);
+
   std::vector<std::size_t> sizes(blocks_.size());
   text.for_each_token([&](std::size_t document, Id word) { ++sizes[block_of(document, word)]; });
   for (std::size_t i = 0; i < blocks_.size(); ++i) {

@@ -35,15 +35,27 @@ double total(const std::vector<double>& values) {
 
 }  // namespace
 
+template <class Visit>
+void Histogram::for_each_bar(Visit visit) const {
+  for (std::size_t count = 1; count < small_.size(); ++count) {
+    if (small_[count] > 0) visit(Bar{count, small_[count]});
+  }
+  for (const auto& [count, times] : large_) visit(Bar{count, times});
+}
+
+std::vector<Histogram::Bar> Histogram::bars() const {
+  std::vector<Bar> all;
+  for_each_bar([&](Bar bar) { all.push_back(bar); });
+  return all;
+}
+
 double Histogram::sum(double (*f)(double), double prior) const {
   const double at_zero = f(prior);
   double result = 0;
-  const auto add_term = [&](std::uint64_t count, std::uint64_t times) {
-    if (times > 0)
-      result += static_cast<double>(times) * (f(static_cast<double>(count) + prior) - at_zero);
-  };
-  for (std::size_t count = 1; count < small_.size(); ++count) add_term(count, small_[count]);
-  for (const auto& [count, times] : large_) add_term(count, times);
+  for_each_bar([&](Bar bar) {
+    result +=
+        static_cast<double>(bar.times) * (f(static_cast<double>(bar.count) + prior) - at_zero);
+  });
   return result;
 }
 

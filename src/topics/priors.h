@@ -15,19 +15,29 @@ struct Priors {
 
 class Histogram {
  public:
-  void add(std::uint64_t count) {
+  struct Bar {
+    std::uint64_t count;
+    std::uint64_t times;
+  };
+
+  void add(std::uint64_t count, std::uint64_t times = 1) {
     if (count >= kSmall) {
-      ++large_[count];
+      large_[count] += times;
       return;
     }
     if (count >= small_.size()) small_.resize(count + 1);
-    ++small_[count];
+    small_[count] += times;
   }
+
+  std::vector<Bar> bars() const;  // Of the counts above zero.
 
   // The sum of f(count + prior) - f(prior) over what was added.
   double sum(double (*f)(double), double prior) const;
 
  private:
+  template <class Visit>
+  void for_each_bar(Visit visit) const;
+
   static constexpr std::size_t kSmall = 4096;
   std::vector<std::uint64_t> small_;
   std::map<std::uint64_t, std::uint64_t> large_;

@@ -1,9 +1,9 @@
 #include "topics/sampler.h"
 
 #include <cmath>
-#include <limits>
+#include <numeric>
+#include <utility>
 
-#include "base/fail.h"
 #include "base/workers.h"
 
 namespace firth {
@@ -11,42 +11,96 @@ namespace {
 
 constexpr std::size_t kMostDenseTopics = 144;  // Where the two were measured to be level.
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
+constexpr std::size_t kRepeatableWorkers = 8;
+constexpr std::size_t kMostTurns = 8;
 
 std::size_t shards_per_thread(bool sparse) { return sparse ? 1 : kDenseBlocksAtOnce; }
 
 std::vector<std::uint64_t> row_sums(const Deal& deal, std::span<const std::uint64_t> earlier) {
-  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max() - 1;
   std::vector<std::uint64_t> sums(deal.row.size());
-  for (std::size_t item = 0; item < sums.size(); ++item) {
-    const std::uint64_t sum = deal.tokens[item] + (earlier.empty() ? 0 : earlier[item]);
-    if (sum > kMost)
-      fail<DataError>("a topic model takes at most {} tokens of one word or document", kMost);
-    sums[deal.row[item]] = sum;
-  }
+  for (std::size_t item = 0; item < sums.size(); ++item)
+    sums[deal.row[item]] = deal.tokens[item] + (earlier.empty() ? 0 : earlier[item]);
   return sums;
+}
+
+Turns choose_turns(std::span<const std::uint64_t> frequencies, const Group& group) {
+  if (group.size() == 1) return {};
+  const std::size_t count = std::min(group.size(), kMostTurns);
+  Deal deal({frequencies.begin(), frequencies.end()});
+  deal.assign_all(count);
+  for (std::uint16_t& part : deal.part) part = (part + group.rank()) % count;
+  return {count, std::move(deal.part)};
 }
 
 }  // namespace
 
-SamplerShape choose_shape(std::size_t topics, std::uint64_t tokens, std::size_t threads) {
+SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
+                          std::size_t ranks, bool repeatable) {
   const bool sparse = topics > kMostDenseTopics;
+  const std::uint64_t tokens = text.own().size() / std::min(ranks, kMostTurns);
   const auto most =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(tokens) / kLeastBlockTokens));
-  return {topics, sparse, std::clamp<std::size_t>(most, 1, threads * shards_per_thread(sparse))};
+  const std::size_t workers = repeatable ? kRepeatableWorkers : threads;
+  return {topics, sparse, std::clamp<std::size_t>(most, 1, workers * shards_per_thread(sparse)),
+          threads};
 }
 
-Sampler::Sampler(const EncodedText& text, std::size_t vocabulary, SamplerShape shape,
-                 std::span<const std::uint64_t> earlier)
+Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies,
+                 SamplerShape shape, std::span<const std::uint64_t> earlier, const Group& group)
     : shape_(shape),
-      grid_(text, vocabulary, shape.shards),
-      words_(row_sums(grid_.words(), earlier), shape.topics, shape.sparse),
+      channel_(group),
+      grid_(text, frequencies.size(), shape.shards, choose_turns(frequencies, group)),
+      words_(grid_.turns()),
       documents_(row_sums(grid_.documents(), {}), shape.topics, shape.sparse),
       totals_(shape.topics),
-      shard_totals_(shape.shards, shape.topics + kCacheLine) {}
+      shard_totals_(shape.shards, shape.topics + kCacheLine) {
+  if (group.size() == 1) {
+    words_[0].emplace(row_sums(grid_.words(), earlier), shape.topics, shape.sparse);
+    return;
+  }
+  homes_.emplace(group, frequencies, shape.topics);
+  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
+    std::vector<Id> slots;
+    std::vector<std::uint64_t> growth;
+    for (const Id word : grid_.words_of_turn(turn)) {
+      slots.push_back(grid_.words().row[word]);
+      growth.push_back(grid_.words().tokens[word]);
+    }
+    homes_->plan_loan(grid_.words_of_turn(turn), std::move(slots), std::move(growth));
+  }
+}
 
-void Sampler::add_to_word(Id word, Topic topic, std::int32_t count) {
-  words_.push(grid_.words().row[word], topic, count);
-  totals_[topic] += count;
+CountTable& Sampler::words_of(std::size_t turn) {
+  if (!words_[turn]) words_[turn] = homes_->borrow(turn, shape_.sparse);
+  return *words_[turn];
+}
+
+void Sampler::give_back(std::size_t turn) {
+  if (!homes_ || !words_[turn]) return;
+  homes_->give_back(turn, *words_[turn], totals_);
+  words_[turn].reset();
+}
+
+void Sampler::merge() {
+  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) give_back(turn);
+}
+
+std::uint64_t Sampler::before_rank(std::uint64_t own) const {
+  const std::vector<std::uint64_t> all = channel_.gather(own);
+  return std::reduce(all.begin(), all.begin() + channel_.rank());
+}
+
+// In their stored order, on which the sparse sampler's draws depend.
+void Sampler::load_words(const std::function<WordTopics(Id)>& row_of) {
+  for (auto word = static_cast<Id>(own_words().first); word < own_words().last; ++word) {
+    const WordTopics row = row_of(word);
+    for (std::size_t i = 0; i < row.topics.size(); ++i) {
+      const auto count = static_cast<std::int32_t>(row.counts[i]);
+      homes_ ? homes_->insert(word, row.topics[i], count)
+             : words_[0]->push(grid_.words().row[word], row.topics[i], count);
+      totals_[row.topics[i]] += count;
+    }
+  }
 }
 
 void Sampler::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier) {
@@ -54,12 +108,12 @@ void Sampler::start(std::uint64_t seed, const std::function<WordTopics(Id)>& ear
   std::vector<std::uint64_t> sums(before.size());
   for (Id word = 0; earlier && word < before.size(); ++word) {
     before[word] = earlier(word);
-    for (std::size_t i = 0; i < before[word].topics.size(); ++i) {
-      add_to_word(word, before[word].topics[i], static_cast<std::int32_t>(before[word].counts[i]));
-      sums[word] += before[word].counts[i];
-    }
+    sums[word] =
+        std::reduce(before[word].counts.begin(), before[word].counts.end(), std::uint64_t{0});
   }
-  Random random(seed, Stream::kInitialTopics);
+  load_words([&](Id word) { return before[word]; });
+
+  Random random(seed, Stream::kInitialTopics, channel_.rank());
   grid_.for_each_token([&](std::size_t document, Id word, Topic& topic) {
     if (sums[word] == 0) {
       topic = static_cast<Topic>(random.below(shape_.topics));
@@ -69,33 +123,51 @@ void Sampler::start(std::uint64_t seed, const std::function<WordTopics(Id)>& ear
         point -= before[word].counts[i++];
       topic = before[word].topics[i];
     }
-    add_to_word(word, topic, 1);
     documents_.push(grid_.documents().row[document], topic, 1);
+    ++totals_[topic];
   });
+  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
+    CountTable& words = words_of(turn);
+    for (std::size_t i = 0; i < shape_.shards * shape_.shards; ++i) {
+      const Grid::Block& block = grid_.block(turn, i / shape_.shards, i % shape_.shards);
+      for (std::size_t token = 0; token < block.words.size(); ++token)
+        words.push(block.words[token], block.topics[token], 1);
+    }
+    give_back(turn);
+  }
 }
 
 void Sampler::restore(const TopicTables& stored) {
-  // In their stored order, on which the sparse sampler's draws depend.
-  for (Id word = 0; word < grid_.words().row.size(); ++word) {
-    const WordTopics row = stored.word(word);
-    for (std::size_t i = 0; i < row.topics.size(); ++i)
-      add_to_word(word, row.topics[i], static_cast<std::int32_t>(row.counts[i]));
-  }
-  const std::span<const Topic> assignments = stored.assignments();
-  std::size_t token = 0;
+  load_words([&](Id word) { return stored.word(word); });
+  const std::size_t first = before_rank(grid_.documents().row.size());
+  std::span<const Topic> topics;
+  std::size_t current = -1;
   grid_.for_each_token([&](std::size_t document, Id, Topic& topic) {
-    if (token == assignments.size()) stored.file().fail_damaged("it has too few assignments");
-    topic = assignments[token++];
+    if (std::exchange(current, document) != document) topics = stored.assignments(first + document);
+    if (topics.empty()) stored.file().fail_damaged("it has too few assignments");
+    topic = topics.front();
+    topics = topics.subspan(1);
     documents_.push(grid_.documents().row[document], topic, 1);
   });
+  words_of(0);
+  give_back(0);  // Which sums the totals.
 }
 
-void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number,
+void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
                     const std::function<void()>& meanwhile) {
   const GibbsPriors gibbs{priors.alpha, priors.beta,
                           priors.beta * static_cast<double>(grid_.words().row.size())};
+  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
+    words_of(turn);
+    sample_turn(turn, gibbs, {seed, number}, meanwhile);
+    if (exchange) give_back(turn);
+  }
+}
+
+void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
+                          const std::function<void()>& meanwhile) {
   const std::size_t each = shards_per_thread(shape_.sparse);
-  const std::size_t workers = divide_up(shape_.shards, each);
+  const std::size_t workers = std::min(shape_.threads, divide_up(shape_.shards, each));
   Barrier diagonal_done(workers, [this] {
     for (std::size_t k = 0; k < totals_.size(); ++k) {
       const std::int64_t before = totals_[k];
@@ -105,8 +177,9 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
   });
   const auto work = [&](std::size_t worker, const std::stop_token& failed) {
     for (std::size_t diagonal = 0; diagonal < shape_.shards; ++diagonal) {
-      sample_shards(worker * each, std::min(shape_.shards, (worker + 1) * each), diagonal, gibbs,
-                    seed, number);
+      for (std::size_t first = worker * each; first < shape_.shards; first += workers * each)
+        sample_shards(turn, {first, std::min(shape_.shards, first + each)}, diagonal, priors,
+                      draws);
       if (!diagonal_done.wait(failed)) return;
     }
   };
@@ -116,31 +189,24 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
   });
 }
 
-void Sampler::sample_shards(std::size_t first, std::size_t last, std::size_t diagonal,
-                            const GibbsPriors& priors, std::uint64_t seed, std::uint64_t number) {
+void Sampler::sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
+                            const GibbsPriors& priors, Draws draws) {
   std::vector<GibbsBlock<DenseRows>> dense;
-  for (std::size_t shard = first; shard < last; ++shard) {
-    Grid::Block& block = grid_.block(shard, (shard + diagonal) % shape_.shards);
+  CountTable& words = *words_[turn];
+  for (std::size_t shard = shards.first; shard < shards.last; ++shard) {
+    Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
     const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
     std::ranges::copy(totals_, totals.begin());
-    const Random random(seed, Stream::kBlock, number, shard * shape_.shards + diagonal);
+    const std::uint64_t grid = channel_.rank() * kMostTurns + turn;
+    const Random random(draws.seed, Stream::kBlock, draws.sweep,
+                        (grid << 32) + shard * shape_.shards + diagonal);
     if (shape_.sparse) {
-      const SparseLease words = words_.lease_sparse(block.words);
-      const SparseLease documents = documents_.lease_sparse(block.documents);
-      sample_sparse({words.rows, documents.rows, words.slots, block.topics, documents.slots,
-                     block.lengths, totals, random},
+      sample_sparse({words.sparse_rows(), documents_.sparse_rows(), block.words, block.topics,
+                     block.documents, block.lengths, totals, random},
                     priors);
     } else {
-      const Lease words = words_.lease_dense(block.words);
-      const Lease documents = documents_.lease_dense(block.documents);
-      dense.push_back({{words.base, words.stride},
-                       {documents.base, documents.stride},
-                       words.slots,
-                       block.topics,
-                       documents.slots,
-                       block.lengths,
-                       totals,
-                       random});
+      dense.push_back({words.dense_rows(), documents_.dense_rows(), block.words, block.topics,
+                       block.documents, block.lengths, totals, random});
     }
   }
   if (!dense.empty()) sample_dense(dense, priors);
@@ -158,16 +224,29 @@ CountHistograms Sampler::histograms() const {
     for (const std::uint64_t length : grid_.documents().tokens) counts.document_lengths.add(length);
   };
   const auto of_words = [&] {
-    for (Id row = 0; row < grid_.words().row.size(); ++row) {
-      words_.for_each_nonzero(row, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
-    }
+    for (auto word = static_cast<Id>(own_words().first); word < own_words().last; ++word)
+      for_each_topic_of_word(word, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
     for (const std::int64_t total : totals_) counts.topic_totals.add(total);
   };
-  const std::size_t workers = shape_.shards > shards_per_thread(shape_.sparse) ? 2 : 1;
+  const std::size_t workers = std::min<std::size_t>(2, std::min(shape_.threads, shape_.shards));
   run_workers(workers, [&](std::size_t worker, const std::stop_token&) {
     if (worker == 0) of_documents();
     if (worker == workers - 1) of_words();
   });
+
+  std::vector<Histogram*> spread = {&counts.document_lengths, &counts.in_topics};
+  for (Histogram& each : counts.in_documents) spread.push_back(&each);
+  channel_.collect(
+      [&] {
+        Writer message;
+        for (const Histogram* each : spread) message.list(each->bars());
+        return message.take();
+      },
+      [&](Reader message) {
+        for (Histogram* each : spread) {
+          for (const auto [count, times] : message.list<Histogram::Bar>()) each->add(count, times);
+        }
+      });
   return counts;
 }
 

@@ -3,13 +3,18 @@
 // With one shard the chain is exact. With more, the shards of a diagonal run side by side, each on
 // its own copy of the topic totals, and their changes are summed before the next diagonal. Those
 // totals are all that is ever stale, and the result does not depend on the threads' timing.
+//
+// On a cluster each rank has its own documents. The words are dealt into up to eight groups, and in
+// each turn of a sweep a rank borrows the counts of one group, samples its tokens, and gives back
+// the changes. The ranks start at different groups, so up to eight never use the same word at once.
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "model/topic_tables.h"
-#include "store/count_table.h"
+#include "store/count_homes.h"
 #include "topics/grid.h"
 #include "topics/priors.h"
 
@@ -19,33 +24,47 @@ struct SamplerShape {
   std::size_t topics;
   bool sparse;
   std::size_t shards;
+  std::size_t threads = shards;  // Results do not depend on them.
 };
 
-// The faster sampler for the topics, and as many shards as the threads and the text can use.
-SamplerShape choose_shape(std::size_t topics, std::uint64_t tokens, std::size_t threads);
+// The faster sampler for the topics, and as many shards as the threads and the text can use. When
+// `repeatable`, the shards do not depend on the threads.
+SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
+                          std::size_t ranks, bool repeatable);
 
+// On a cluster, all ranks make each call together, but for those that only read a row.
 class Sampler {
  public:
-  // `earlier` holds counts that each word will bring from another model, or is empty. The text
-  // must outlive the sampler. Exactly one of `start` and `restore` comes next.
-  Sampler(const EncodedText& text, std::size_t vocabulary, SamplerShape shape,
-          std::span<const std::uint64_t> earlier);
+  // `frequencies` are about those of the words on all ranks. `earlier` holds counts that each word
+  // will bring from another model, or is empty. The text must outlive the sampler. Exactly one of
+  // `start` and `restore` comes next.
+  Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies, SamplerShape shape,
+          std::span<const std::uint64_t> earlier, const Group& group = Group());
 
   // Topics start uniform. A word with `earlier` counts keeps them, and starts in their proportions.
   void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
   void restore(const TopicTables& stored);
 
-  void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number,
+  // Without `exchange`, a rank keeps the counts that it borrows, and its changes, until `merge`.
+  void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange = true,
              const std::function<void()>& meanwhile = {});
+  void merge();
 
-  CountHistograms histograms() const;
+  // The rest needs merged counts.
+
+  CountHistograms histograms() const;  // Whole on the root.
   const Grid& grid() const { return grid_; }
   const std::vector<std::int64_t>& totals() const { return totals_; }
+  Share own_words() const { return homes_ ? homes_->own() : Share{0, grid_.words().row.size()}; }
+  // What the ranks before this one have between them, of something that this one has `own` of.
+  std::uint64_t before_rank(std::uint64_t own) const;
+  Traffic traffic() const { return homes_ ? homes_->traffic() : Traffic(); }
 
-  // Calls `visit(topic, count)` for each nonzero count.
+  // These call `visit(topic, count)` for each nonzero count of one of the rank's own.
   template <class Visit>
   void for_each_topic_of_word(Id word, Visit visit) const {
-    words_.for_each_nonzero(grid_.words().row[word], visit);
+    homes_ ? homes_->for_each_nonzero(word, visit)
+           : words_[0]->for_each_nonzero(grid_.words().row[word], visit);
   }
   template <class Visit>
   void for_each_topic_of_document(std::size_t document, Visit visit) const {
@@ -53,13 +72,23 @@ class Sampler {
   }
 
  private:
-  void add_to_word(Id word, Topic topic, std::int32_t count);
-  void sample_shards(std::size_t first, std::size_t last, std::size_t diagonal,
-                     const GibbsPriors& priors, std::uint64_t seed, std::uint64_t number);
+  struct Draws {
+    std::uint64_t seed;
+    std::uint64_t sweep;
+  };
+  void load_words(const std::function<WordTopics(Id)>& row_of);
+  CountTable& words_of(std::size_t turn);
+  void give_back(std::size_t turn);
+  void sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
+                   const std::function<void()>& meanwhile);
+  void sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
+                     const GibbsPriors& priors, Draws draws);
 
   SamplerShape shape_;
+  Channel channel_;
   Grid grid_;
-  CountTable words_;
+  std::optional<CountHomes> homes_;               // On a cluster.
+  std::vector<std::optional<CountTable>> words_;  // For each turn, while the rank has them.
   CountTable documents_;
   std::vector<std::int64_t> totals_;
   Matrix<std::int64_t> shard_totals_;

@@ -12,6 +12,14 @@ namespace {
 constexpr std::uint64_t kSweepsPerTrace = 10;  // Priors are fitted then too.
 // Priors fitted to topics that are still noise grow large, and keep them noise for longer.
 constexpr std::uint64_t kBurnIn = 50;
+constexpr std::uint64_t kLastFreshSweeps = 5;  // These exchange counts often, whatever --staleness.
+
+Sampler make_sampler(const Corpus& corpus, std::size_t topics, bool repeatable,
+                     const Resources& resources, std::span<const std::uint64_t> earlier) {
+  return {corpus.text, corpus.frequencies,
+          choose_shape(topics, corpus.text, resources.threads, resources.group.size(), repeatable),
+          earlier, resources.group};
+}
 
 // For each word of the corpus, its tokens in `model`.
 std::vector<std::uint64_t> tokens_in(const ModelFile* model, const Vocabulary& vocabulary) {
@@ -57,16 +65,22 @@ void settle_options(TopicOptions& options, const ModelFile* init) {
     options.stop_words = options.tokenizer == Tokenizer::kWords ? "english" : "none";
 }
 
-TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options, std::size_t threads,
-                           const ModelFile* init)
+void check_resources(const TopicOptions& /*options*/, const Resources& resources) {
+  if (resources.placement != Placement::kAuto && resources.placement != Placement::kStatic)
+    fail<OptionError>(
+        "--placement is for vectors; the counts of topics always stay at their homes");
+}
+
+TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
+                           const Resources& resources, const ModelFile* init)
     : corpus_(corpus),
       options_(options),
       tokens_(corpus.text.size() - corpus.account.records),
-      sampler_(corpus.text, corpus.vocabulary.size(),
-               choose_shape(options.topics.value(), tokens_, threads),
-               tokens_in(init, corpus.vocabulary)),
+      channel_(resources.group),
+      sampler_(make_sampler(corpus, options.topics.value(), options.deterministic, resources,
+                            tokens_in(init, corpus.vocabulary))),
       account_(corpus.account) {
-  account_.empty_records = std::ranges::count(sampler_.grid().documents().tokens, 0);
+  account_.empty_records = channel_.sum(std::ranges::count(sampler_.grid().documents().tokens, 0));
   if (init == nullptr) {
     sampler_.start(options.seed);
   } else {
@@ -82,13 +96,13 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options, st
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
-                           const ModelFile& checkpoint, std::size_t threads)
+                           const ModelFile& checkpoint, const Resources& resources)
     : corpus_(corpus),
       options_(options),
       tokens_(corpus.text.size() - corpus.account.records),
-      sampler_(corpus.text, corpus.vocabulary.size(),
-               choose_shape(TopicTables(checkpoint).topics(), tokens_, threads),
-               tokens_in(&checkpoint, corpus.vocabulary)),
+      channel_(resources.group),
+      sampler_(make_sampler(corpus, TopicTables(checkpoint).topics(), options.deterministic,
+                            resources, tokens_in(&checkpoint, corpus.vocabulary))),
       account_(corpus.account) {
   const TopicTables tables(checkpoint);
   priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
@@ -96,22 +110,37 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
 }
 
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
-  sampler_.sweep(priors_, options_.seed, account_.sweeps, [&] { keep_going(); });
-  const std::uint64_t done = ++account_.sweeps;
   const auto all = static_cast<std::uint64_t>(options_.sweeps);
-  if (done > 1 && done < all && done % kSweepsPerTrace != 0) return;
+  const std::uint64_t before = account_.sweeps;
+  const bool stale = options_.staleness && channel_.size() > 1 && before + kLastFreshSweeps < all;
+  const std::uint64_t goal =
+      stale ? std::min(before + *options_.staleness, all - kLastFreshSweeps) : before + 1;
+  for (; account_.sweeps < goal; ++account_.sweeps)
+    sampler_.sweep(priors_, options_.seed, account_.sweeps, !stale, [&] { keep_going(); });
+  sampler_.merge();
+  if (before == 0 || goal == all || goal / kSweepsPerTrace > before / kSweepsPerTrace) trace();
+}
 
+void TopicTrainer::trace() {
+  const std::uint64_t done = account_.sweeps;
   const CountHistograms counts = sampler_.histograms();
-  if (!options_.fixed_priors && done > 1 && done >= std::min(kBurnIn, all / 4)) {
+  const auto burn_in = std::min<std::uint64_t>(kBurnIn, options_.sweeps / 4);
+  if (channel_.is_root() && !options_.fixed_priors && done > 1 && done >= burn_in) {
     // An inherited alpha stays: a few new documents would erase every topic that they lack.
     if (options_.alpha) fit_alpha(counts, priors_);
     fit_beta(counts, priors_);
   }
   // The two numbers of tokens differ only under --init, whose counts stay in the topics.
   const double in_topics = std::accumulate(sampler_.totals().begin(), sampler_.totals().end(), 0.0);
-  account_.log_likelihood.push_back(log_likelihood_of_topics(counts, priors_) /
-                                        static_cast<double>(tokens_) +
-                                    log_likelihood_of_words(counts, priors_) / in_topics);
+  const double likelihood =
+      log_likelihood_of_topics(counts, priors_) / static_cast<double>(tokens_) +
+      log_likelihood_of_words(counts, priors_) / in_topics;
+
+  const std::string message =
+      channel_.broadcast(Writer().list(priors_.alpha).value(priors_.beta).value(likelihood).take());
+  Reader from_root(message);
+  priors_ = {from_root.vector<double>(), from_root.value<double>()};
+  account_.log_likelihood.push_back(from_root.value<double>());
   account_.traced_sweeps.push_back(done);
 }
 
@@ -127,7 +156,7 @@ Progress TopicTrainer::progress() const {
 }
 
 // The assignments are the whole state, so a model and a checkpoint hold the same tensors.
-ModelDraft TopicTrainer::draft(bool /*state*/) const {
+ModelDraft TopicTrainer::draft(bool /*state*/, Funnel& funnel) const {
   ModelDraft draft(kTopicsKind, corpus_.vocabulary);
   draft.account = account_;
   draft.account.finished = std::cmp_equal(account_.sweeps, options_.sweeps);
@@ -135,27 +164,27 @@ ModelDraft TopicTrainer::draft(bool /*state*/) const {
   draft.set("options", options_to_json(options_of(options)));
   draft.tensors.push_back(tensor_of("alpha", std::span(priors_.alpha)));
   draft.tensors.push_back(tensor_of("beta", std::span(&priors_.beta, 1)));
-  add_word_tensors(draft);
-  add_document_tensors(draft);
+  add_word_tensors(draft, funnel);
+  add_document_tensors(draft, funnel);
   return draft;
 }
 
-void TopicTrainer::add_word_tensors(ModelDraft& draft) const {
-  const auto each_cell = [this](auto visit, auto end_row) {
-    for (Id word = 0; word < corpus_.vocabulary.size(); ++word) {
+void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
+  const Share words = sampler_.own_words();
+  const auto each_cell = [this, words](auto visit) {
+    for (auto word = static_cast<Id>(words.first); word < words.last; ++word)
       sampler_.for_each_topic_of_word(word, visit);
-      end_row();
-    }
   };
-  std::vector<std::uint64_t> offsets = {0};
-  std::uint64_t cells = 0;
-  each_cell([&](Topic, std::int32_t) { ++cells; }, [&] { offsets.push_back(cells); });
-  const auto stream_offsets = [offsets](const Sink& sink) { sink(bytes_of(std::span(offsets))); };
+  std::vector<std::uint64_t> lengths(words.size());
+  for (std::size_t i = 0; i < lengths.size(); ++i)
+    sampler_.for_each_topic_of_word(words.first + i, [&](Topic, std::int32_t) { ++lengths[i]; });
+  const std::uint64_t cells = channel_.sum(std::reduce(lengths.begin(), lengths.end()));
+
   const auto stream_topics = [=](const Sink& sink) {
-    each_cell([&](Topic topic, std::int32_t) { put(sink, topic); }, [] {});
+    each_cell([&](Topic topic, std::int32_t) { put(sink, topic); });
   };
   const auto stream_counts = [=](const Sink& sink) {
-    each_cell([&](Topic, std::int32_t count) { put(sink, count); }, [] {});
+    each_cell([&](Topic, std::int32_t count) { put(sink, count); });
   };
   const auto stream_totals = [this](const Sink& sink) {
     sink(bytes_of(std::span(sampler_.totals())));
@@ -163,18 +192,16 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft) const {
   draft.tensors.push_back(
       streamed_tensor<std::uint64_t>("totals", {priors_.alpha.size()}, stream_totals));
   draft.tensors.push_back(
-      streamed_tensor<std::uint64_t>("words.offsets", {offsets.size()}, stream_offsets));
-  draft.tensors.push_back(streamed_tensor<Topic>("words.topics", {cells}, stream_topics));
-  draft.tensors.push_back(streamed_tensor<std::uint32_t>("words.counts", {cells}, stream_counts));
+      streamed_tensor<std::uint64_t>("words.offsets", {corpus_.vocabulary.size() + 1},
+                                     funnel.join(offsets_of(std::move(lengths)))));
+  draft.tensors.push_back(
+      streamed_tensor<Topic>("words.topics", {cells}, funnel.join(stream_topics)));
+  draft.tensors.push_back(
+      streamed_tensor<std::uint32_t>("words.counts", {cells}, funnel.join(stream_counts)));
 }
 
-void TopicTrainer::add_document_tensors(ModelDraft& draft) const {
+void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const {
   const Grid& grid = sampler_.grid();
-  const auto stream_offsets = [&grid](const Sink& sink) {
-    std::uint64_t offset = 0;
-    put(sink, offset);
-    for (const std::uint64_t length : grid.documents().tokens) put(sink, offset += length);
-  };
   const auto stream_words = [&grid](const Sink& sink) {
     grid.for_each_token([&](std::size_t, Id word, Topic) { put(sink, word); });
   };
@@ -182,9 +209,20 @@ void TopicTrainer::add_document_tensors(ModelDraft& draft) const {
     grid.for_each_token([&](std::size_t, Id, Topic topic) { put(sink, topic); });
   };
   draft.tensors.push_back(
-      streamed_tensor<std::uint64_t>("documents.offsets", {account_.records + 1}, stream_offsets));
-  draft.tensors.push_back(streamed_tensor<Id>("documents.words", {tokens_}, stream_words));
-  draft.tensors.push_back(streamed_tensor<Topic>("documents.topics", {tokens_}, stream_topics));
+      streamed_tensor<std::uint64_t>("documents.offsets", {account_.records + 1},
+                                     funnel.join(offsets_of(grid.documents().tokens))));
+  draft.tensors.push_back(
+      streamed_tensor<Id>("documents.words", {tokens_}, funnel.join(stream_words)));
+  draft.tensors.push_back(
+      streamed_tensor<Topic>("documents.topics", {tokens_}, funnel.join(stream_topics)));
+}
+
+// This rank's part of the offsets of rows that go on from those of the ranks before it.
+ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
+  const std::uint64_t before = sampler_.before_rank(std::reduce(lengths.begin(), lengths.end()));
+  std::inclusive_scan(lengths.begin(), lengths.end(), lengths.begin(), std::plus(), before);
+  if (channel_.is_root()) lengths.insert(lengths.begin(), 0);
+  return [offsets = std::move(lengths)](const Sink& sink) { sink(bytes_of(std::span(offsets))); };
 }
 
 void TopicTrainer::review(const Monitor& monitor) const {

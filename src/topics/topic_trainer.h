@@ -11,28 +11,35 @@ namespace firth {
 // null.
 void settle_options(TopicOptions& options, const ModelFile* init);
 
+void check_resources(const TopicOptions& options, const Resources& resources);
+
 class TopicTrainer final : public Trainer {
  public:
   // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.
-  TopicTrainer(const Corpus& corpus, const TopicOptions& options, std::size_t threads,
+  TopicTrainer(const Corpus& corpus, const TopicOptions& options, const Resources& resources,
                const ModelFile* init);
   // Goes on from a checkpoint.
   TopicTrainer(const Corpus& corpus, const TopicOptions& options, const ModelFile& checkpoint,
-               std::size_t threads);
+               const Resources& resources);
 
-  // One whole sweep, whatever `keep_going` says.
+  // One whole sweep, or as many as lie between two exchanges, whatever `keep_going` says.
   void train(const std::function<bool()>& keep_going) override;
   Progress progress() const override;
-  ModelDraft draft(bool state) const override;
+  ModelDraft draft(bool state, Funnel& funnel) const override;
+  Traffic traffic() const override { return sampler_.traffic(); }
+  Placement placement() const override { return Placement::kStatic; }
   void review(const Monitor& monitor) const override;
 
  private:
-  void add_word_tensors(ModelDraft& draft) const;
-  void add_document_tensors(ModelDraft& draft) const;
+  void trace();
+  void add_word_tensors(ModelDraft& draft, Funnel& funnel) const;
+  void add_document_tensors(ModelDraft& draft, Funnel& funnel) const;
+  ByteStream offsets_of(std::vector<std::uint64_t> lengths) const;
 
   const Corpus& corpus_;
   TopicOptions options_;
   std::uint64_t tokens_;
+  Channel channel_;
   Sampler sampler_;
   Priors priors_;
   Account account_;

@@ -2,6 +2,7 @@ import json
 import os
 import random
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -46,3 +47,14 @@ def text(firth):
     content = "\n".join(lines) + "\n"
     Path("text.txt").write_text(content)
     return content
+
+
+@pytest.fixture
+def wait_for():
+    def wait(path):
+        deadline = time.monotonic() + 60
+        while not Path(path).exists():
+            assert time.monotonic() < deadline, f"{path} never appeared"
+            time.sleep(0.005)
+
+    return wait

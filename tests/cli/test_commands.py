@@ -2,6 +2,7 @@ import gzip
 import os
 import pty
 import subprocess
+import termios
 from pathlib import Path
 
 import pytest
@@ -92,6 +93,7 @@ def test_progress_is_plain_lines_in_a_log_and_a_bar_on_a_terminal(firth, text):
     assert quiet.stdout + quiet.stderr == ""
 
     screen, terminal = pty.openpty()
+    termios.tcsetwinsize(terminal, (24, 120))
     with subprocess.Popen(
         firth.argv(f"{TRAIN} text.txt -o m --epochs 100000"), stderr=terminal
     ) as run:

@@ -10,15 +10,8 @@ import pytest
 ENDLESS = "train words text.txt -o m --dim 8 --epochs 1000000"
 
 
-def wait_for(path):
-    deadline = time.monotonic() + 60
-    while not Path(path).exists():
-        assert time.monotonic() < deadline, f"{path} never appeared"
-        time.sleep(0.005)
-
-
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_leaves_a_checkpoint_and_the_previous_model(firth, text, number):
+def test_a_signal_leaves_a_checkpoint_and_the_previous_model(firth, wait_for, text, number):
     Path("m").write_text("previous")
     with subprocess.Popen(
         firth.argv(ENDLESS + " --keep-epochs"), stderr=subprocess.PIPE, text=True
@@ -48,7 +41,7 @@ def test_stops_inside_an_epoch_of_a_pipe_resume_to_the_same_bytes(firth, text):
     assert account["loss"] == whole["loss"]
 
 
-def test_a_kill_never_damages_the_checkpoint(firth, text):
+def test_a_kill_never_damages_the_checkpoint(firth, wait_for, text):
     for delay in (0, 0.013, 0.05, 0.11):
         with subprocess.Popen(
             firth.argv(ENDLESS + " --checkpoint c --checkpoint-every 1epoch --quiet")

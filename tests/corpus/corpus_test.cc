@@ -15,8 +15,8 @@ class Reading : public testing::Test {
     paths.reserve(files.size());
     for (const std::string& bytes : files)
       paths.push_back(folder.write("in" + std::to_string(paths.size()), bytes));
-    return read_corpus(paths, options, WordFilter(options, {}, {}), threads, folder.path(),
-                       collect(warnings));
+    return read_corpus(paths, options, WordFilter(options, {}, {}), Split::kBetweenTokens,
+                       {threads, folder.path(), collect(warnings)});
   }
 
   // The encoded text in words again, with "/" after each record.

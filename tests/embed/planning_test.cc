@@ -19,14 +19,16 @@ class Planning : public testing::Test {
   // Calls `visit` with each block's plan.
   void plan_epoch(const std::string& text, const std::function<void(const Plan&)>& visit) {
     const std::vector<Path> inputs = {folder.write("text", text)};
-    const Corpus corpus =
-        read_corpus(inputs, options, WordFilter(options, {}, {}), 1, folder.path(), {});
+    const Corpus corpus = read_corpus(inputs, options, WordFilter(options, {}, {}),
+                                      Split::kBetweenTokens, {1, folder.path()});
     const Windows windows(corpus, options);
-    const Objective objective(corpus, options);
+    const Objective objective(corpus.vocabulary.counts, corpus.frequencies, options, Group());
     Plan plan;
     for (std::size_t block = 0; block < windows.blocks(); ++block) {
       Random random(1, Stream::kTest, block);
-      windows.plan_block(block, random, plan);
+      plan.task.block = block;
+      windows.load(plan);
+      windows.arrange(plan, random);
       objective.choose_outputs(plan, random);
       visit(plan);
     }
@@ -135,7 +137,7 @@ TEST(Huffman, IsAnOptimalPrefixCode) {
 }
 
 TEST(Schedule, ShufflesEveryEpochAndAveragesItsLossInDoublePrecision) {
-  Schedule schedule(50, 3, 1);
+  Schedule schedule(50, {0, 50}, 3, 1, Group());
   std::set<std::vector<std::size_t>> orders;
   double position = 0;
   for (int epoch = 1; epoch <= 3; ++epoch) {
@@ -145,7 +147,7 @@ TEST(Schedule, ShufflesEveryEpochAndAveragesItsLossInDoublePrecision) {
       order.push_back(task->block);
       schedule.finish(*task, {.loss = order.size() == 1 ? 0x1p28 : epoch, .examples = 2});
     }
-    schedule.close_epoch();
+    schedule.settle();
     EXPECT_EQ(schedule.progress().loss, (0x1p28 + 49 * epoch) / 100);
     EXPECT_EQ(std::set(order.begin(), order.end()).size(), 50);
     orders.insert(order);

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "kernels/targets.h"
+#include "topics/reference.h"
 
 namespace firth {
 namespace {
@@ -21,32 +22,12 @@ EncodedText encode_texts(const Texts& texts) {
   return EncodedText(std::move(file));
 }
 
+std::vector<std::uint64_t> even(std::size_t words) { return std::vector<std::uint64_t>(words, 1); }
+
 std::vector<Topic> state_of(const Sampler& sampler) {
   std::vector<Topic> state;
   sampler.grid().for_each_token([&](std::size_t, Id, Topic topic) { state.push_back(topic); });
   return state;
-}
-
-// log p(words, topics) by the chain rule, which shares no formula with the trainer.
-double log_joint(const Texts& texts, const std::vector<Topic>& state, const Priors& priors,
-                 double vocabulary) {
-  double alpha_sum = 0;
-  for (const double alpha : priors.alpha) alpha_sum += alpha;
-  std::map<std::pair<Id, Topic>, double> in_word;
-  std::map<Topic, double> totals;
-  double result = 0;
-  auto topic = state.begin();
-  for (const auto& words : texts) {
-    std::map<Topic, double> in_document;
-    double length = 0;
-    for (const Id word : words) {
-      const Topic k = *topic++;
-      result += std::log((in_document[k]++ + priors.alpha[k]) / (length++ + alpha_sum));
-      result +=
-          std::log((in_word[{word, k}]++ + priors.beta) / (totals[k]++ + vocabulary * priors.beta));
-    }
-  }
-  return result;
 }
 
 // Runs the chain and compares how often it visits each state with the enumerated posterior.
@@ -55,7 +36,7 @@ void expect_posterior(const Texts& texts, std::size_t vocabulary, const Priors& 
   const EncodedText text = encode_texts(texts);
   const std::size_t topics = priors.alpha.size();
   for (const bool sparse : {false, true}) {
-    Sampler sampler(text, vocabulary, {topics, sparse, 1}, {});
+    Sampler sampler(text, even(vocabulary), {topics, sparse, 1}, {});
     sampler.start(1);
     std::vector<Topic> state = state_of(sampler);
     std::vector<double> posterior(static_cast<std::size_t>(std::pow(topics, state.size())));
@@ -97,7 +78,7 @@ TEST_P(Gibbs, DrawsOneTokenFromItsConditionalAmongManyTopics) {
   }
   const EncodedText text = encode_texts({{0}});
   for (const bool sparse : {false, true}) {
-    Sampler sampler(text, 40, {kTopics, sparse, 1}, std::vector<std::uint64_t>(40, 200));
+    Sampler sampler(text, even(40), {kTopics, sparse, 1}, std::vector<std::uint64_t>(40, 200));
     sampler.start(1,
                   [&](Id word) { return word == 0 ? WordTopics{topics, counts} : WordTopics(); });
     std::vector<double> visits(kTopics);
@@ -126,8 +107,8 @@ TEST_P(Gibbs, ThreadedSweepsKeepExactCountsAndRepeat) {
   for (const SamplerShape shape :
        {SamplerShape{1, false, 2}, {21, false, 5}, {16, true, 3}, {300, true, 4}}) {
     const Priors priors{.alpha = std::vector(shape.topics, 0.1), .beta = 0.05};
-    Sampler sampler(text, 200, shape, {});
-    Sampler twin(text, 200, shape, {});
+    Sampler sampler(text, even(200), shape, {});
+    Sampler twin(text, even(200), shape, {});
     for (Sampler* each : {&sampler, &twin}) {
       each->start(1);
       for (int sweep = 0; sweep < 5; ++sweep) each->sweep(priors, 1, sweep);
@@ -165,7 +146,7 @@ TEST_P(Gibbs, ThreadedSweepsKeepExactCountsAndRepeat) {
 TEST(Priors, FittingRaisesTheLikelihoodToAPeak) {
   const EncodedText text = encode_texts(random_texts(200));
   Priors priors{.alpha = {0.1, 0.4, 2}, .beta = 0.2};
-  Sampler sampler(text, 200, {3, false, 1}, {});
+  Sampler sampler(text, even(200), {3, false, 1}, {});
   sampler.start(1);
   for (int sweep = 0; sweep < 30; ++sweep) sampler.sweep(priors, 1, sweep);
   const CountHistograms counts = sampler.histograms();

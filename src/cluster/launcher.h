@@ -1,0 +1,17 @@
+// The processes that mpirun or srun started.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "cluster/transport.h"
+
+namespace firth {
+
+// This process's rank, if a launcher started it as one of several. It does not initialise MPI.
+std::optional<std::size_t> launcher_rank();
+
+// Defined by one of the files in mpi/, which CMake chooses.
+std::shared_ptr<Transport> connect_ranks();
+
+}  // namespace firth

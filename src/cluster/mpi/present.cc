@@ -1,0 +1,143 @@
+// All of Firth's MPI: sends and receives that never block, so that a wait can always be given up.
+#include <mpi.h>
+
+#include <list>
+#include <utility>
+
+#include "base/fail.h"
+#include "cluster/launcher.h"
+
+namespace firth {
+namespace {
+
+constexpr std::size_t kPieceBytes = std::size_t{1} << 30;  // MPI's counts are `int`.
+
+struct World {
+  MPI_Comm ranks = MPI_COMM_NULL;
+  int rank = 0;
+  int size = 0;
+  bool finalises = false;
+};
+
+World join_world() {
+  World world;
+  int initialised = 0;
+  int level = 0;
+  MPI_Initialized(&initialised);
+  world.finalises = initialised == 0;
+  if (world.finalises) MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &level);
+  MPI_Query_thread(&level);
+  if (level < MPI_THREAD_SERIALIZED) fail<Error>("Firth needs MPI_THREAD_SERIALIZED or more");
+  MPI_Comm_dup(MPI_COMM_WORLD, &world.ranks);
+  MPI_Comm_rank(world.ranks, &world.rank);
+  MPI_Comm_size(world.ranks, &world.size);
+  if (world.size == 1) {
+    fail<Error>(
+        "the launcher's ranks did not find each other; use the mpirun of the MPI that Firth "
+        "was built with, or srun --mpi=pmix");
+  }
+  return world;
+}
+
+bool is_done(MPI_Request& request) {
+  int done = 0;
+  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
+  return done != 0;
+}
+
+class MpiTransport final : public Transport {
+ public:
+  explicit MpiTransport(World world)
+      : Transport(world.rank, world.size, true),
+        world_(world),
+        incoming_(world.size),
+        joined_(world.size) {}
+
+  // Ending without MPI_Finalize tells the launcher that the job has failed.
+  ~MpiTransport() override {
+    if (!world_.finalises || has_failed()) return;
+    announce_departure();
+    MPI_Finalize();
+  }
+
+ private:
+  struct Outgoing {
+    std::shared_ptr<std::string> message;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+  struct Incoming {
+    int wire_tag;  // Twice the tag, plus one if another piece follows.
+    std::string piece;
+    MPI_Request request = MPI_REQUEST_NULL;
+  };
+
+  void transmit(std::size_t to, Tag tag, std::string message) override {
+    const auto whole = std::make_shared<std::string>(std::move(message));
+    const std::scoped_lock lock(mpi_mutex_);
+    std::size_t at = 0;
+    do {
+      const std::string_view piece = std::string_view(*whole).substr(at, kPieceBytes);
+      at += piece.size();
+      outgoing_.push_back({whole});
+      MPI_Isend(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, static_cast<int>(to),
+                2 * tag + (at < whole->size() ? 1 : 0), world_.ranks, &outgoing_.back().request);
+    } while (at < whole->size());
+  }
+
+  bool pump() override {
+    const std::scoped_lock lock(mpi_mutex_);
+    while (begin_receiving()) continue;
+    for (std::size_t from = 0; from < size(); ++from) {
+      for (auto& queue = incoming_[from]; !queue.empty() && is_done(queue.front().request);
+           queue.pop_front()) {
+        std::string& message = joined_[from];
+        message = message.empty() ? std::move(queue.front().piece)
+                                  : std::move(message) + queue.front().piece;
+        if (const int wire_tag = queue.front().wire_tag; wire_tag % 2 == 0)
+          deliver(from, wire_tag / 2, std::exchange(message, {}));
+      }
+    }
+    while (!outgoing_.empty() && is_done(outgoing_.front().request)) outgoing_.pop_front();
+    return outgoing_.empty();
+  }
+
+  bool begin_receiving() {
+    int found = 0;
+    MPI_Message handle = MPI_MESSAGE_NULL;
+    MPI_Status status;
+    MPI_Improbe(MPI_ANY_SOURCE, MPI_ANY_TAG, world_.ranks, &found, &handle, &status);
+    if (found == 0) return false;
+    int bytes = 0;
+    MPI_Get_count(&status, MPI_BYTE, &bytes);
+    std::string piece(bytes, '\0');
+    if (status.MPI_TAG == 2 * kFailure) {  // It must not queue behind what will never be finished.
+      MPI_Mrecv(piece.data(), bytes, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
+      deliver(status.MPI_SOURCE, kFailure, std::move(piece));
+      return true;
+    }
+    auto& queue = incoming_[status.MPI_SOURCE];
+    queue.push_back({status.MPI_TAG, std::move(piece)});
+    MPI_Imrecv(queue.back().piece.data(), bytes, MPI_BYTE, &handle, &queue.back().request);
+    return true;
+  }
+
+  World world_;
+  std::mutex mpi_mutex_;
+  std::list<Outgoing> outgoing_;
+  std::vector<std::list<Incoming>> incoming_;  // By source.
+  std::vector<std::string> joined_;
+};
+
+}  // namespace
+
+std::shared_ptr<Transport> connect_ranks() {
+  auto transport = std::make_shared<MpiTransport>(join_world());
+  // MPI connects two ranks at their first message, which a failing rank could not wait for.
+  const Tag hello = transport->new_tag();
+  for (std::size_t to = 0; to < transport->size(); ++to) transport->send(to, hello, "");
+  for (std::size_t from = 0; from < transport->size(); ++from) transport->receive(from, hello);
+  transport->finish_sending();
+  return transport;
+}
+
+}  // namespace firth

@@ -1,0 +1,82 @@
+// One rank's mailbox, and its way to the others'. Threads may share it.
+//
+// No wait outlasts the rank that it waits for: a rank that fails or ends sends a notice first, and
+// the launcher ends a job whose rank was killed.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdint>
+#include <deque>
+#include <exception>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace firth {
+
+// Messages with one tag from one rank arrive in order.
+using Tag = int;
+
+class Transport {
+ public:
+  static constexpr Tag kFailure = 0;
+  static constexpr Tag kDeparture = 1;
+  static constexpr Tag kTags = 16'000;  // MPI promises 15 bits, and one marks a long message.
+
+  Transport(const Transport&) = delete;
+  Transport& operator=(const Transport&) = delete;
+  virtual ~Transport() = default;
+
+  std::size_t rank() const { return rank_; }
+  std::size_t size() const { return departed_.size(); }
+  std::uint64_t bytes_sent() const { return bytes_sent_; }
+  Tag new_tag();
+
+  void send(std::size_t to, Tag tag, std::string message);
+  // Waits until the messages need nothing more of this rank.
+  void finish_sending();
+  std::string receive(std::size_t from, Tag tag);
+  bool has_mail(Tag tag);
+  // These two throw what another rank failed with; the second also if any rank has ended.
+  void check();
+  void check_all_present();
+
+  void announce_failure(const std::exception_ptr& error);
+  void announce_departure();
+
+ protected:
+  // A rank that `spins` gets its mail only by calling `pump`.
+  Transport(std::size_t rank, std::size_t size, bool spins)
+      : rank_(rank), spins_(spins), departed_(size) {}
+
+  virtual void transmit(std::size_t to, Tag tag, std::string message) = 0;
+  // Moves messages along. Returns whether all that were sent have left.
+  virtual bool pump() { return true; }
+
+  void deliver(std::size_t from, Tag tag, std::string message);
+  bool has_failed();
+
+ private:
+  // Calls `done`, with the lock and the result of `pump`, until it is true.
+  void wait_until(const std::function<bool(bool)>& done);
+  void throw_failure() const;
+  void throw_if_departed(std::size_t other) const;
+  void announce(Tag tag, const std::string& notice);
+
+  std::size_t rank_;
+  bool spins_;
+  std::atomic<std::uint64_t> bytes_sent_ = 0;
+  std::atomic<std::uint64_t> tags_used_ = 0;
+
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::map<std::pair<Tag, std::size_t>, std::deque<std::string>> inboxes_;  // None is empty.
+  std::vector<bool> departed_;
+  std::optional<std::string> failure_;  // A letter for the kind of error, and the message.
+};
+
+}  // namespace firth

@@ -1,0 +1,40 @@
+// Which bytes of which files a rank reads.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "base/share.h"
+#include "cluster/channel.h"
+#include "firth/options.h"
+
+namespace firth {
+
+// Where a text may be split among ranks.
+enum class Split : std::uint8_t { kBetweenTokens, kBetweenRecords };
+
+struct InputPart {
+  static constexpr std::uint64_t kToTheEnd = std::numeric_limits<std::uint64_t>::max();
+
+  struct File {
+    Path path;
+    Share bytes = {0, kToTheEnd};  // Before unpacking. `ChunkReader` moves both ends to a border.
+  };
+  std::vector<File> files;
+  bool whole_records = false;
+};
+
+// In a name, "{rank}" stands for the rank's number. If files with higher numbers are there too, the
+// ranks take those in turn, so that none is left out.
+std::vector<Path> files_of_rank(std::span<const Path> inputs, std::size_t rank, std::size_t ranks);
+
+InputPart whole_input(std::span<const Path> inputs);
+
+// Ranks that share their files get even parts of the bytes, in order. The root alone reads a pipe,
+// or the start of a text for --max-tokens.
+InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
+                       const Channel& channel);
+
+}  // namespace firth

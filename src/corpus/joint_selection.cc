@@ -1,0 +1,88 @@
+#include "corpus/joint_selection.h"
+
+namespace firth {
+namespace {
+
+void write_vocabulary_to(Writer& message, const Vocabulary& vocabulary) {
+  message.list(vocabulary.keys.bytes()).list(vocabulary.keys.offsets()).list(vocabulary.counts);
+}
+
+// Returns the id of each of the message's words.
+std::vector<Id> add_vocabulary_from(Reader& message, Vocabulary& vocabulary) {
+  const std::string_view bytes = message.text();
+  const auto offsets = message.list<std::uint64_t>();
+  const auto counts = message.list<std::uint64_t>();
+  std::vector<Id> ids(counts.size());
+  for (std::size_t i = 0; i < ids.size(); ++i)
+    ids[i] = vocabulary.add(bytes.substr(offsets[i], offsets[i + 1] - offsets[i]), counts[i]);
+  return ids;
+}
+
+std::string describe(const Scan& scan, const Spread& spread) {
+  Writer message;
+  write_vocabulary_to(message, scan.words);
+  message.list(spread.of_word).value(spread.records).list(scan.first_undecodable);
+  message.value(scan.sources.size());
+  for (const Source& source : scan.sources) {
+    message.list(source.path).value(source.size).value(source.modified);
+    message.value(source.first).value(source.bytes_read).value(source.digest);
+  }
+  return message.take();
+}
+
+std::vector<Id> absorb(Reader message, Scan& scan, Spread& spread) {
+  std::vector<Id> ids = add_vocabulary_from(message, scan.words);
+  const auto records = message.list<std::uint64_t>();
+  if (!records.empty()) spread.of_word.resize(scan.words.size());
+  for (std::size_t i = 0; i < records.size(); ++i) spread.of_word[ids[i]] += records[i];
+  spread.records += message.value<std::uint64_t>();
+  const std::string_view undecodable = message.text();
+  if (scan.first_undecodable.empty()) scan.first_undecodable = undecodable;
+  for (auto sources = message.value<std::size_t>(); sources > 0; --sources) {
+    scan.sources.push_back({std::string(message.text()), message.value<std::uint64_t>(),
+                            message.value<std::int64_t>(), message.value<std::uint64_t>(),
+                            message.value<std::uint64_t>(), message.value<std::uint64_t>()});
+  }
+  return ids;
+}
+
+std::string describe(const Selection& selection) {
+  Writer message;
+  write_vocabulary_to(message, selection.vocabulary);
+  return message.list(selection.frequencies).take();
+}
+
+}  // namespace
+
+Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
+                         const Channel& channel) {
+  if (channel.size() == 1) return filter.select(scan.words, spread);
+  Account& account = scan.account;
+  for (auto* count : {&account.bytes, &account.records, &account.tokens, &account.undecodable})
+    *count = channel.sum(*count);
+
+  const std::size_t own_words = scan.words.size();
+  std::vector<std::vector<Id>> ids_of_rank(1);
+  channel.collect([&] { return describe(scan, spread); },
+                  [&](Reader message) { ids_of_rank.push_back(absorb(message, scan, spread)); });
+  Selection selection = channel.is_root() ? filter.select(scan.words, spread) : Selection();
+  scan.words = {};
+  const std::string chosen = channel.broadcast(channel.is_root() ? describe(selection) : "");
+
+  if (channel.is_root()) {
+    for (std::size_t rank = 1; rank < channel.size(); ++rank) {
+      for (Id& id : ids_of_rank[rank]) id = selection.new_ids[id];
+      channel.send(rank, Writer().list(ids_of_rank[rank]).take());
+    }
+    selection.new_ids.resize(own_words);
+    return selection;
+  }
+  Reader message(chosen);
+  add_vocabulary_from(message, selection.vocabulary);
+  selection.frequencies = message.vector<std::uint64_t>();
+  const std::string new_ids = channel.receive(0);
+  selection.new_ids = Reader(new_ids).vector<Id>();
+  return selection;
+}
+
+}  // namespace firth

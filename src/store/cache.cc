@@ -1,0 +1,251 @@
+#include "store/cache.h"
+
+#include <atomic>
+#include <bit>
+#include <utility>
+
+namespace firth {
+namespace {
+
+constexpr std::uint16_t kDueHeat = 1 << 14;
+constexpr std::size_t kHeatRun = 32;  // Heats are scanned this many at a time.
+
+// Relocated rows that nobody here needs may take a sixteenth of a home's memory, or this much.
+constexpr std::size_t kLeastRestingBytes = std::size_t{1} << 25;
+
+}  // namespace
+
+Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
+    : format_(format_of(table)),
+      row_bytes_(format_.bytes()),
+      layout_(layout),
+      policy_(policy),
+      whole_(policy.placement == Placement::kReplicate),
+      most_resting_(std::max(layout.rows_per_home(table.rows) / 16,
+                             kLeastRestingBytes / (padded<float>(table.width) * sizeof(float)))),
+      heat_per_use_(divide_up(
+          kDueHeat * std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps), policy.steps)),
+      entries_(table.rows),
+      rows_(table.rows, table.width, whole_ ? Backing::kReserved : Backing::kAsUsed),
+      bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
+      requests_(layout.ranks()) {
+  if (!whole_) return;
+  heat_.resize(round_up(table.rows, kHeatRun));
+  for (Key key = 0; key < table.rows; ++key) {
+    entries_[key].slot = key;
+    copies_.push_back({key, Status::kShared});
+    if (!table.initial) continue;
+    table.initial(key, rows_[key]);
+    pack_row(format_, rows_[key].data(), nullptr, base(key));
+    unpack_row(format_, base(key), rows_[key].data());
+  }
+}
+
+std::pair<std::span<const std::uint32_t>, std::size_t> Cache::find(
+    std::span<const Key> keys, std::vector<std::uint32_t>& room) const {
+  if (whole_) return {keys, 0};
+  room.resize(keys.size());
+  prefetch_entries(keys);
+  std::ranges::transform(keys, room.begin(), [this](Key key) { return entries_[key].slot; });
+  return {room, std::ranges::count(room, kNoSlot)};
+}
+
+std::optional<std::uint32_t> Cache::find(Key key) const {
+  return entries_[key].slot == kNoSlot ? std::nullopt : std::optional(entries_[key].slot);
+}
+
+Presence Cache::presence(Key key) const {
+  const auto slot = find(key);
+  if (!slot) return Presence::kAbsent;
+  return copies_[*slot].status == Status::kSole ? Presence::kRelocated : Presence::kReplica;
+}
+
+// Threads may lose each other's counts, but never bring one back to 0.
+void Cache::touch(std::span<const std::uint32_t> slots) {
+  const std::size_t step = heat_per_use_;
+  std::uint16_t* const heats = heat_.data();
+  for (const std::uint32_t slot : slots) __builtin_prefetch(heats + slot);
+  for (const std::uint32_t slot : slots) {
+    const std::atomic_ref heat(heats[slot]);
+    heat.store(std::min<std::size_t>(heat.load(std::memory_order_relaxed) + step, kDueHeat),
+               std::memory_order_relaxed);
+  }
+}
+
+void Cache::prefetch_entries(std::span<const Key> keys) const {
+  for (const Key key : keys) __builtin_prefetch(&entries_[key]);
+}
+
+void Cache::prefetch(Key key) {
+  const std::uint32_t slot = entries_[key].slot;
+  if (slot == kNoSlot) return;
+  prefetch_bytes(rows_[slot].data(), rows_[slot].size_bytes());
+  prefetch_bytes(base(slot), row_bytes_ + kCacheLine - 1);
+  __builtin_prefetch(&copies_[slot]);
+  __builtin_prefetch(&heat_[slot]);
+}
+
+void Cache::allocate(Key key) {
+  if (free_slots_.empty()) {
+    free_slots_.push_back(static_cast<std::uint32_t>(copies_.size()));
+    copies_.emplace_back();
+    heat_.resize(round_up(copies_.size(), kHeatRun));
+  }
+  entries_[key].slot = free_slots_.back();
+  free_slots_.pop_back();
+  copies_[entries_[key].slot] = {key};
+  asked_.push_back(key);
+}
+
+void Cache::release(Key key) {
+  free_slots_.push_back(entries_[key].slot);
+  entries_[key].slot = kNoSlot;
+}
+
+void Cache::pin(std::span<const Key> keys) {
+  for (const Key key : keys) {
+    if (entries_[key].slot == kNoSlot) {
+      allocate(key);
+      requests_[layout_.home(key)].leased.push_back(key);
+    }
+    const std::uint32_t slot = entries_[key].slot;
+    if (std::exchange(copies_[slot].pinned, true)) continue;
+    pinned_.push_back(key);
+    heat_[slot] = std::max<std::uint16_t>(heat_[slot], 1);
+  }
+}
+
+void Cache::begin_intent(std::span<const Key> keys) {
+  prefetch_entries(keys);
+  for (const Key key : keys) {
+    ++entries_[key].intents;
+    if (entries_[key].slot != kNoSlot) continue;
+    allocate(key);
+    requests_[layout_.home(key)].intended.push_back(key);
+  }
+}
+
+void Cache::end_intent(std::span<const Key> keys) {
+  prefetch_entries(keys);
+  std::size_t count = loose_.size();
+  loose_.resize(count + keys.size());
+  for (const Key key : keys) {
+    loose_[count] = key;
+    count += --entries_[key].intents == 0 ? 1 : 0;
+  }
+  loose_.resize(count);
+}
+
+bool Cache::is_needed(Key key) const {
+  const Copy& copy = copies_[entries_[key].slot];
+  if (whole_ || copy.pinned || copy.status == Status::kAsked) return true;
+  return entries_[key].intents > 0 &&
+         (copy.status == Status::kSole || policy_.placement == Placement::kAdaptive);
+}
+
+void Cache::send_change(Key key, Requests& requests) {
+  const std::uint32_t slot = entries_[key].slot;
+  if (std::exchange(heat_[slot], 0) != 0)
+    pack_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
+}
+
+void Cache::send_home(Key key, Requests& requests) {
+  send_change(key, requests);
+  requests.leaving.push_back(key);
+  release(key);
+}
+
+void Cache::send_back_loose_rows() {
+  const auto is_spare = [this](Key key) { return find(key) && !is_needed(key); };
+  std::erase_if(loose_, [&](Key key) {
+    if (!is_spare(key)) return true;
+    if (presence(key) == Presence::kReplica || policy_.placement == Placement::kStatic)
+      return false;
+    resting_.push_back(key);
+    return true;
+  });
+  for (; resting_.size() > most_resting_; resting_.pop_front()) loose_.push_back(resting_.front());
+  for (std::size_t i = 0; i < loose_.size(); ++i) {
+    if (i + kRowsAhead < loose_.size()) prefetch(loose_[i + kRowsAhead]);
+    if (is_spare(loose_[i])) send_home(loose_[i], requests_[layout_.home(loose_[i])]);
+  }
+  loose_.clear();
+}
+
+void Cache::find_due_rows(bool flush) {
+  const auto age = static_cast<std::uint16_t>(divide_up(kDueHeat, flush ? 1 : policy_.staleness));
+  for (std::size_t first = 0; first < heat_.size(); first += kHeatRun) {
+    std::uint16_t* const run = &heat_[first];
+    std::uint16_t all = 0;
+    for (std::size_t i = 0; i < kHeatRun; ++i) all |= run[i] += run[i] == 0 ? 0 : age;
+    if (all < kDueHeat) continue;
+    std::uint32_t due = 0;
+    for (std::size_t i = 0; i < kHeatRun; ++i) due |= (run[i] >= kDueHeat ? 1U : 0U) << i;
+    for (; due != 0; due &= due - 1) {
+      const auto slot = static_cast<std::uint32_t>(first + std::countr_zero(due));
+      heat_[slot] = 1;
+      if (!whole_ && copies_[slot].status != Status::kShared) continue;
+      const Key key = whole_ ? slot : copies_[slot].key;
+      requests_[layout_.home(key)].due.push_back(key);
+    }
+  }
+}
+
+void Cache::write_requests(std::span<Writer> homes, bool flush) {
+  send_back_loose_rows();
+  find_due_rows(flush);
+  for (std::size_t home = 0; home < homes.size(); ++home) {
+    Requests& requests = requests_[home];
+    requests.changes.send(homes[home]);
+    for (auto* keys : {&requests.leaving, &requests.leased, &requests.intended, &requests.due})
+      send_and_clear(homes[home], *keys);
+  }
+}
+
+void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
+  Requests& requests = requests_[home];
+  const auto keys = recalls.list<Key>();
+  prefetch_entries(keys);
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    if (i + kRowsAhead < keys.size()) prefetch(keys[i + kRowsAhead]);
+    if (is_needed(keys[i])) {
+      send_change(keys[i], requests);
+      copies_[entries_[keys[i]].slot].status = Status::kShared;
+      if (policy_.placement == Placement::kRelocate) loose_.push_back(keys[i]);
+    } else {
+      send_home(keys[i], requests);
+    }
+  }
+  requests.changes.send(answer);
+  send_and_clear(answer, requests.leaving);
+}
+
+void Cache::read_rows(Reader& message) {
+  for (const Status status : {Status::kShared, Status::kSole}) {
+    const auto keys = message.list<Key>();
+    prefetch_entries(keys);
+    const char* packed = message.list<char>().data();
+    for (std::size_t i = 0; i < keys.size(); ++i, packed += row_bytes_) {
+      if (i + kRowsAhead < keys.size()) prefetch(keys[i + kRowsAhead]);
+      const std::uint32_t slot = entries_[keys[i]].slot;
+      std::memcpy(base(slot), packed, row_bytes_);
+      unpack_row(format_, packed, rows_[slot].data());
+      copies_[slot].status = status;
+      heat_[slot] = 0;
+      if (status == Status::kShared && policy_.placement == Placement::kRelocate)
+        loose_.push_back(keys[i]);
+    }
+  }
+}
+
+void Cache::end_round() {
+  for (const Key key : asked_) {
+    if (copies_[entries_[key].slot].status == Status::kAsked) release(key);  // Another rank has it.
+  }
+  asked_.clear();
+  for (const Key key : pinned_) copies_[entries_[key].slot].pinned = false;
+  if (!whole_) loose_.insert(loose_.end(), pinned_.begin(), pinned_.end());
+  pinned_.clear();
+}
+
+}  // namespace firth

@@ -1,0 +1,98 @@
+// The copies of one table's rows that a rank works on, and its side of each round.
+//
+// Beside each copy lies its base, the packed row as it last came from its home, so the change to
+// send back is their difference. A copy is sole if no other rank has one: the row has been
+// relocated here, needs no merging, and stays after its intents end, as long as there is room.
+#pragma once
+
+#include <deque>
+#include <span>
+#include <vector>
+
+#include "base/matrix.h"
+#include "store/protocol.h"
+
+namespace firth {
+
+class Cache {
+ public:
+  Cache(const TableOptions& table, Layout layout, Policy policy);
+
+  // Between rounds. Threads may call these at once.
+
+  Matrix<float>& rows() { return rows_; }
+  // The slots of the keys, in `room` unless they are the keys themselves, and how many are absent.
+  std::pair<std::span<const std::uint32_t>, std::size_t> find(
+      std::span<const Key> keys, std::vector<std::uint32_t>& room) const;
+  std::optional<std::uint32_t> find(Key key) const;
+  Presence presence(Key key) const;
+  // Notes that the rows may have changed.
+  void touch(std::span<const std::uint32_t> slots);
+
+  // During a round, in this order.
+
+  // Fetches and keeps a lease's rows, whatever the placement.
+  void pin(std::span<const Key> keys);
+  void begin_intent(std::span<const Key> keys);
+  void end_intent(std::span<const Key> keys);
+  void write_requests(std::span<Writer> homes, bool flush);
+  void answer_recalls(std::size_t home, Reader& recalls, Writer& answer);
+  void read_rows(Reader& message);
+  void end_round();
+
+ private:
+  static constexpr std::uint32_t kNoSlot = 0xFFFFFFFF;
+  enum class Status : std::uint8_t { kAsked, kShared, kSole };
+
+  struct Entry {
+    std::uint32_t slot = kNoSlot;
+    std::uint32_t intents = 0;
+  };
+  struct Copy {
+    Key key;
+    Status status = Status::kAsked;
+    bool pinned = false;
+  };
+  struct Requests {
+    std::vector<Key> leased;
+    std::vector<Key> intended;
+    std::vector<Key> due;
+    Parcel changes;
+    std::vector<Key> leaving;
+  };
+
+  char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
+  void prefetch_entries(std::span<const Key> keys) const;
+  void prefetch(Key key);
+  void allocate(Key key);
+  void release(Key key);
+  bool is_needed(Key key) const;
+  void send_change(Key key, Requests& requests);
+  void send_home(Key key, Requests& requests);
+  void send_back_loose_rows();
+  void find_due_rows(bool flush);
+
+  RowFormat format_;
+  std::size_t row_bytes_;
+  Layout layout_;
+  Policy policy_;
+  bool whole_;  // Every row is here, and its slot is its key.
+  std::size_t most_resting_;
+  std::size_t heat_per_use_;
+
+  std::vector<Entry> entries_;  // By key.
+  Matrix<float> rows_;          // By slot, as are the next three. Only slots in use take memory.
+  Pages bases_;
+  std::vector<Copy> copies_;
+  // 0 if unchanged. Leases raise it, and so does age, until the row is due to be merged.
+  std::vector<std::uint16_t> heat_;
+  std::vector<std::uint32_t> free_slots_;
+
+  std::vector<Key> asked_;
+  std::vector<Key> pinned_;
+  std::vector<Key> loose_;          // May no longer be needed.
+  std::deque<Key> resting_;         // Sole and not needed, the oldest first.
+  std::vector<Requests> requests_;  // By home.
+};
+
+}  // namespace firth

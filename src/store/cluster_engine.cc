@@ -1,0 +1,310 @@
+// Decides when this rank takes part in a round.
+//
+// A round is called by a worker that has used up its ticks or lacks a row, or by another rank's
+// first message. It starts when every worker here is waiting for it or idle, so that rounds keep
+// the pace of the work and not of the clock. The last thread to wait runs it. A thread of the
+// engine's own listens for the other ranks, and runs the round when no worker does.
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <utility>
+
+#include "store/engine.h"
+#include "store/round.h"
+
+namespace firth {
+namespace {
+
+constexpr double kIdleSeconds = 0.01;     // A worker that has made no call for so long is idle.
+constexpr double kPatientSeconds = 0.25;  // After so long, busy workers get no new leases.
+// An intent is acted on this many rounds ahead, so a row that is wanted again that soon stays.
+constexpr std::size_t kRoundsAhead = 16;
+constexpr std::size_t kMostErrandBytes = std::size_t{1} << 25;
+
+class ClusterEngine final : public Engine {
+ public:
+  ClusterEngine(const Group& group, const std::vector<TableOptions>& tables, Policy policy)
+      : Engine(tables, policy.placement),
+        channel_(group),
+        ticks_per_round_(policy.ticks_per_round),
+        bytes_before_(channel_.transport().bytes_sent()) {
+    for (const TableOptions& table : tables) {
+      spread_.emplace_back(table, channel_, policy);
+      if (policy.placement == Placement::kReplicate) traffic_.replicas += table.rows;
+    }
+    listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
+  }
+
+  ~ClusterEngine() override try {
+    if (std::uncaught_exceptions() == exceptions_before_) ClusterEngine::meet(false);
+  } catch (const std::exception&) {
+    return;  // The group has failed, and its next use will say how.
+  }
+
+  void join(WorkerState& worker) override {
+    Lock lock = enter(worker);
+    workers_.push_back(&worker);
+  }
+
+  void leave(WorkerState& worker) noexcept override {
+    const Lock lock(mutex_);
+    std::erase(workers_, &worker);
+    std::ranges::move(worker.active, std::back_inserter(orphans_));
+    nudge_.notify_one();
+  }
+
+  void advance(WorkerState& worker) override {
+    Lock lock = enter(worker);
+    ++worker.clock;
+    if (++worker.ticks >= ticks_per_round_) await_round(lock, worker);
+  }
+
+  void intend(WorkerState& worker, std::size_t table, std::span<const Key> keys, std::uint64_t from,
+              std::uint64_t until) override {
+    if (placement() == Placement::kReplicate || placement() == Placement::kStatic) return;
+    Intent intent{table, {keys.begin(), keys.end()}, until};
+    const Lock lock = enter(worker);
+    worker.dormant.emplace(from, std::move(intent));
+  }
+
+  void open(Claim& claim) override {
+    Cache& cache = spread_[claim.table].cache;
+    claim.rows = &cache.rows();
+    Lock lock = enter(claim.worker);
+    claim.worker.claims.push_back(&claim);  // No round starts now, unless this worker waits.
+    lock.unlock();
+    const auto [slots, absent] = cache.find(claim.keys, claim.room);
+    lock.lock();
+    traffic_.accesses += slots.size();
+    traffic_.local_accesses += slots.size() - absent;
+    if (absent > 0) await_round(lock, claim.worker);
+    lock.unlock();
+    claim.slots = absent > 0 ? cache.find(claim.keys, claim.room).first : slots;
+  }
+
+  void close(Claim& claim) noexcept override {
+    spread_[claim.table].cache.touch(claim.slots);
+    const Lock lock(mutex_);
+    std::erase(claim.worker.claims, &claim);
+    claim.worker.since_call = {};
+    if (closing_) nudge_.notify_one();
+  }
+
+  void start(WorkerState& worker, const Request& request) override {
+    Lock lock = enter(worker);
+    SpreadTable& table = spread_[request.table];
+    // A compact copy is too coarse to be read out, and nothing may overtake an earlier errand.
+    const bool may_stay =
+        worker.last_errand_round <= rounds_ && request.operation != Operation::kSet &&
+        !(request.operation == Operation::kPull && tables()[request.table].compact);
+    for (std::size_t i = 0; i < request.keys.size(); ++i) {
+      const auto slot = table.cache.find(request.keys[i]);
+      if (slot && may_stay) {
+        apply(request.operation, table.cache.rows()[*slot], request.values_of(i),
+              request.result_of(i));
+        if (request.operation == Operation::kPush) table.cache.touch({&*slot, 1});
+        ++traffic_.local_accesses;
+      } else {
+        table.errands.add(request.operation, request.keys[i], request.values_of(i),
+                          request.result_of(i));
+        request.ticket->round = worker.last_errand_round = rounds_ + 1;
+        errand_bytes_ += sizeof(Key) + table.cache.rows().width() * sizeof(float);
+      }
+    }
+    traffic_.accesses += request.keys.size();
+    if (request.ticket->round > 0) tickets_.push_back(request.ticket);
+    if (errand_bytes_ > kMostErrandBytes) await_round(lock, worker);
+  }
+
+  void wait(WorkerState& worker, const Errand& errand) override {
+    Lock lock = enter(worker);
+    if (errand.round > rounds_) await_round(lock, worker);
+  }
+
+  void meet(bool flush) override {
+    Lock lock(mutex_);
+    for (const WorkerState* worker : workers_) {
+      for (const Claim* claim : worker->claims) {
+        if (claim->thread == std::this_thread::get_id())
+          fail<Error>("a thread must give back its leases before a barrier or a flush");
+      }
+    }
+    meeting_ = flush ? Meeting::kFlush : Meeting::kBarrier;
+    call_round();
+    await(lock, [this] { return meeting_ == Meeting::kNone; });
+  }
+
+  Presence presence(std::size_t table, Key key) override {
+    Lock lock(mutex_);
+    await(lock, [this] { return !running_; });
+    return spread_[table].cache.presence(key);
+  }
+
+  Traffic traffic() override {
+    const Lock lock(mutex_);
+    Traffic traffic = traffic_;
+    traffic.bytes_sent = channel_.transport().bytes_sent() - bytes_before_;
+    return traffic;
+  }
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // Returns the lock at a time when no round is under way or overdue.
+  Lock enter(WorkerState& worker) {
+    Lock lock(mutex_);
+    if (failure_) std::rethrow_exception(failure_);
+    if (closing_ && !running_) await_round(lock, worker);
+    await(lock, [this] { return !running_; });
+    worker.since_call = {};
+    return lock;
+  }
+
+  void await_round(Lock& lock, WorkerState& worker) {
+    const Stopwatch waited;
+    worker.awaited_round = rounds_ + 1;
+    call_round();
+    await(lock, [&] { return rounds_ >= worker.awaited_round; });
+    worker.since_call = {};
+    traffic_.seconds_waiting +=
+        waited.seconds() / static_cast<double>(std::max<std::size_t>(1, workers_.size()));
+  }
+
+  void await(Lock& lock, const std::function<bool()>& done) {
+    while (!done()) {
+      if (failure_) std::rethrow_exception(failure_);
+      if (!try_round(lock)) round_ended_.wait(lock);
+    }
+  }
+
+  void call_round() {
+    if (!called_) called_.emplace();
+  }
+
+  bool is_at_rest(const WorkerState& worker) const {
+    return worker.awaited_round > rounds_ ||
+           (worker.claims.empty() &&
+            (closing_ || meeting_ != Meeting::kNone || worker.since_call.seconds() > kIdleSeconds));
+  }
+
+  bool all_at_rest() const {
+    return std::ranges::all_of(workers_, [this](auto* worker) { return is_at_rest(*worker); });
+  }
+
+  bool try_round(Lock& lock) {
+    if (!called_ || running_ || failure_ || !all_at_rest()) return false;
+    running_ = true;
+    called_.reset();
+    try {
+      run_rounds(lock);
+      ++rounds_;
+    } catch (...) {
+      if (!lock) lock.lock();
+      failure_ = std::current_exception();
+    }
+    running_ = closing_ = false;
+    round_ended_.notify_all();
+    return true;
+  }
+
+  void run_rounds(Lock& lock) {
+    Traffic moves;
+    for (bool flush = false;; flush = true) {
+      tell_caches();
+      const Meeting own = meeting_;
+      lock.unlock();
+      const Meeting joint = run_round(spread_, channel_, own, flush, moves);
+      lock.lock();
+      if (joint == Meeting::kFlush && !flush) continue;
+      if (joint != Meeting::kNone) meeting_ = Meeting::kNone;
+      break;
+    }
+    traffic_ += moves;
+    tickets_.clear();
+    errand_bytes_ = 0;
+    for (WorkerState* worker : workers_) {
+      worker->ticks = 0;
+      if (worker->awaited_round > rounds_) worker->since_call = {};
+    }
+  }
+
+  // New intents come before those that end, so that a row which both name stays.
+  void tell_caches() {
+    for (const WorkerState* worker : workers_) {
+      for (const Claim* claim : worker->claims) spread_[claim->table].cache.pin(claim->keys);
+    }
+    for (WorkerState* worker : workers_) {
+      auto& dormant = worker->dormant;
+      const auto later = dormant.upper_bound(worker->clock + kRoundsAhead * ticks_per_round_);
+      for (auto at = dormant.begin(); at != later; at = dormant.erase(at)) {
+        if (at->second.until <= worker->clock) continue;
+        spread_[at->second.table].cache.begin_intent(at->second.keys);
+        worker->active.push_back(std::move(at->second));
+      }
+      std::erase_if(worker->active, [&](Intent& intent) {
+        if (intent.until > worker->clock) return false;
+        orphans_.push_back(std::move(intent));
+        return true;
+      });
+    }
+    for (const Intent& intent : orphans_) spread_[intent.table].cache.end_intent(intent.keys);
+    orphans_.clear();
+  }
+
+  void listen(const std::stop_token& stop) try {
+    Lock lock(mutex_);
+    for (Stopwatch quiet; !stop.stop_requested() && !failure_;) {
+      if (!running_) {
+        const std::uint64_t rounds = rounds_;
+        lock.unlock();
+        const bool mail = channel_.has_mail();
+        lock.lock();
+        if (!running_ && rounds == rounds_) {
+          channel_.transport().check_all_present();
+          if (mail) call_round();
+        }
+      }
+      if (called_ && called_->seconds() > kPatientSeconds) closing_ = true;
+      if (try_round(lock)) quiet = {};
+      const double nap =
+          !running_ && all_at_rest() ? std::clamp(quiet.seconds() / 16, 2e-5, 1e-3) : kIdleSeconds;
+      nudge_.wait_for(lock, std::chrono::duration<double>(nap));
+    }
+  } catch (...) {
+    const Lock lock(mutex_);
+    if (!failure_) failure_ = std::current_exception();
+    round_ended_.notify_all();
+  }
+
+  Channel channel_;
+  std::size_t ticks_per_round_;
+  std::uint64_t bytes_before_;
+  int exceptions_before_ = std::uncaught_exceptions();
+  std::vector<SpreadTable> spread_;
+
+  std::mutex mutex_;  // Guards the rest.
+  std::condition_variable round_ended_;
+  std::condition_variable nudge_;
+  std::vector<WorkerState*> workers_;
+  std::vector<Intent> orphans_;  // Intents that are over, and that the caches still count.
+  std::vector<Ticket> tickets_;  // Keeps the results of the next round's pulls alive.
+  std::size_t errand_bytes_ = 0;
+  std::uint64_t rounds_ = 0;
+  std::optional<Stopwatch> called_;
+  bool closing_ = false;
+  bool running_ = false;
+  Meeting meeting_ = Meeting::kNone;
+  std::exception_ptr failure_;
+  Traffic traffic_;
+  std::jthread listener_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_cluster_engine(const Group& group,
+                                            const std::vector<TableOptions>& tables,
+                                            Policy policy) {
+  return std::make_unique<ClusterEngine>(group, tables, policy);
+}
+
+}  // namespace firth

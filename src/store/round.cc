@@ -1,0 +1,52 @@
+#include "store/round.h"
+
+#include <algorithm>
+
+namespace firth {
+
+Meeting run_round(std::span<SpreadTable> tables, const Channel& channel, Meeting own, bool flush,
+                  Traffic& traffic) {
+  std::vector<Writer> writers(channel.size());
+  const auto read_each = [&](const std::vector<std::string>& messages, const auto& read) {
+    for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+      Reader message(messages[rank]);
+      for (SpreadTable& table : tables) read(table, rank, message);
+    }
+  };
+
+  for (Writer& writer : writers) writer.value(own);
+  for (SpreadTable& table : tables) {
+    table.cache.write_requests(writers, flush);
+    for (std::size_t home = 0; home < writers.size(); ++home)
+      table.errands.write(home, writers[home]);
+  }
+  const std::vector<std::string> requests = channel.exchange(writers);
+  std::vector<Meeting> meetings;
+  for (std::size_t rank = 0; rank < requests.size(); ++rank) {
+    Reader message(requests[rank]);
+    meetings.push_back(message.value<Meeting>());
+    for (SpreadTable& table : tables) table.home.read_requests(rank, message);
+  }
+
+  for (SpreadTable& table : tables) table.home.write_recalls(writers, flush);
+  read_each(channel.exchange(writers), [&](SpreadTable& table, std::size_t home, Reader& message) {
+    table.cache.answer_recalls(home, message, writers[home]);
+  });
+
+  const std::vector<std::string> changes = channel.exchange(writers);
+  read_each(changes, [](SpreadTable& table, std::size_t rank, Reader& message) {
+    table.home.read_changes(rank, message);
+  });
+
+  for (SpreadTable& table : tables) table.home.write_rows(writers, traffic);
+  read_each(channel.exchange(writers), [](SpreadTable& table, std::size_t home, Reader& message) {
+    table.cache.read_rows(message);
+    table.errands.read_results(home, message);
+  });
+  for (SpreadTable& table : tables) table.cache.end_round();
+
+  const auto [least, most] = std::ranges::minmax(meetings);
+  return least == Meeting::kNone ? least : most;
+}
+
+}  // namespace firth

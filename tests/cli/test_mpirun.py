@@ -1,0 +1,93 @@
+"""Real jobs under mpirun, over TCP on loopback."""
+
+import json
+import os
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+MPIRUN = (
+    "mpirun --oversubscribe --bind-to none --allow-run-as-root --mca mpi_yield_when_idle 1 "
+    "--mca pml ob1 --mca btl tcp,self --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo -n"
+)
+
+
+def launch(ranks, argv):
+    return [*MPIRUN.split(), str(ranks), *argv]
+
+
+@pytest.fixture
+def mpirun(firth):
+    def run(ranks, line, status=0, stdin=""):
+        argv = launch(ranks, firth.argv(line))
+        done = subprocess.run(
+            argv, input=stdin, capture_output=True, text=True, timeout=120, check=False
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
+
+
+@pytest.mark.parametrize("placement", ["auto", "adaptive", "relocate", "static", "columns"])
+def test_ranks_train_one_model_and_print_one_account(firth, mpirun, text, placement):
+    line = f"train words text.txt -o m --dim 16 --placement {placement} --json"
+    account = json.loads(mpirun(3, line).stdout)
+    assert account["tokens"] == 18_000
+    assert account["cluster"]["ranks"] == 3
+    assert account["cluster"]["placement"] == placement.replace("auto", "replicate")
+    assert account["cluster"]["bytes_sent"] > 0
+    neighbours = firth("similar m g2w3").stdout
+    assert neighbours.count("g2w") >= 10
+
+
+def test_topics_from_a_pipe_keep_every_document_in_order(firth, mpirun, text):
+    done = mpirun(3, "train topics - -o m --topics 4 --sweeps 40", stdin="\n" + text)
+    assert done.stderr.count("have no kept word") == 1
+    lines = firth("export m --format assignments -o -").stdout.splitlines()
+    assert [len(line.split()) for line in lines] == [0] + [12] * 1500
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "message"),
+    [
+        ("train words part{rank} -o m", 1, "rank 2: cannot open part2"),
+        ("train words text.txt -o absent/m", 1, "absent"),
+        ("train words text.txt -o m --dim 0", 2, "--dim"),
+        ("train words text.txt -o m --rate 1e9", 1, "--rate"),
+    ],
+)
+def test_any_rank_s_error_is_one_message(mpirun, text, line, status, message):
+    for name in ("part0", "part1"):
+        Path(name).write_text(text)
+    errors = [x for x in mpirun(3, line, status).stderr.splitlines() if x.startswith("firth:")]
+    assert len(errors) == 1
+    assert message in errors[0]
+
+
+@pytest.mark.parametrize(
+    "model", ["words --dim 8 --epochs 1000000", "topics --topics 4 --sweeps 1000000"]
+)
+def test_a_killed_rank_ends_the_job_and_other_ranks_go_on(firth, mpirun, wait_for, text, model):
+    line = f"train {model} text.txt -o m --checkpoint c --checkpoint-every 1epoch --quiet"
+    note_pid = ["sh", "-c", 'echo $$ > pid$OMPI_COMM_WORLD_RANK; exec "$@"', "sh"]
+    with subprocess.Popen(launch(3, note_pid + firth.argv(line)), stdin=subprocess.DEVNULL) as job:
+        try:
+            wait_for("c")
+            os.kill(int(Path("pid1").read_text()), signal.SIGKILL)
+            assert job.wait(60) != 0
+        finally:
+            job.terminate()
+    before = firth.json("info c")["account"]
+    after = json.loads(mpirun(2, "resume c --max-time 1ms --json").stdout)
+    assert after["cluster"]["ranks"] == 2
+    assert after["predictions"] + after["sweeps"] > before["predictions"] + before["sweeps"]
+
+
+def test_the_matrix_factorisation_example_learns(firth):
+    argv = launch(3, [str(firth.build / "example_factorise")])
+    output = subprocess.run(argv, capture_output=True, text=True, timeout=120, check=True).stdout
+    errors = [float(line.split()[-1]) for line in output.splitlines()]
+    assert errors[-1] < errors[0] / 5

@@ -1,0 +1,70 @@
+#include "corpus/corpus.h"
+#include "support/support.h"
+
+namespace firth {
+namespace {
+
+class ReadingOnRanks : public testing::Test {
+ protected:
+  // The words, their counts, and the stretches of all the ranks one after another.
+  std::string described(const std::vector<Path>& inputs, std::size_t ranks, Split split) {
+    std::vector<std::string> stretches(ranks);
+    std::string description;
+    Account account;
+    Group::run_as_threads(ranks, [&](const Group& group) {
+      const Corpus corpus = read_corpus(inputs, options, WordFilter(options, {}, {}), split,
+                                        {2, folder.path(), {}, group});
+      std::string& own = stretches[group.rank()];
+      corpus.text.stream([&](std::string_view bytes) { own += bytes; });
+      EXPECT_TRUE(split == Split::kBetweenTokens || own.empty() || own.ends_with("\xFF\xFF\xFF"));
+      if (group.rank() + 1 == ranks) {
+        description = corpus.vocabulary.keys.bytes();
+        description += bytes_of(std::span(corpus.vocabulary.counts));
+      }
+      if (group.rank() == 0) account = corpus.account;
+    });
+    for (const std::string& stretch : stretches) description += stretch;
+    return description + testing::PrintToString(std::tuple(account.bytes, account.records,
+                                                           account.tokens, account.dropped));
+  }
+
+  bool same_as_one_process(const std::vector<Path>& inputs, std::size_t ranks) {
+    const std::string alone = described(inputs, 1, Split::kBetweenTokens);
+    return described(inputs, ranks, Split::kBetweenTokens) == alone &&
+           described(inputs, ranks, Split::kBetweenRecords) == alone;
+  }
+
+  Folder folder;
+  TextOptions options;
+};
+
+TEST_F(ReadingOnRanks, AnyTextGivesTheCorpusOfOneProcess) {
+  check_texts({"oak", "Elm", " ", "\n", "\r\n", "\r", ",", "\uFEFF", "山川", "\xC3"},
+              [&](const std::string& text) {
+                const Path path = folder.write("text", text + " ash");
+                return same_as_one_process({path}, 2 + text.size() % 3);
+              });
+}
+
+TEST_F(ReadingOnRanks, SoDoSeveralFilesGzipAndLongLines) {
+  const std::string lines = planted_text(7, 300, 22'000, 16);
+  const std::vector inputs = {folder.write("a", "oak elm"), folder.write("b", gzipped(lines)),
+                              folder.write("c", ""),
+                              folder.write("d", planted_text(1, 9, 1, 99'000))};
+  options.min_count = 160;
+  EXPECT_TRUE(same_as_one_process(inputs, 5));
+  options.max_tokens = 100'000;
+  options.min_count = 1;
+  EXPECT_TRUE(same_as_one_process(inputs, 2));
+}
+
+TEST_F(ReadingOnRanks, EachRankCanHaveItsOwnFiles) {
+  for (const char* name : {"0", "1", "2"}) folder.write(name, std::string("oak w") + name);
+  EXPECT_TRUE(same_as_one_process({folder / "{rank}"}, 3));
+  EXPECT_THAT(described({folder / "{rank}"}, 2, Split::kBetweenTokens), HasSubstr("oakw0w2w1"));
+  EXPECT_THAT(message_of<FileError>([&] { same_as_one_process({folder / "{rank}"}, 4); }),
+              HasSubstr((folder / "3").string()));
+}
+
+}  // namespace
+}  // namespace firth
