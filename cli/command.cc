@@ -112,7 +112,7 @@ int run_program(int argc, const char* const* argv, const std::function<void(Comm
     flush_results();
     return 0;
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    return launcher_rank() > 0 ? 0 : app.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto unknown = app.remaining(true);
     const std::string problem =

@@ -116,7 +116,7 @@ class Worker {
   // Waits for the rows that are not here. Workers of one rank who lease a row share its memory.
   Lease lease(std::size_t table, std::span<const Key> keys);
 
-  // These return at once, and take effect in order. `values` has one row for each key.
+  // These take effect in order, and return before they have. `values` has one row for each key.
   Ticket pull(std::size_t table, std::span<const Key> keys);
   Ticket push(std::size_t table, std::span<const Key> keys, std::span<const float> values);
   Ticket set(std::size_t table, std::span<const Key> keys, std::span<const float> values);

@@ -28,7 +28,7 @@ void settle_text_options(TextOptions& options, const ModelFile* init) {
 }
 
 std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& options) {
-  inputs = files_of_rank(inputs, 0, 1);
+  inputs = files_named(inputs);
   inputs.push_back(options.vocab);
   inputs.emplace_back(options.stop_words);
   if (std::ranges::count_if(inputs, is_standard_stream) > 1) {

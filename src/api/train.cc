@@ -47,7 +47,7 @@ Options stored_options(const ModelFile& model) {
 template <class Options>
 void check_run(const Options& options, const Resources& resources) {
   if (options.deterministic && resources.group.size() > 1)
-    fail<OptionError>("--deterministic is for one process; leave it out, or run without mpirun");
+    fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
   check_resources(options, resources);
 }
 

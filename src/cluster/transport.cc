@@ -34,10 +34,6 @@ std::pair<char, std::string> describe(const std::exception_ptr& thrown) try {
 
 }  // namespace
 
-Tag Transport::new_tag() {
-  return kDeparture + 1 + static_cast<Tag>(tags_used_++ % (kTags - kDeparture - 1));
-}
-
 void Transport::send(std::size_t to, Tag tag, std::string message) {
   if (to == rank_) {
     deliver(to, tag, std::move(message));

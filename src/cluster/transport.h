@@ -19,13 +19,12 @@
 namespace firth {
 
 // Messages with one tag from one rank arrive in order.
-using Tag = int;
+using Tag = std::uint64_t;
 
 class Transport {
  public:
   static constexpr Tag kFailure = 0;
   static constexpr Tag kDeparture = 1;
-  static constexpr Tag kTags = 16'000;  // MPI promises 15 bits, and one marks a long message.
 
   Transport(const Transport&) = delete;
   Transport& operator=(const Transport&) = delete;
@@ -34,7 +33,7 @@ class Transport {
   std::size_t rank() const { return rank_; }
   std::size_t size() const { return departed_.size(); }
   std::uint64_t bytes_sent() const { return bytes_sent_; }
-  Tag new_tag();
+  Tag new_tag() { return ++last_tag_; }
 
   void send(std::size_t to, Tag tag, std::string message);
   // Waits until the messages need nothing more of this rank.
@@ -70,7 +69,7 @@ class Transport {
   std::size_t rank_;
   bool spins_;
   std::atomic<std::uint64_t> bytes_sent_ = 0;
-  std::atomic<std::uint64_t> tags_used_ = 0;
+  std::atomic<Tag> last_tag_ = kDeparture;
 
   std::mutex mutex_;
   std::condition_variable arrived_;

@@ -26,9 +26,9 @@ struct InputPart {
   bool whole_records = false;
 };
 
-// In a name, "{rank}" stands for the rank's number. If files with higher numbers are there too, the
-// ranks take those in turn, so that none is left out.
-std::vector<Path> files_of_rank(std::span<const Path> inputs, std::size_t rank, std::size_t ranks);
+// In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has
+// a file. This returns the plain names, and those of the numbered files that are here.
+std::vector<Path> files_named(std::span<const Path> inputs);
 
 InputPart whole_input(std::span<const Path> inputs);
 

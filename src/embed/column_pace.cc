@@ -19,7 +19,8 @@ constexpr double kLongestMinibatch = 2048;
 
 class ColumnPace final : public Pace {
  public:
-  ColumnPace(const Course& course, const Resources& resources) : course_(course) {
+  ColumnPace(const Course& course, const Resources& resources)
+      : course_(course), group_(resources.group) {
     const Channel channel(resources.group);
     owned_ = channel.gather(course.examples.own_blocks());
     const std::size_t threads = std::ranges::min(channel.gather(resources.threads));
@@ -29,7 +30,11 @@ class ColumnPace final : public Pace {
 
   void run(const std::function<bool()>& keep_going) override {
     run_workers(
-        channels_.size(), [this](std::size_t thread, const auto& stop) { work(thread, stop); },
+        channels_.size(),
+        [this](std::size_t thread, const auto& stop) {
+          // The other threads here may be waiting for a rank that waits for this one.
+          group_.together([&] { work(thread, stop); });
+        },
         keep_going);
   }
 
@@ -93,6 +98,7 @@ class ColumnPace final : public Pace {
   }
 
   Course course_;
+  Group group_;
   std::vector<Share> owned_;  // The blocks of each rank.
   std::vector<Channel> channels_;
   std::atomic<double> waited_ = 0;

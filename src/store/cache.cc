@@ -28,6 +28,7 @@ Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
       entries_(table.rows),
       rows_(table.rows, table.width, whole_ ? Backing::kReserved : Backing::kAsUsed),
       bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
+      is_resting_(table.rows),
       requests_(layout.ranks()) {
   if (!whole_) return;
   heat_.resize(round_up(table.rows, kHeatRun));
@@ -161,10 +162,14 @@ void Cache::send_back_loose_rows() {
     if (!is_spare(key)) return true;
     if (presence(key) == Presence::kReplica || policy_.placement == Placement::kStatic)
       return false;
-    resting_.push_back(key);
+    if (!is_resting_[key]) resting_.push_back(key);
+    is_resting_[key] = true;
     return true;
   });
-  for (; resting_.size() > most_resting_; resting_.pop_front()) loose_.push_back(resting_.front());
+  for (; resting_.size() > most_resting_; resting_.pop_front()) {
+    is_resting_[resting_.front()] = false;
+    loose_.push_back(resting_.front());
+  }
   for (std::size_t i = 0; i < loose_.size(); ++i) {
     if (i + kRowsAhead < loose_.size()) prefetch(loose_[i + kRowsAhead]);
     if (is_spare(loose_[i])) send_home(loose_[i], requests_[layout_.home(loose_[i])]);

@@ -92,6 +92,7 @@ class Cache {
   std::vector<Key> pinned_;
   std::vector<Key> loose_;          // May no longer be needed.
   std::deque<Key> resting_;         // Sole and not needed, the oldest first.
+  std::vector<bool> is_resting_;    // By key: whether it is in that queue.
   std::vector<Requests> requests_;  // By home.
 };
 

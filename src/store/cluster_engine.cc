@@ -172,7 +172,7 @@ class ClusterEngine final : public Engine {
 
   void await(Lock& lock, const std::function<bool()>& done) {
     while (!done()) {
-      if (failure_) std::rethrow_exception(failure_);
+      if (failure_ && !running_) std::rethrow_exception(failure_);  // Leases outlast a round.
       if (!try_round(lock)) round_ended_.wait(lock);
     }
   }
@@ -200,7 +200,7 @@ class ClusterEngine final : public Engine {
       ++rounds_;
     } catch (...) {
       if (!lock) lock.lock();
-      failure_ = std::current_exception();
+      note_failure();
     }
     running_ = closing_ = false;
     round_ended_.notify_all();
@@ -272,8 +272,14 @@ class ClusterEngine final : public Engine {
     }
   } catch (...) {
     const Lock lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
+    note_failure();
     round_ended_.notify_all();
+  }
+
+  // It tells the other ranks itself, since this one's threads may all be waiting for them.
+  void note_failure() {
+    if (!failure_) failure_ = std::current_exception();
+    channel_.transport().announce_failure(failure_);
   }
 
   Channel channel_;

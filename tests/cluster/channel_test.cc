@@ -24,6 +24,14 @@ TEST(Channel, CollectivesWorkAtEveryNumberOfRanks) {
   }
 }
 
+TEST(Channel, LaterChannelsNeverGetAnEarlierOnesMail) {
+  const Group group;
+  const Channel first(group);
+  first.send(0, "oak");
+  for (int i = 0; i < 70'000; ++i) ASSERT_FALSE(Channel(group).has_mail());
+  EXPECT_EQ(first.receive(0), "oak");
+}
+
 TEST(Channel, ARankThatEndsEarlyIsNamed) {
   const auto work = [](const Group& group) {
     if (group.rank() == 0) Channel(group).receive(1);

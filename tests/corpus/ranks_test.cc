@@ -58,12 +58,33 @@ TEST_F(ReadingOnRanks, SoDoSeveralFilesGzipAndLongLines) {
   EXPECT_TRUE(same_as_one_process(inputs, 2));
 }
 
-TEST_F(ReadingOnRanks, EachRankCanHaveItsOwnFiles) {
-  for (const char* name : {"0", "1", "2"}) folder.write(name, std::string("oak w") + name);
-  EXPECT_TRUE(same_as_one_process({folder / "{rank}"}, 3));
-  EXPECT_THAT(described({folder / "{rank}"}, 2, Split::kBetweenTokens), HasSubstr("oakw0w2w1"));
-  EXPECT_THAT(message_of<FileError>([&] { same_as_one_process({folder / "{rank}"}, 4); }),
-              HasSubstr((folder / "3").string()));
+TEST_F(ReadingOnRanks, NumberedFilesKeepTheirOrderOnAnyRanks) {
+  std::vector<Path> in_order;
+  for (int number = 0; number < 12; ++number) {
+    for (const std::string stem : {"[a]", "b"}) {
+      const std::string name = stem + std::to_string(number) + "0";
+      if (stem == "b" || number < 5) in_order.push_back(folder.write(name, "oak " + name));
+    }
+  }
+  folder.write("b990.old", "elm");
+  const std::vector inputs = {folder / "[a]{rank}0", folder / "b{rank}0"};
+  for (const std::size_t ranks : {1, 2, 5}) {
+    EXPECT_EQ(described(inputs, ranks, Split::kBetweenRecords),
+              described(in_order, 1, Split::kBetweenRecords));
+  }
+}
+
+TEST_F(ReadingOnRanks, AMissingNumberIsAnError) {
+  const auto message = [&](std::size_t ranks) {
+    return message_of<FileError>(
+        [&] { described({folder / "{rank}"}, ranks, Split::kBetweenTokens); });
+  };
+  for (const char* name : {"0", "1"}) folder.write(name, "oak elm");
+  EXPECT_THAT(message(3), HasSubstr((folder / "2").string() + ":"));
+  folder.write("4", "oak elm");
+  folder.write("3", "oak elm");
+  for (const std::size_t ranks : {1, 2, 3})
+    EXPECT_THAT(message(ranks), HasSubstr((folder / "2").string() + ":"));
 }
 
 }  // namespace

@@ -117,6 +117,8 @@ TEST(Store, RowsSitWhereTheIntentsSayAndReplicasExpire) {
     worker.lease(0, Keys{own, 7})[0][0] += 10;
     EXPECT_EQ(store.traffic().local_accesses, 2);
     store.barrier();
+    run_rounds(worker, 2);
+    store.barrier();  // Or a rank that lags would be left alone with row 7, and keep it.
 
     while (worker.clock() < 1000) worker.advance();
     store.barrier();
@@ -126,6 +128,23 @@ TEST(Store, RowsSitWhereTheIntentsSayAndReplicasExpire) {
     EXPECT_EQ(worker.lease(0, Keys{next})[0][0], next + 10);
   };
   with_store(3, {.rows = 9, .width = 1}, {.placement = Placement::kAdaptive}, work);
+}
+
+TEST(Store, RelocatedRowsThatFitStayHoweverOftenTheyAreUsed) {
+  constexpr std::size_t kRows = 6;  // Of 4 MiB, of which eight may rest.
+  const auto work = [](const Store& store, std::size_t rank) {
+    Worker worker = store.worker();
+    for (Key turn = 0; rank == 0 && turn < 5 * kRows; ++turn) {
+      worker.lease(0, Keys{static_cast<Key>(turn % kRows)});
+      worker.intent(0, Keys{static_cast<Key>(turn % kRows)}, 0, worker.clock() + 3);
+      run_rounds(worker, 3);
+    }
+    store.barrier();
+    for (Key key = 0; rank == 0 && key < kRows; ++key)
+      EXPECT_EQ(store.presence(0, key), Presence::kRelocated);
+    EXPECT_EQ(store.traffic().accesses - store.traffic().local_accesses, rank == 0 ? kRows : 0);
+  };
+  with_store(2, {.rows = kRows, .width = 1 << 20}, {.placement = Placement::kAdaptive}, work);
 }
 
 TEST(Store, EachForcedPlacementUsesOneTechnique) {

@@ -1,16 +1,21 @@
 // All of Firth's MPI: sends and receives that never block, so that a wait can always be given up.
 #include <mpi.h>
 
+#include <cstring>
 #include <list>
 #include <utility>
 
 #include "base/fail.h"
+#include "base/hash.h"
 #include "cluster/launcher.h"
 
 namespace firth {
 namespace {
 
 constexpr std::size_t kPieceBytes = std::size_t{1} << 30;  // MPI's counts are `int`.
+
+// MPI's tags may be as few as 32,768, so they say only this, and a message ends in its own tag.
+enum Piece : std::uint8_t { kLast, kNotLast, kFailureNotice };
 
 struct World {
   MPI_Comm ranks = MPI_COMM_NULL;
@@ -66,12 +71,14 @@ class MpiTransport final : public Transport {
     MPI_Request request = MPI_REQUEST_NULL;
   };
   struct Incoming {
-    int wire_tag;  // Twice the tag, plus one if another piece follows.
+    bool last;
     std::string piece;
     MPI_Request request = MPI_REQUEST_NULL;
   };
 
   void transmit(std::size_t to, Tag tag, std::string message) override {
+    if (tag != kFailure) message += bytes_of(std::span(&tag, 1));
+    const Piece last = tag == kFailure ? kFailureNotice : kLast;
     const auto whole = std::make_shared<std::string>(std::move(message));
     const std::scoped_lock lock(mpi_mutex_);
     std::size_t at = 0;
@@ -80,7 +87,7 @@ class MpiTransport final : public Transport {
       at += piece.size();
       outgoing_.push_back({whole});
       MPI_Isend(piece.data(), static_cast<int>(piece.size()), MPI_BYTE, static_cast<int>(to),
-                2 * tag + (at < whole->size() ? 1 : 0), world_.ranks, &outgoing_.back().request);
+                at < whole->size() ? kNotLast : last, world_.ranks, &outgoing_.back().request);
     } while (at < whole->size());
   }
 
@@ -93,8 +100,11 @@ class MpiTransport final : public Transport {
         std::string& message = joined_[from];
         message = message.empty() ? std::move(queue.front().piece)
                                   : std::move(message) + queue.front().piece;
-        if (const int wire_tag = queue.front().wire_tag; wire_tag % 2 == 0)
-          deliver(from, wire_tag / 2, std::exchange(message, {}));
+        if (!queue.front().last) continue;
+        Tag tag = 0;
+        std::memcpy(&tag, &message[message.size() - sizeof tag], sizeof tag);
+        message.resize(message.size() - sizeof tag);
+        deliver(from, tag, std::exchange(message, {}));
       }
     }
     while (!outgoing_.empty() && is_done(outgoing_.front().request)) outgoing_.pop_front();
@@ -110,13 +120,14 @@ class MpiTransport final : public Transport {
     int bytes = 0;
     MPI_Get_count(&status, MPI_BYTE, &bytes);
     std::string piece(bytes, '\0');
-    if (status.MPI_TAG == 2 * kFailure) {  // It must not queue behind what will never be finished.
+    if (status.MPI_TAG ==
+        kFailureNotice) {  // It must not queue behind what will never be finished.
       MPI_Mrecv(piece.data(), bytes, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
       deliver(status.MPI_SOURCE, kFailure, std::move(piece));
       return true;
     }
     auto& queue = incoming_[status.MPI_SOURCE];
-    queue.push_back({status.MPI_TAG, std::move(piece)});
+    queue.push_back({status.MPI_TAG == kLast, std::move(piece)});
     MPI_Imrecv(queue.back().piece.data(), bytes, MPI_BYTE, &handle, &queue.back().request);
     return true;
   }
