@@ -27,7 +27,7 @@ struct ReadingPlace {
   std::size_t threads = 1;
   Path scratch;
   Monitor monitor;
-  Group group = Group();
+  Group group = Group();  // NOLINT(*-member-init): its constructor is explicit.
 };
 
 // Each rank parses one part of the input, and the corpus is the same as if one had read it all.

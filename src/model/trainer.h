@@ -13,7 +13,7 @@ namespace firth {
 // What a trainer may use of the machines.
 struct Resources {
   std::size_t threads = 1;
-  Group group = Group();
+  Group group = Group();  // NOLINT(*-member-init): its constructor is explicit.
   Placement placement = Placement::kAuto;
   std::size_t look_ahead = 0;
 };

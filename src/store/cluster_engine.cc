@@ -96,7 +96,7 @@ class ClusterEngine final : public Engine {
     // A compact copy is too coarse to be read out, and nothing may overtake an earlier errand.
     const bool may_stay =
         worker.last_errand_round <= rounds_ && request.operation != Operation::kSet &&
-        !(request.operation == Operation::kPull && tables()[request.table].compact);
+        (request.operation != Operation::kPull || !tables()[request.table].compact);
     for (std::size_t i = 0; i < request.keys.size(); ++i) {
       const auto slot = table.cache.find(request.keys[i]);
       if (slot && may_stay) {

@@ -31,9 +31,9 @@ class CountHomes {
   // Names rows that this rank will borrow again and again; loans are numbered from 0. The keys
   // rise. Each has a slot in the borrowed table, and room there for `growth` more than it sums to.
   void plan_loan(std::vector<Id> keys, std::vector<Id> slots, std::vector<std::uint64_t> growth);
-  CountTable borrow(std::size_t loan, bool sparse);
+  CountTable borrow(std::size_t number, bool sparse);
   // Also sums over the ranks how far their `totals` have moved since the last call.
-  void give_back(std::size_t loan, const CountTable& table, std::span<std::int64_t> totals);
+  void give_back(std::size_t number, const CountTable& table, std::span<std::int64_t> totals);
 
   const Traffic& traffic() const { return traffic_; }
 

@@ -228,7 +228,7 @@ CountHistograms Sampler::histograms() const {
       for_each_topic_of_word(word, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
     for (const std::int64_t total : totals_) counts.topic_totals.add(total);
   };
-  const std::size_t workers = std::min<std::size_t>(2, std::min(shape_.threads, shape_.shards));
+  const std::size_t workers = std::min({std::size_t{2}, shape_.threads, shape_.shards});
   run_workers(workers, [&](std::size_t worker, const std::stop_token&) {
     if (worker == 0) of_documents();
     if (worker == workers - 1) of_words();
