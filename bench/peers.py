@@ -1,5 +1,6 @@
 """Runs one packaged peer on a benchmark's workload, in a process of its own."""
 
+import csv
 import sys
 import time
 
@@ -43,6 +44,52 @@ def fasttext_words(text: str, vectors: str, threads: str) -> None:
         file.write(f"{len(model.words)} 128\n".encode())
         for word in model.words:
             file.write(word.encode() + b" " + model.get_word_vector(word).tobytes() + b"\n")
+
+
+def gensim_walks(walks: str, vectors: str, seed: str) -> None:
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(
+        corpus_file=walks,
+        sg=True,
+        vector_size=128,
+        window=10,
+        min_count=0,
+        epochs=1,
+        workers=2,
+        seed=int(seed),
+    )
+    model.wv.save_word2vec_format(vectors, binary=True)
+
+
+def pecanpy_node2vec(edges: str, vectors: str, seed: str) -> None:
+    from pecanpy.cli import main
+
+    flags = "--mode SparseOTF --p 0.25 --q 0.25 --num-walks 10 --walk-length 80 --window-size 10"
+    sys.argv[1:] = ["--input", edges, "--output", vectors, "--random_state", seed]
+    sys.argv += f"{flags} --dimensions 128 --epochs 1 --workers 2".split()
+    main()
+
+
+def gensim_docs(method: str, table: str, vectors: str, seed: str) -> None:
+    from gensim.models.doc2vec import Doc2Vec, TaggedDocument
+
+    with open(table) as file:
+        rows = csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE)
+        documents = [TaggedDocument(row["text"].split(), [row["id"]]) for row in rows]
+    model = Doc2Vec(
+        documents,
+        dm=method == "dm",
+        vector_size=100,
+        window=5,
+        negative=5,
+        sample=1e-4,
+        min_count=5,
+        epochs=20,
+        workers=2,
+        seed=int(seed),
+    )
+    model.dv.save_word2vec_format(vectors, binary=True)
 
 
 def tomotopy_topics(

@@ -19,10 +19,12 @@ VARIANTS = {
 }
 
 
-def contestants(args: argparse.Namespace, model: Path, vectors: Path) -> dict[str, Command]:
+def contestants(
+    args: argparse.Namespace, model: Path, vectors: Path, seed: int
+) -> dict[str, Command]:
     train: Command = [FIRTH, "train", "words", args.text, "-o", model, "--threads", args.threads]
     known: dict[str, Command] = {
-        f"firth-{name}": [*train, "--quiet", *WORKLOAD.split(), *flags.split()]
+        f"firth-{name}": [*train, "--quiet", "--seed", seed, *WORKLOAD.split(), *flags.split()]
         for name, flags in VARIANTS.items()
     }
     for method in ("skipgram", "cbow"):
@@ -75,8 +77,8 @@ def main() -> None:
     results: dict[str, list[tuple[float, float, float]]] = {}
     with tempfile.TemporaryDirectory() as folder:
         model, vectors = Path(folder, "model"), Path(folder, "vectors")
-        for _ in range(args.runs):
-            for name, command in contestants(args, model, vectors).items():
+        for seed in range(1, args.runs + 1):
+            for name, command in contestants(args, model, vectors, seed).items():
                 timing = timed(command)
                 if vectors.exists():
                     firth_json("import", vectors, "-o", model)

@@ -58,9 +58,9 @@ void Command::argument(const std::string& name, std::string& value, const std::s
 }
 
 void Command::arguments(const std::string& name, std::vector<std::string>& values,
-                        const std::string& help) {
+                        const std::string& help, bool required) {
   add_words(*app_, name, help, [&values](const std::string& word) { values.push_back(word); })
-      ->required()
+      ->required(required)
       ->expected(1, -1)
       ->allow_extra_args()
       ->option_text("...");

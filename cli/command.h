@@ -24,8 +24,8 @@ class Command {
   Command add(const std::string& name, const std::string& summary, const std::string& example = "");
 
   void argument(const std::string& name, std::string& value, const std::string& help);
-  void arguments(const std::string& name, std::vector<std::string>& values,
-                 const std::string& help);
+  void arguments(const std::string& name, std::vector<std::string>& values, const std::string& help,
+                 bool required = true);
   void options(const OptionList& list, const std::string& heading = "Options");
   // An option that may be given several times, with one value each time.
   void repeated(const std::string& name, std::vector<std::string>& values,

@@ -6,8 +6,8 @@
 namespace firth::cli {
 
 void add_training_commands(Command program);  // train, resume, vocab
-void add_query_commands(Command program);     // similar
-void add_topic_commands(Command program);     // topics, infer
+void add_query_commands(Command program);     // similar, infer
+void add_topic_commands(Command program);     // topics
 void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, export, import
 

@@ -37,6 +37,7 @@ struct Eval {
   std::string path;
   std::vector<std::string> analogies;
   std::vector<std::string> pairs;
+  std::vector<std::string> labels;
   std::vector<std::string> texts;
   std::int64_t max_vocab = 30'000;
   std::optional<std::int64_t> threads;
@@ -75,6 +76,20 @@ struct Eval {
                                 {"coverage", share(score.covered, score.pairs)},
                                 {"covered", score.covered},
                                 {"pairs", score.pairs}});
+  }
+
+  void add_labels(const VectorModel& model, const std::string& file) {
+    const LabelScore score = model.score_labels(file, threads, warnings_only());
+    text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {} labels, {}\n", file,
+                        score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
+                        coverage_text(score.covered, score.keys));
+    results["labels"].push_back({{"file", file},
+                                 {"micro_f1", number_or_null(score.micro_f1)},
+                                 {"macro_f1", number_or_null(score.macro_f1)},
+                                 {"labels", score.labels},
+                                 {"coverage", share(score.covered, score.keys)},
+                                 {"covered", score.covered},
+                                 {"keys", score.keys}});
   }
 
   void add_topics(const TopicModel& model) {
@@ -132,11 +147,12 @@ struct Eval {
     model.verify();
     if (!texts.empty() || model.kind() == "topics") {
       add_topics(TopicModel(model));
-    } else if (analogies.empty() && pairs.empty()) {
-      fail<OptionError>("name a test with --analogies or --pairs");
+    } else if (analogies.empty() && pairs.empty() && labels.empty()) {
+      fail<OptionError>("name a test with --analogies, --pairs or --labels");
     }
     for (const std::string& file : analogies) add_analogies(VectorModel(model), file);
     for (const std::string& file : pairs) add_pairs(VectorModel(model), file);
+    for (const std::string& file : labels) add_labels(VectorModel(model), file);
     if (json) {
       print_json(stdout, results);
     } else {
@@ -157,6 +173,8 @@ void add_eval_command(Command program) {
                    "Lines of four words: a is to b as c is to d");
   command.repeated("pairs", args->pairs, "FILE",
                    "Lines of two words and a rating of their similarity");
+  command.repeated("labels", args->labels, "FILE",
+                   "Lines of a key and its labels, to be predicted from its vector");
   command.repeated("texts", args->texts, "FILE",
                    "For topics: held-out documents, one a line, for perplexity and coherence");
   command.options({option("max-vocab", args->max_vocab, {1},

@@ -3,9 +3,11 @@
 #include "base/account_json.h"
 #include "base/fail.h"
 #include "base/json.h"
+#include "base/option_lists.h"
 #include "commands.h"
 #include "firth/train.h"
 #include "model/topic_tables.h"
+#include "model/vector_tables.h"
 #include "print.h"
 #include "text/word_breaker.h"
 
@@ -17,6 +19,7 @@ struct Arguments {
   Path output;
   std::string format;
   std::string table = "vectors";
+  SearchOptions search;
   bool json = false;
 };
 
@@ -83,34 +86,48 @@ void add_info(Command program) {
   });
 }
 
+void warn_of_losses(const Model& model, const std::string& table) {
+  const StoredKeys& keys = keys_of_table(model.file(), table);
+  if (const std::uint64_t untrained = model.account().untrained;
+      untrained > 0 && table != kWordsTensor) {
+    print_warning(
+        fmt::format("{} of the vectors are untrained, and the format cannot flag them", untrained));
+  }
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    if (is_utf8(keys[id])) continue;
+    print_warning(fmt::format("the key {} is not UTF-8; gensim will need unicode_errors='replace'",
+                              excerpt(keys[id])));
+    break;
+  }
+}
+
 void add_export(Command program) {
   Command command = program.add("export", "Write a model in another tool's format",
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
   command.argument("MODEL", args->input, "The model to export");
-  command.options({option("format", args->format, "FORMAT",
-                          "For vectors: word2vec, word2vec-binary. For topics: doc-topics, "
-                          "topic-words, assignments, mallet-state, pyldavis"),
-                   option("output", args->output, "FILE",
-                          "Where to write; - is standard output, and a name in .gz is gzipped"),
-                   option("table", args->table, "vectors|output", "Which vectors to write"),
-                   json_option(args->json)});
+  command.options(
+      {option("format", args->format, "FORMAT",
+              "For vectors: word2vec, word2vec-binary, neighbours. For topics: doc-topics, "
+              "topic-words, assignments, mallet-state, pyldavis"),
+       option("output", args->output, "FILE",
+              "Where to write; - is standard output, and a name in .gz is gzipped"),
+       option("table", args->table, "vectors|output|words",
+              "Which vectors to write; words are those of docs"),
+       json_option(args->json)});
+  command.options(options_of(args->search), "Neighbours");
   command.require("format");
   command.require("output");
   command.action([=] {
     const Model model{Path(args->input)};
     model.verify();
-    model.export_to(args->output, args->format, args->table);
-    if (const std::uint64_t untrained = model.account().untrained; untrained > 0) {
-      print_warning(fmt::format("{} of the vectors are untrained, and the format cannot flag them",
-                                untrained));
-    }
-    for (std::size_t id = 0; model.kind() != kTopicsKind && id < model.size(); ++id) {
-      if (is_utf8(model.key(id))) continue;
-      print_warning(
-          fmt::format("the key {} is not UTF-8; gensim will need unicode_errors='replace'",
-                      excerpt(model.key(id))));
-      break;
+    if (args->format == "neighbours" && args->table == "vectors") {
+      VectorModel(model).export_neighbours(args->output, args->search, warnings_only());
+    } else if (args->search.top != SearchOptions().top || !args->search.among.empty()) {
+      fail<OptionError>("--top and --among apply only to --format neighbours");
+    } else {
+      model.export_to(args->output, args->format, args->table);
+      if (model.kind() != kTopicsKind) warn_of_losses(model, args->table);
     }
     if (args->json) {
       print_json(

@@ -16,9 +16,8 @@ struct Job {
   bool quiet = false;
   bool json = false;
 
-  void declare_inputs(Command command) {
-    command.arguments("INPUT", inputs,
-                      "Text with one record a line, gzipped or not; - is standard input");
+  void declare_inputs(Command command, const std::string& content = "Text with one record a line") {
+    command.arguments("INPUT", inputs, content + ", gzipped or not; - is standard input");
   }
 
   OptionList reporting_options() {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <span>
 
 #include "base/account_json.h"
@@ -30,6 +31,37 @@ void print_cluster(std::FILE* stream, const Account& account) {
             fmt::format("{:.2f}% of accesses local, {} relocations, {} replicas",
                         100 * local_share(traffic), with_commas(traffic.relocations),
                         with_commas(traffic.replicas)));
+}
+
+void print_input(std::FILE* stream, const Account& account) {
+  const auto size = fmt::format("{:.1f} MB", static_cast<double>(account.bytes) / 1e6);
+  const auto& counts = account.graph.empty() ? account.events : account.graph;
+  if (counts.empty()) {
+    print_row(stream, "read",
+              fmt::format("{} tokens in {} lines, {}", with_commas(account.tokens),
+                          with_commas(account.records), size));
+    return;
+  }
+  print_row(stream, "read", fmt::format("{} rows, {}", with_commas(account.records), size));
+  std::string text;
+  for (const auto& [name, count] : counts)
+    text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(name), with_commas(count));
+  std::ranges::replace(text, '_', ' ');
+  print_row(stream, account.graph.empty() ? "events" : "graph", text);
+}
+
+void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
+  print_row(
+      stream, "held out",
+      scores.contains("auc")
+          ? fmt::format(
+                "{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by common neighbours {:.4f}",
+                scores["edges"], scores["auc"], scores["cosine_auc"],
+                scores["common_neighbours_auc"])
+          : fmt::format("{:.0f} users: hit rate {:.4f} and NDCG {:.4f} at 10; by popularity "
+                        "{:.4f} and {:.4f}",
+                        scores["users"], scores["hit_rate"], scores["ndcg"],
+                        scores["popular_hit_rate"], scores["popular_ndcg"]));
 }
 
 }  // namespace
@@ -62,15 +94,12 @@ void print_row(std::FILE* stream, std::string_view label, std::string_view value
 
 void print_account(std::FILE* stream, const Account& account) {
   const bool from_text = account.tokens > 0;
-  if (from_text) {
-    print_row(stream, "read",
-              fmt::format("{} tokens in {} lines, {:.1f} MB", with_commas(account.tokens),
-                          with_commas(account.records), static_cast<double>(account.bytes) / 1e6));
-  }
+  if (from_text) print_input(stream, account);
+  const bool of_rows = !from_text || !account.graph.empty() || !account.events.empty();
   print_row(stream, "vocabulary", with_commas(account.vocabulary) + " keys");
   for (const auto& [reason, count] : account.dropped) {
     print_row(stream, "dropped",
-              fmt::format("{} {} ({})", with_commas(count), from_text ? "tokens" : "rows", reason));
+              fmt::format("{} {} ({})", with_commas(count), of_rows ? "rows" : "tokens", reason));
   }
   if (account.undecodable > 0)
     print_row(stream, "not UTF-8", with_commas(account.undecodable) + " places");
@@ -81,6 +110,7 @@ void print_account(std::FILE* stream, const Account& account) {
     print_row(stream, "empty", with_commas(account.empty_records) + " documents");
   if (!account.log_likelihood.empty())
     print_row(stream, "likelihood", series_text(account.log_likelihood) + " (log, per token)");
+  if (!account.held_out.empty()) print_held_out(stream, account.held_out);
   if (account.ranks > 1) print_cluster(stream, account);
   if (!account.finished) print_row(stream, "finished", "no");
   const Account::Seconds& seconds = account.seconds;

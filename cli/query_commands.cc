@@ -5,9 +5,9 @@
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "commands.h"
-#include "firth/model.h"
+#include "firth/docs.h"
 #include "io/lines.h"
-#include "print.h"
+#include "job.h"
 
 namespace firth::cli {
 namespace {
@@ -17,18 +17,22 @@ struct Similar {
   std::vector<std::string> keys;
   std::vector<std::string> minus;
   bool sum = false;
-  std::int64_t top = 10;
-  std::optional<std::int64_t> threads;
+  std::string text;
+  std::int64_t seed = 1;
+  SearchOptions search;
   bool json = false;
 
-  void read_keys() {
+  // Words may share a line, but ids may hold spaces.
+  void read_keys(const Model& model) {
     if (keys != std::vector<std::string>{"-"}) return;
     keys.clear();
     Input input("-");
     input.begin_text();
     Lines lines(input);
     while (const auto line = lines.next()) {
-      for (const std::string_view key : split_spaces(*line)) keys.emplace_back(key);
+      for (const std::string_view key :
+           model.find(*line) ? std::vector{*line} : split_spaces(*line))
+        keys.emplace_back(key);
     }
   }
 
@@ -43,9 +47,11 @@ struct Similar {
           neighbours.push_back({{"key", each.key}, {"score", each.score}});
         results.push_back(
             {{"plus", query.plus}, {"minus", query.minus}, {"neighbours", neighbours}});
+        if (!query.vector.empty()) results.back()["text"] = text;
         continue;
       }
       std::string title = fmt::to_string(fmt::join(query.plus, " + "));
+      if (!query.vector.empty()) title += (title.empty() ? "" : " + ") + excerpt(text);
       for (const std::string& key : query.minus) title += " - " + key;
       fmt::print("{}{}\n", q > 0 ? "\n" : "", printable(title));
       for (const Neighbour& each : answers[q])
@@ -54,10 +60,19 @@ struct Similar {
     if (json) print_json(stdout, results);
   }
 
+  std::vector<float> vector_of_text(const Model& model) const {
+    if (text.empty()) return {};
+    std::vector<float> vector = DocModel(model).infer(text, seed);
+    if (std::ranges::all_of(vector, [](float value) { return value == 0; }))
+      fail<KeyError>("{} has no word that the model knows, or only the most common", excerpt(text));
+    return vector;
+  }
+
   void run() {
+    if (keys.empty() && text.empty()) fail<OptionError>("give a KEY, or --text");
     const VectorModel model{Path(path)};
     model.verify();
-    read_keys();
+    read_keys(model);
     std::vector<std::string> unknown;
     const auto is_known = [&](const std::string& key) {
       const auto id = model.find(key);
@@ -68,18 +83,20 @@ struct Similar {
     };
 
     // One unknown key does not cost a batch its other answers.
-    const bool together = sum || !minus.empty();
+    const bool together = sum || !minus.empty() || !text.empty();
     std::vector<Query> queries;
     for (const std::string& key : keys) {
-      if (is_known(key) && !together) queries.push_back({.plus = {key}, .minus = {}});
+      if (is_known(key) && !together) queries.push_back({.plus = {key}});
     }
     for (const std::string& key : minus) is_known(key);
-    if (together && unknown.empty()) queries.push_back({keys, minus});
-    if (!queries.empty() || unknown.empty()) print(queries, model.similar(queries, top, threads));
+    if (together && unknown.empty()) queries.push_back({keys, minus, vector_of_text(model)});
+    if (!queries.empty() || unknown.empty())
+      print(queries, model.similar(queries, search, warnings_only()));
     flush_results();
     if (!unknown.empty()) {
-      fail<KeyError>("{} has no key {}; a rare word may have fallen to --min-count", path,
-                     fmt::join(unknown, ", "));
+      const bool filtered = model.account().dropped.contains("min_count") && model.kind() != "docs";
+      fail<KeyError>("{} has no key {}{}", path, fmt::join(unknown, ", "),
+                     filtered ? "; a rare one may have fallen to --min-count" : "");
     }
   }
 };
@@ -90,16 +107,45 @@ void add_similar(Command program) {
   const auto args = std::make_shared<Similar>();
   command.argument("MODEL", args->path, "A model of vectors");
   command.arguments("KEY", args->keys,
-                    "Each is a query of its own; - reads keys from standard input");
+                    "Each is a query of its own; - reads keys from standard input", false);
   command.repeated("minus", args->minus, "KEY", "Subtract this key from the sum of the others");
-  command.options({option("sum", args->sum, "Make one query of the keys' sum"),
-                   option("top", args->top, {1}, "Neighbours to show"),
-                   threads_option(args->threads), json_option(args->json)});
+  command.options(OptionList{option("sum", args->sum, "Make one query of the keys' sum"),
+                             option("text", args->text, "TEXT",
+                                    "For docs: add this new text's vector to the query"),
+                             option("seed", args->seed, {0}, "Seed of the text's inference")} +
+                  options_of(args->search) + OptionList{json_option(args->json)});
   command.action([=] { args->run(); });
+}
+
+void add_infer(Command program) {
+  Command command =
+      program.add("infer", "Find the topic proportions or the vectors of new documents",
+                  "firth infer news.firth today.txt -o today.csv");
+  const auto job = std::make_shared<Job>();
+  const auto path = std::make_shared<std::string>();
+  const auto options = std::make_shared<InferOptions>();
+  command.argument("MODEL", *path, "A model of topics or of docs");
+  job->declare_inputs(command, "Text with a document on each line, or a table");
+  command.options(
+      OptionList{option("output", job->run.output, "FILE", "Where to write the CSV table")} +
+      options_of(*options) + job->reporting_options());
+  command.require("output");
+  command.action([=] {
+    const Model model{Path(*path)};
+    model.verify();
+    job->perform([&](const Monitor& monitor) {
+      return model.kind() == "topics"
+                 ? TopicModel(model).infer_to(job->paths(), job->run.output, *options, monitor)
+                 : DocModel(model).infer_to(job->paths(), job->run.output, *options, monitor);
+    });
+  });
 }
 
 }  // namespace
 
-void add_query_commands(Command program) { add_similar(program); }
+void add_query_commands(Command program) {
+  add_similar(program);
+  add_infer(program);
+}
 
 }  // namespace firth::cli

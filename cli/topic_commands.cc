@@ -3,7 +3,7 @@
 #include "base/option_lists.h"
 #include "commands.h"
 #include "firth/topics.h"
-#include "job.h"
+#include "print.h"
 
 namespace firth::cli {
 namespace {
@@ -54,32 +54,8 @@ void add_topics(Command program) {
   command.action([=] { args->run(); });
 }
 
-void add_infer(Command program) {
-  Command command = program.add("infer", "Find the topic proportions of new documents",
-                                "firth infer news.firth today.txt -o today.csv");
-  const auto job = std::make_shared<Job>();
-  const auto path = std::make_shared<std::string>();
-  command.argument("MODEL", *path, "A topic model");
-  job->declare_inputs(command);
-  command.options(
-      OptionList{option("output", job->run.output, "FILE", "Where to write the CSV table"),
-                 threads_option(job->run.threads)} +
-      job->reporting_options());
-  command.require("output");
-  command.action([=] {
-    const TopicModel model{Path(*path)};
-    model.verify();
-    job->perform([&](const Monitor& monitor) {
-      return model.infer_to(job->paths(), job->run.output, job->run.threads, monitor);
-    });
-  });
-}
-
 }  // namespace
 
-void add_topic_commands(Command program) {
-  add_topics(program);
-  add_infer(program);
-}
+void add_topic_commands(Command program) { add_topics(program); }
 
 }  // namespace firth::cli

@@ -9,13 +9,13 @@ namespace firth::cli {
 namespace {
 
 template <class Options, class Result>
-void add_trainer(Command command,
+void add_trainer(Command command, const std::string& input,
                  std::optional<Result> (*train)(const Group&, const std::vector<Path>&,
                                                 const Options&, const RunOptions&,
                                                 const Monitor&)) {
   const auto job = std::make_shared<Job>();
   const auto options = std::make_shared<Options>();
-  job->declare_inputs(command);
+  job->declare_inputs(command, input);
   command.options(options_of(*options), "Model");
   command.options(options_of(job->run) + job->reporting_options(), "Run");
   command.require("output");
@@ -70,10 +70,21 @@ void add_training_commands(Command program) {
   Command train = program.add("train", "Train a model");
   add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
                                      "firth train words corpus.txt.gz -o words.firth --dim 300"),
-                           train_words);
-  add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text with one document a line",
+                           "Text with a sentence or a paragraph on each line", train_words);
+  add_trainer<DocOptions>(train.add("docs", "Learn a vector for each document",
+                                    "firth train docs reviews.tsv -o docs.firth --id-column id"),
+                          "Text with a document on each line, or a table", train_docs);
+  add_trainer<ItemOptions>(
+      train.add("items", "Learn item vectors from what users did",
+                "firth train items events.csv -o items.firth --gap 30m --hold-out"),
+      "A CSV or TSV table of user, item and time", train_items);
+  add_trainer<GraphOptions>(
+      train.add("graph", "Learn a vector for each node of a graph",
+                "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5"),
+      "A list with the two nodes of an edge on each line", train_graph);
+  add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text",
                                       "firth train topics news.txt -o news.firth --topics 50"),
-                            train_topics);
+                            "Text with a document on each line", train_topics);
   add_resume(program);
   add_vocab(program);
 }

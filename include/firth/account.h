@@ -36,7 +36,7 @@ struct Account {
   };
 
   std::uint64_t bytes = 0;    // Of text, after decompression.
-  std::uint64_t records = 0;  // Lines, empty ones included.
+  std::uint64_t records = 0;  // Lines, empty ones included; or the rows of a table.
   std::uint64_t tokens = 0;   // Read, dropped ones included.
   std::uint64_t vocabulary = 0;
   std::map<std::string, std::uint64_t> dropped;  // Tokens, by reason.
@@ -49,8 +49,14 @@ struct Account {
   std::uint64_t predictions = 0;  // Pairs of an input and an output row trained.
   std::vector<double> loss;       // The mean per example of each finished epoch.
 
-  // Of topics.
+  // Of graphs and of items, by the names that their pages of the manual give.
+  std::map<std::string, std::uint64_t> graph;
+  std::map<std::string, std::uint64_t> events;
+  std::map<std::string, double> held_out;  // The scores of `hold_out`.
+
   std::uint64_t empty_records = 0;  // Documents with no kept word.
+
+  // Of topics.
   std::uint64_t sweeps = 0;
   std::vector<double> log_likelihood;  // Joint, per token, after each of `traced_sweeps`.
   std::vector<std::uint64_t> traced_sweeps;

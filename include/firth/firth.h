@@ -2,6 +2,7 @@
 #pragma once
 
 #include "firth/account.h"
+#include "firth/docs.h"
 #include "firth/error.h"
 #include "firth/group.h"
 #include "firth/model.h"

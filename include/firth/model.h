@@ -20,7 +20,8 @@ namespace firth {
 
 class ModelFile;
 
-// What all kinds of model have. Keys are numbered from 0, most frequent first.
+// What all kinds of model have. Keys are numbered from 0, most frequent first; documents are
+// in the input's order.
 class Model {
  public:
   explicit Model(const Path& path);
@@ -32,7 +33,7 @@ class Model {
   std::size_t size() const;
   std::string_view key(std::size_t id) const;
   std::uint64_t count(std::size_t id) const;  // 0 in an imported model.
-  // Exactly this key or, if there is none, its case-folded form.
+  // Exactly this key or, if there is none and the keys are words, its case-folded form.
   std::optional<std::size_t> find(std::string_view key) const;
 
   // Each part of the file is checked when it is first used. This checks all of it now.
@@ -49,10 +50,12 @@ class Model {
   std::shared_ptr<const ModelFile> file_;
 };
 
-// Asks for the keys nearest to the sum of the unit vectors of `plus`, less those of `minus`.
+// Asks for the keys nearest to the sum of the unit vectors of `plus` and `vector`, less those of
+// `minus`.
 struct Query {
   std::vector<std::string> plus;
   std::vector<std::string> minus;
+  std::vector<float> vector;  // Or empty.
 };
 
 struct Neighbour {
@@ -74,14 +77,20 @@ class VectorModel : public Model {
   // Exact, best first, without the query's own keys or untrained ones. A batch of queries is far
   // faster than the same queries one by one.
   std::vector<Neighbour> similar(std::string_view key, std::size_t top = 10) const;
-  std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries, std::size_t top = 10,
-                                              std::optional<std::int64_t> threads = {}) const;
+  std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries,
+                                              const SearchOptions& options = {},
+                                              const Monitor& monitor = {}) const;
+  // The same for every key, as `firth export --format neighbours` writes it.
+  void export_neighbours(const Path& path, const SearchOptions& options = {},
+                         const Monitor& monitor = {}) const;
 
   // Only the first `among` keys take part, as in word2vec's own evaluation.
   AnalogyScores score_analogies(const Path& questions, std::size_t among = 30'000,
                                 std::optional<std::int64_t> threads = {},
                                 const Monitor& monitor = {}) const;
   PairScore score_pairs(const Path& pairs, const Monitor& monitor = {}) const;
+  LabelScore score_labels(const Path& labels, std::optional<std::int64_t> threads = {},
+                          const Monitor& monitor = {}) const;
 };
 
 }  // namespace firth

@@ -13,6 +13,9 @@ using Path = std::filesystem::path;
 
 enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
 enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
+enum class DocMethod : std::uint8_t { kDbow, kDm };
+enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine };
+enum class Order : std::uint8_t { kFirst, kSecond, kBoth };
 enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
 
 // Where the rows of a model lie on a cluster. docs/cluster.md compares them.
@@ -51,12 +54,69 @@ struct VectorOptions {
   std::optional<double> subsample;
   std::int64_t epochs = 5;
   std::optional<double> rate;
-  Optimizer optimizer = Optimizer::kSgd;
+  std::optional<Optimizer> optimizer;
   Sampling sampling = Sampling::kPooled;
 };
 
 struct WordOptions : TextOptions, StartOptions, VectorOptions {
   WordMethod method = WordMethod::kSkipgram;
+};
+
+// If either is set, the input is a CSV or TSV table with a document in each row. A column is given
+// by its name, or by its number from 1 if there is no header.
+struct DocColumns {
+  std::string text_column;
+  std::string id_column;
+};
+
+struct DocOptions : TextOptions, DocColumns, StartOptions, VectorOptions {
+  DocOptions() {
+    epochs = 20;
+    sampling = Sampling::kExact;
+  }
+
+  DocMethod method = DocMethod::kDbow;
+  bool train_words = false;
+};
+
+struct InferOptions : DocColumns {
+  std::int64_t seed = 1;
+  std::optional<std::int64_t> threads;
+};
+
+struct GraphOptions : StartOptions, VectorOptions {
+  GraphOptions() {
+    epochs = 1;
+    sampling = Sampling::kExact;
+  }
+
+  GraphMethod method = GraphMethod::kDeepwalk;
+  bool directed = false;
+  bool weighted = false;
+  std::optional<std::int64_t> walks;
+  std::optional<std::int64_t> walk_length;
+  std::optional<double> p;
+  std::optional<double> q;
+  std::optional<Order> order;
+  std::optional<std::int64_t> edge_samples;
+  bool hold_out = false;
+};
+
+struct ItemOptions : StartOptions, VectorOptions {
+  static constexpr std::int64_t kWholeSequence = -1;  // As the window, it is `--window all`.
+
+  ItemOptions() {
+    epochs = 10;
+    sampling = Sampling::kExact;
+  }
+
+  std::string user_column;
+  std::string item_column;
+  std::string time_column;
+  std::string gap;  // Such as "30m".
+  std::int64_t min_count = 5;
+  std::optional<std::int64_t> max_vocab;
+  bool hold_out = false;
 };
 
 struct TopicOptions : TextOptions, StartOptions {
@@ -67,6 +127,12 @@ struct TopicOptions : TextOptions, StartOptions {
   bool fixed_priors = false;
   std::optional<double> max_doc_share;
   std::optional<std::int64_t> staleness;
+};
+
+struct SearchOptions {
+  std::int64_t top = 10;
+  Path among;  // A file that lists the only keys that may be answers.
+  std::optional<std::int64_t> threads;
 };
 
 // How a run uses the machine. These may change between a stop and a resume.

@@ -28,6 +28,14 @@ struct PairScore {
   std::optional<double> pearson;
 };
 
+struct LabelScore {
+  std::uint64_t keys = 0;
+  std::uint64_t covered = 0;       // Keys that have a trained vector.
+  std::uint64_t labels = 0;        // Distinct ones, among those keys.
+  std::optional<double> micro_f1;  // With one label for each key, it is the accuracy.
+  std::optional<double> macro_f1;
+};
+
 // Of a topic's ten most frequent words. Higher is better.
 struct Coherence {
   double npmi = 0;

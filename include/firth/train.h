@@ -1,10 +1,11 @@
-// Making models. An input is a text file with one record a line, gzipped or not; "-" is standard
+// Making models. An input is a file with one record a line, gzipped or not; "-" is standard
 // input. Settings and output paths are checked before any input is read.
 #pragma once
 
 #include <optional>
 #include <vector>
 
+#include "firth/docs.h"
 #include "firth/group.h"
 #include "firth/model.h"
 #include "firth/monitor.h"
@@ -14,6 +15,18 @@
 namespace firth {
 
 VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options = {},
+                        const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Each line, or each row of a table, is a document.
+DocModel train_docs(const std::vector<Path>& inputs, const DocOptions& options = {},
+                    const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Each line is an edge.
+VectorModel train_graph(const std::vector<Path>& inputs, const GraphOptions& options = {},
+                        const RunOptions& run = {}, const Monitor& monitor = {});
+
+// Each row of a table is an event: a user, an item and perhaps a time.
+VectorModel train_items(const std::vector<Path>& inputs, const ItemOptions& options = {},
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
 // Each line is a document.
@@ -27,6 +40,15 @@ Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& 
 // warnings. If any rank fails, all throw.
 std::optional<VectorModel> train_words(const Group& group, const std::vector<Path>& inputs,
                                        const WordOptions& options = {}, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
+std::optional<DocModel> train_docs(const Group& group, const std::vector<Path>& inputs,
+                                   const DocOptions& options = {}, const RunOptions& run = {},
+                                   const Monitor& monitor = {});
+std::optional<VectorModel> train_graph(const Group& group, const std::vector<Path>& inputs,
+                                       const GraphOptions& options = {}, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
+std::optional<VectorModel> train_items(const Group& group, const std::vector<Path>& inputs,
+                                       const ItemOptions& options = {}, const RunOptions& run = {},
                                        const Monitor& monitor = {});
 std::optional<TopicModel> train_topics(const Group& group, const std::vector<Path>& inputs,
                                        const TopicOptions& options, const RunOptions& run = {},

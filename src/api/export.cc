@@ -31,19 +31,29 @@ void export_topics(const ModelFile& file, const Path& path, std::string_view for
 void export_vectors(const ModelFile& file, const Path& path, std::string_view format,
                     std::string_view table) {
   if (format != "word2vec" && format != "word2vec-binary") {
-    fail<OptionError>("--format for vectors must be word2vec or word2vec-binary, not {}",
-                      excerpt(format));
+    fail<OptionError>(
+        "--format for vectors must be word2vec, word2vec-binary or neighbours, not {}",
+        excerpt(format));
   }
-  if (table != kVectorsTensor && table != kOutputTensor) {
-    fail<OptionError>("--table must be vectors or output, not {}", excerpt(table));
+  const std::string name(table);
+  if (name != kVectorsTensor && name != kOutputTensor && name != kWordsTensor) {
+    fail<OptionError>("--table must be vectors, output or words, not {}", excerpt(table));
   }
-  export_word2vec(file, vector_table(file, std::string(table)), format != "word2vec", path);
+  if (name == kWordsTensor && file.kind() != kDocsKind)
+    fail<OptionError>("--table words is for models of docs; leave it out");
+  export_word2vec(keys_of_table(file, name), vector_table(file, name), format != "word2vec", path);
 }
 
 }  // namespace
 
 void Model::export_to(const Path& path, std::string_view format, std::string_view table) const {
   check_distinct(path, file().name());
+  if (format == "neighbours" && kind() != kTopicsKind) {
+    if (table != kVectorsTensor)
+      fail<OptionError>("neighbours are of the main vectors; leave --table out");
+    VectorModel(*this).export_neighbours(path);
+    return;
+  }
   (kind() == kTopicsKind ? export_topics : export_vectors)(file(), path, format, table);
 }
 

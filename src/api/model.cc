@@ -1,9 +1,15 @@
 #include "firth/model.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "api/settings.h"
+#include "base/option_lists.h"
 #include "model/vector_tables.h"
 #include "query/analogies.h"
-#include "query/neighbours.h"
+#include "query/key_lists.h"
+#include "query/labels.h"
+#include "query/neighbour_table.h"
 #include "query/pairs.h"
 
 namespace firth {
@@ -19,6 +25,20 @@ Id id_of(const ModelFile& file, std::string_view key) {
   if (!id) fail<KeyError>("{} is not among the model's {} keys", excerpt(key), file.size());
   return *id;
 }
+
+struct Search {
+  Search(const ModelFile& file, SearchOptions options, const Monitor& monitor)
+      : threads(checked_threads(options.threads)), among{file.size()} {
+    check(options_of(options));
+    if (options.among.empty()) return;
+    allowed = read_key_list(file, options.among, monitor);
+    among = {allowed.size(), allowed};
+  }
+
+  std::size_t threads;
+  std::vector<Id> allowed;
+  Among among;
+};
 
 }  // namespace
 
@@ -50,28 +70,46 @@ bool VectorModel::is_trained(std::size_t id) const {
 }
 
 std::vector<Neighbour> VectorModel::similar(std::string_view key, std::size_t top) const {
-  const Query query{.plus = {std::string(key)}, .minus = {}};
-  return similar(std::span(&query, 1), top).front();
+  const Query query{.plus = {std::string(key)}};
+  const auto most = static_cast<std::int64_t>(std::min(top, size()));
+  return top == 0 ? std::vector<Neighbour>() : similar(std::span(&query, 1), {.top = most}).front();
 }
 
-std::vector<std::vector<Neighbour>> VectorModel::similar(
-    std::span<const Query> queries, std::size_t top, std::optional<std::int64_t> threads) const {
+std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> queries,
+                                                         const SearchOptions& options,
+                                                         const Monitor& monitor) const {
   std::vector<Question> questions;
   for (const Query& query : queries) {
-    if (query.plus.empty() && query.minus.empty())
+    if (query.plus.empty() && query.minus.empty() && query.vector.empty())
       fail<OptionError>("a query needs at least one key");
+    if (!query.vector.empty() &&
+        (query.vector.size() != dim() ||
+         !std::ranges::all_of(query.vector, [](float value) { return std::isfinite(value); })))
+      fail<OptionError>("a query's vector must be {} finite numbers", dim());
     Question& question = questions.emplace_back();
+    question.vector = query.vector;
     for (const std::string& key : query.plus) question.plus.push_back(id_of(file(), key));
     for (const std::string& key : query.minus) question.minus.push_back(id_of(file(), key));
   }
+  const Search search(file(), options, monitor);
   std::vector<std::vector<Neighbour>> answers;
   for (const auto& matches :
-       find_neighbours(file(), questions, top, size(), checked_threads(threads))) {
+       find_neighbours(file(), questions, options.top, search.among, search.threads)) {
     auto& neighbours = answers.emplace_back();
     for (const Match& match : matches)
       neighbours.push_back({std::string(key(match.id)), match.score});
   }
   return answers;
+}
+
+void VectorModel::export_neighbours(const Path& path, const SearchOptions& options,
+                                    const Monitor& monitor) const {
+  check_distinct(path, file().name());
+  check_distinct(path, options.among);
+  const Search search(file(), options, monitor);
+  Output output(path, Packing::kByName);
+  write_neighbours(file(), options.top, search.among, search.threads, output);
+  output.commit();
 }
 
 AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t among,
@@ -82,6 +120,11 @@ AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t am
 
 PairScore VectorModel::score_pairs(const Path& pairs, const Monitor& monitor) const {
   return firth::score_pairs(file(), pairs, monitor);
+}
+
+LabelScore VectorModel::score_labels(const Path& labels, std::optional<std::int64_t> threads,
+                                     const Monitor& monitor) const {
+  return firth::score_labels(file(), labels, checked_threads(threads), monitor);
 }
 
 }  // namespace firth

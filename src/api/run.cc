@@ -5,6 +5,7 @@
 #include "base/option_lists.h"
 #include "base/parse.h"
 #include "model/checkpoint.h"
+#include "query/held_out.h"
 
 namespace firth {
 
@@ -114,15 +115,15 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
   first_fraction_ = progress.fraction.value_or(0);
   const auto finished = [&] { return progress.epochs_done == progress.epochs; };
 
-  Reasons reasons{.cancelled = channel_.sum(report(progress, corpus)).cancelled};
+  Reasons reasons{.cancelled = channel_.sum(report(trainer)).cancelled};
   while (!reasons.stop() && !finished()) {
     const std::int64_t epochs_before = progress.epochs_done;
-    train_stretch(trainer, corpus);
+    train_stretch(trainer);
     progress = trainer.progress();
     if (progress.epochs_done > epochs_before && options_.keep_epochs)
       save_as(epoch_path(progress.epochs_done), true);
 
-    reasons = channel_.sum(report(progress, corpus));
+    reasons = channel_.sum(report(trainer));
     const std::int64_t every = checkpoint_every_.epochs;
     const bool due = reasons.checkpoint_is_due ||
                      (every > 0 && progress.epochs_done / every > epochs_before / every);
@@ -134,6 +135,9 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
 
   if (finished()) {
     trainer.review(monitor_);
+    if (channel_.any(!corpus.held_out.empty())) save_as({}, false);
+    if (!corpus.held_out.empty() && channel_.is_root())
+      held_out_ = score_held_out(*model, corpus, resources_.threads);
   } else {
     std::string sequel = "no checkpoint was kept";
     if (!checkpoint_.empty() && save_checkpoint()) {
@@ -153,10 +157,10 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
   return model;
 }
 
-void Run::train_stretch(Trainer& trainer, const Corpus& corpus) {
+void Run::train_stretch(Trainer& trainer) {
   const Stopwatch stretch;
   trainer.train([&] {
-    const Reasons reasons = report(trainer.progress(), corpus);
+    const Reasons reasons = report(trainer);
     if (reasons.stop() || reasons.checkpoint_is_due) alarm_.raise();
     return !alarm_.is_raised();
   });
@@ -164,11 +168,12 @@ void Run::train_stretch(Trainer& trainer, const Corpus& corpus) {
   seconds_.train += stretch.seconds();
 }
 
-Run::Reasons Run::report(Progress progress, const Corpus& corpus) {
+Run::Reasons Run::report(const Trainer& trainer) {
+  Progress progress = trainer.progress();
   if (const double done = progress.fraction.value_or(0) - first_fraction_; done > 0) {
     const double per_second = done / since_training_.seconds();
     progress.seconds_left = (1 - progress.fraction.value_or(0)) / per_second;
-    const std::uint64_t tokens = corpus.text.size() - corpus.account.records;
+    const std::uint64_t tokens = trainer.tokens_per_epoch();
     progress.tokens_per_second =
         per_second * static_cast<double>(tokens) * static_cast<double>(progress.epochs);
   }
@@ -196,6 +201,7 @@ bool Run::save(const Trainer& trainer, const Corpus& corpus, bool state, bool ma
 }
 
 void Run::complete(Account& account, const Trainer& trainer) const {
+  account.held_out = held_out_;
   account.seconds = seconds_;
   account.seconds.total += since_start_.seconds();
   if (channel_.size() == 1) return;

@@ -44,8 +44,8 @@ class Run {
   void check_paths(std::span<const Path> inputs, const Path& init) const;
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;
-  Reasons report(Progress progress, const Corpus& corpus);
-  void train_stretch(Trainer& trainer, const Corpus& corpus);
+  Reasons report(const Trainer& trainer);
+  void train_stretch(Trainer& trainer);
   // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
   bool save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
             const Write& write) const;
@@ -69,6 +69,7 @@ class Run {
   Stopwatch since_checkpoint_;
   std::uint64_t bytes_before_;
   double first_fraction_ = 0;
+  std::map<std::string, double> held_out_;
   Account::Seconds seconds_;  // With the total as it was before this run began.
 };
 

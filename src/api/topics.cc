@@ -2,10 +2,9 @@
 
 #include <numeric>
 
+#include "api/infer.h"
 #include "api/settings.h"
 #include "base/fail.h"
-#include "base/stopwatch.h"
-#include "base/workers.h"
 #include "model/topic_export.h"
 #include "query/coherence.h"
 #include "query/perplexity.h"
@@ -16,10 +15,6 @@ namespace firth {
 namespace {
 
 constexpr double kDistinctiveLambda = 0.3;
-
-FindWord finder(const ModelFile& file) {
-  return [&file](std::string_view key) { return file.find(key); };
-}
 
 }  // namespace
 
@@ -57,46 +52,17 @@ Proportions TopicModel::document(std::size_t index) const {
 }
 
 Proportions TopicModel::infer(std::string_view text) const {
-  const std::vector<Id> words = encode_document(text, file().tokenizer(), finder(file()));
+  const std::vector<Id> words = encode_document(text, file().tokenizer(), word_finder(file()));
   return {infer_proportions(TopicTables(file()), words), words.empty()};
 }
 
 Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output,
-                             std::optional<std::int64_t> threads, const Monitor& monitor) const {
-  const Stopwatch stopwatch;
-  const std::size_t workers = checked_threads(threads);
-  for (const Path& input : files_read(inputs, {})) check_distinct(output, input);
-  check_distinct(output, file().name());
-  Output table(output, Packing::kByName);
-  NewDocuments read = read_documents(inputs, file().tokenizer(), finder(file()), workers,
-                                     default_scratch(output), monitor);
-  read.account.seconds.read = stopwatch.seconds();
-
+                             const InferOptions& options, const Monitor& monitor) const {
   const TopicTables tables(file());
-  const Documents all = read.view();
-  table.write(doc_topics_header(tables.topics()));
-  const std::size_t batch = 256 * workers;
-  for (std::size_t first = 0; first < all.size(); first += batch) {
-    std::vector<std::string> rows(std::min(batch, all.size() - first));
-    for_each_index(rows.size(), workers, [&](std::size_t i) {
-      rows[i] = doc_topics_row(first + i, all[first + i].empty(),
-                               infer_proportions(tables, all[first + i]));
-    });
-    for (const std::string& row : rows) table.write(row);
-
-    const std::size_t done = first + rows.size();
-    const double seconds = stopwatch.seconds() - read.account.seconds.read;
-    const double fraction = static_cast<double>(done) / static_cast<double>(all.size());
-    const Progress progress{.stage = Progress::Stage::kInferring,
-                            .fraction = fraction,
-                            .seconds_left = seconds * (1 - fraction) / fraction,
-                            .tokens_per_second = static_cast<double>(all.offsets[done]) / seconds};
-    if (monitor.on_progress && !monitor.on_progress(progress))
-      fail<Interrupted>("stopped while inferring");
-  }
-  table.commit();
-  read.account.seconds.total = stopwatch.seconds();
-  return read.account;
+  return infer_table(file(), inputs, output, options, monitor, doc_topics_header(tables.topics()),
+                     [&](std::span<const Id> words) {
+                       return doc_topics_cells(words.empty(), infer_proportions(tables, words));
+                     });
 }
 
 TopicScores TopicModel::score(const std::vector<Path>& texts, std::optional<std::int64_t> threads,
@@ -105,7 +71,7 @@ TopicScores TopicModel::score(const std::vector<Path>& texts, std::optional<std:
   const TopicTables tables(file());
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
 
-  const NewDocuments read = read_documents(texts, file().tokenizer(), finder(file()), workers,
+  const NewDocuments read = read_documents(texts, file().tokenizer(), word_finder(file()), workers,
                                            default_scratch({}), monitor);
   TopicScores scores{.topics = coherence(tables, read.view()),
                      .tokens = read.account.tokens,

@@ -1,64 +1,15 @@
 #include "firth/train.h"
 
-#include "api/run.h"
+#include "api/learn.h"
 #include "api/settings.h"
-#include "base/fail.h"
-#include "base/json.h"
 #include "base/option_lists.h"
+#include "base/stopwatch.h"
 #include "corpus/scan.h"
-#include "embed/defaults.h"
-#include "embed/vector_trainer.h"
-#include "model/checkpoint.h"
+#include "corpus/word_filter.h"
 #include "model/word2vec_import.h"
-#include "topics/topic_trainer.h"
 
 namespace firth {
 namespace {
-
-RunOptions resumed_options(const ModelFile& checkpoint, const Path& path, RunOptions changes) {
-  RunOptions run = stored_run_options(checkpoint, path);
-  changes.keep_epochs = changes.keep_epochs || run.keep_epochs;
-  const OptionList fields = options_of(run);
-  const OptionList changed = options_of(changes);
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    if (const std::string value = changed[i].get(); !value.empty()) fields[i].set(value);
-  }
-  check_distinct(run.output, path);
-  return run;
-}
-
-// Checks the options and sets their defaults. Returns the model to start from, or null.
-template <class Options>
-std::shared_ptr<const ModelFile> settle(Options& options) {
-  check(options_of(options));
-  auto init = options.init.empty() ? nullptr : open_model(options.init);
-  settle_text_options(options, init.get());
-  settle_options(options, init.get());
-  return init;
-}
-
-template <class Options>
-Options stored_options(const ModelFile& model) {
-  Options options;
-  options_from_json(model.section("options"), options_of(options));
-  return options;
-}
-
-template <class Options>
-void check_run(const Options& options, const Resources& resources) {
-  if (options.deterministic && resources.group.size() > 1)
-    fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
-  check_resources(options, resources);
-}
-
-// Only the root chooses the words, so the files that say how need be nowhere else.
-WordFilter filter_for(const TextOptions& options, const ModelFile* init, const Group& group,
-                      const Monitor& monitor) {
-  if (group.rank() > 0) return {{}, {}, {}};
-  return {options, init != nullptr ? init->vocabulary() : Vocabulary(), monitor};
-}
-
-using Saved = std::shared_ptr<const ModelFile>;
 
 template <class Result>
 std::optional<Result> run_together(const Group& group, Monitor monitor,
@@ -69,72 +20,12 @@ std::optional<Result> run_together(const Group& group, Monitor monitor,
   return saved ? std::optional(Result(Model(saved))) : std::nullopt;
 }
 
-Saved learn_words(const Group& group, const std::vector<Path>& inputs, WordOptions options,
-                  const RunOptions& run, const Monitor& monitor) {
-  auto init = settle(options);
-  Run driver(group, run, monitor, files_read(inputs, options), options.init);
-  check_run(options, driver.resources());
-
-  const Corpus corpus =
-      read_corpus(inputs, options, filter_for(options, init.get(), group, monitor),
-                  Split::kBetweenTokens, driver.reading_place());
-  if (!options.subsample) options.subsample = default_subsample(corpus);
-  VectorTrainer trainer(corpus, options, driver.resources());
-  if (init) trainer.inherit(*init, monitor);
-  init.reset();
-  return driver.drive(trainer, corpus);
-}
-
-Saved learn_topics(const Group& group, const std::vector<Path>& inputs, TopicOptions options,
-                   const RunOptions& run, const Monitor& monitor) {
-  check_distinct(run.output, options.init);  // The new model lacks the old documents' rows.
-  auto init = settle(options);
-  Run driver(group, run, monitor, files_read(inputs, options), options.init);
-  check_run(options, driver.resources());
-
-  WordFilter filter = filter_for(options, init.get(), group, monitor);
-  if (options.max_doc_share) {
-    filter.limit_record_share(*options.max_doc_share, 0);
-  } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
-    filter.limit_record_share(0.5, 100);  // Among few documents, any word is in a large share.
-  }
-  const Corpus corpus =
-      read_corpus(inputs, options, filter, Split::kBetweenRecords, driver.reading_place());
-  TopicTrainer trainer(corpus, options, driver.resources(), init.get());
-  init.reset();
-  return driver.drive(trainer, corpus);
-}
-
-std::unique_ptr<Trainer> restore_trainer(const ModelFile& checkpoint, const Corpus& corpus,
-                                         const Resources& resources) {
-  if (checkpoint.kind() == kTopicsKind) {
-    const auto options = stored_options<TopicOptions>(checkpoint);
-    check_run(options, resources);
-    return std::make_unique<TopicTrainer>(corpus, options, checkpoint, resources);
-  }
-  const auto options = stored_options<WordOptions>(checkpoint);
-  check_run(options, resources);
-  auto trainer = std::make_unique<VectorTrainer>(corpus, options, resources);
-  trainer->restore(checkpoint);
-  return trainer;
-}
-
-Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
-            const Monitor& monitor) try {
-  auto file = open_model(checkpoint);
-  const RunOptions resumed = resumed_options(*file, checkpoint, run);
-  const Split split = file->kind() == kTopicsKind ? Split::kBetweenRecords : Split::kBetweenTokens;
-  const Corpus corpus = stored_corpus(*file, checkpoint, split, group);
-  std::vector<Path> inputs;
-  inputs.reserve(corpus.sources.size());
-  for (const Source& source : corpus.sources) inputs.emplace_back(source.path);
-  Run driver(group, resumed, monitor, inputs, {}, checkpoint);
-
-  const std::unique_ptr<Trainer> trainer = restore_trainer(*file, corpus, driver.resources());
-  file.reset();
-  return driver.drive(*trainer, corpus);
-} catch (const Json::exception&) {
-  fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
+template <class Result, class Options>
+std::optional<Result> train(const Group& group, const std::vector<Path>& inputs,
+                            const Options& options, const RunOptions& run, const Monitor& monitor) {
+  return run_together<Result>(group, monitor, [&](const Monitor& own) {
+    return learn({group, inputs, run, own}, options);
+  });
 }
 
 }  // namespace
@@ -142,20 +33,7 @@ Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
 std::optional<VectorModel> train_words(const Group& group, const std::vector<Path>& inputs,
                                        const WordOptions& options, const RunOptions& run,
                                        const Monitor& monitor) {
-  return run_together<VectorModel>(group, monitor,
-                                   std::bind_front(learn_words, group, inputs, options, run));
-}
-
-std::optional<TopicModel> train_topics(const Group& group, const std::vector<Path>& inputs,
-                                       const TopicOptions& options, const RunOptions& run,
-                                       const Monitor& monitor) {
-  return run_together<TopicModel>(group, monitor,
-                                  std::bind_front(learn_topics, group, inputs, options, run));
-}
-
-std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run,
-                            const Monitor& monitor) {
-  return run_together<Model>(group, monitor, std::bind_front(go_on, group, checkpoint, run));
+  return train<VectorModel>(group, inputs, options, run, monitor);
 }
 
 VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options,
@@ -163,9 +41,53 @@ VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& opti
   return train_words(Group(), inputs, options, run, monitor).value();
 }
 
+std::optional<DocModel> train_docs(const Group& group, const std::vector<Path>& inputs,
+                                   const DocOptions& options, const RunOptions& run,
+                                   const Monitor& monitor) {
+  return train<DocModel>(group, inputs, options, run, monitor);
+}
+
+DocModel train_docs(const std::vector<Path>& inputs, const DocOptions& options,
+                    const RunOptions& run, const Monitor& monitor) {
+  return train_docs(Group(), inputs, options, run, monitor).value();
+}
+
+std::optional<VectorModel> train_graph(const Group& group, const std::vector<Path>& inputs,
+                                       const GraphOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
+  return train<VectorModel>(group, inputs, options, run, monitor);
+}
+
+VectorModel train_graph(const std::vector<Path>& inputs, const GraphOptions& options,
+                        const RunOptions& run, const Monitor& monitor) {
+  return train_graph(Group(), inputs, options, run, monitor).value();
+}
+
+std::optional<VectorModel> train_items(const Group& group, const std::vector<Path>& inputs,
+                                       const ItemOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
+  return train<VectorModel>(group, inputs, options, run, monitor);
+}
+
+VectorModel train_items(const std::vector<Path>& inputs, const ItemOptions& options,
+                        const RunOptions& run, const Monitor& monitor) {
+  return train_items(Group(), inputs, options, run, monitor).value();
+}
+
+std::optional<TopicModel> train_topics(const Group& group, const std::vector<Path>& inputs,
+                                       const TopicOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
+  return train<TopicModel>(group, inputs, options, run, monitor);
+}
+
 TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run, const Monitor& monitor) {
   return train_topics(Group(), inputs, options, run, monitor).value();
+}
+
+std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run,
+                            const Monitor& monitor) {
+  return run_together<Model>(group, monitor, std::bind_front(go_on, group, checkpoint, run));
 }
 
 Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monitor) {

@@ -27,6 +27,13 @@ void visit_fields(AnyAccount& account, Visit visit) {
 }
 
 template <class AnyAccount, class Visit>
+void visit_sections(AnyAccount& account, Visit visit) {
+  visit("/graph", account.graph);
+  visit("/events", account.events);
+  visit("/held_out", account.held_out);
+}
+
+template <class AnyAccount, class Visit>
 void visit_cluster_fields(AnyAccount& account, Visit visit) {
   visit("/cluster/ranks", account.ranks);
   visit("/cluster/placement", account.placement);
@@ -50,6 +57,9 @@ void to_json(Json& json, const Account& account) {
     json[Json::json_pointer(path)] = field;
   };
   visit_fields(account, write);
+  visit_sections(account, [&](const char* path, const auto& section) {
+    if (!section.empty()) write(path, section);
+  });
   if (account.ranks == 1) return;
   visit_cluster_fields(account, write);
   write("/cluster/local_share", local_share(account.traffic));
@@ -61,6 +71,7 @@ void from_json(const Json& json, Account& account) {
     if (json.contains(pointer)) json.at(pointer).get_to(field);
   };
   visit_fields(account, read);
+  visit_sections(account, read);
   visit_cluster_fields(account, read);
 }
 

@@ -1,5 +1,9 @@
 #include "base/option_lists.h"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 namespace firth {
 namespace {
 
@@ -9,15 +13,46 @@ OptionList start_options(StartOptions& o) {
       option(
           "deterministic", o.deterministic,
           "Give the same model for the same seed at any thread count; slower, and for one process"),
-      option("init", o.init, "MODEL", "Start from this model, keep its words and add the new ones"),
+      option("init", o.init, "MODEL", "Start from this model, keep its keys and add the new ones"),
   };
 }
 
-OptionList vector_options(VectorOptions& o) {
+// Also takes "all".
+Option whole_window_option(Option window, std::int64_t& field) {
+  window.type = Option::Type::kText;
+  window.placeholder = "N|all";
+  window.help += "; all spans the whole sequence";
+  window.get = [&field, get = window.get] {
+    return field == ItemOptions::kWholeSequence ? "all" : get();
+  };
+  window.set = [&field, set = window.set](std::string_view text) {
+    if (std::ranges::equal(text, std::string_view("all"), {}, [](char c) { return c | ' '; })) {
+      field = ItemOptions::kWholeSequence;
+    } else {
+      set(text);
+    }
+  };
+  return window;
+}
+
+OptionList column_options(DocColumns& o) {
   return {
-      option("dim", o.dim, {1, kMaxDim}, "Numbers per vector (default: 128, or as in --init)"),
-      option("window", o.window, {1, 10'000},
-             "Farthest context word on each side; each position draws its reach from 1 to N"),
+      option("text-column", o.text_column, "NAME",
+             "Read a CSV or TSV table, with the text in this column; a number, from 1, if there is "
+             "no header"),
+      option("id-column", o.id_column, "NAME",
+             "Take the documents' ids from this column (default: their numbers, from 1)"),
+  };
+}
+
+// The texts are the defaults that are set later.
+OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
+                          std::string_view optimizer = "sgd") {
+  return {
+      option("dim", o.dim, {1, kMaxDim},
+             fmt::format("Numbers per vector (default: {}, or as in --init)", dim)),
+      option("window", o.window, {1, kMaxWindow},
+             "Farthest neighbour on each side; each position draws its reach from 1 to N"),
       option("negative", o.negative, {0, 1'000},
              "Negative samples per example (default: 5, or 0 with --hierarchical)"),
       option("negative-power", o.negative_power, {-100, 100},
@@ -25,18 +60,23 @@ OptionList vector_options(VectorOptions& o) {
       option("hierarchical", o.hierarchical,
              "Use hierarchical softmax; with --negative N, use both"),
       option("subsample", o.subsample, {0, 1},
-             "Thin out words with a larger share of the text than this; 0 keeps all "
-             "(default: 0.0001, or 100 / tokens if that is more)"),
-      option("epochs", o.epochs, {1, 1'000'000}, "Passes over the text"),
+             fmt::format("Thin out keys with a larger share of the input than this; 0 keeps all "
+                         "(default: {})",
+                         subsample)),
+      option("epochs", o.epochs, {1, 1'000'000}, "Passes over the input"),
       option("rate", o.rate, {1e-12, 1e12},
-             "Learning rate at the start (default: by method and optimizer, see docs/words.md)"),
+             "Learning rate at the start (default: by method and optimizer, see the manual)"),
       choice("optimizer", o.optimizer, {"sgd", "adagrad"},
-             "SGD with a rate that falls linearly, or AdaGrad per coordinate"),
+             fmt::format(
+                 "SGD with a rate that falls linearly, or AdaGrad per coordinate (default: {})",
+                 optimizer)),
       choice("sampling", o.sampling, {"exact", "pooled", "local"},
              "Draw every negative afresh; use each five times; or also draw rare ones only from "
              "the rank's own rows"),
   };
 }
+
+constexpr std::string_view kTextSubsample = "0.0001, or 100 / tokens if that is more";
 
 }  // namespace
 
@@ -59,8 +99,70 @@ OptionList options_of(TextOptions& options) {
 OptionList options_of(WordOptions& options) {
   const OptionList method = {choice("method", options.method, {"skipgram", "cbow"},
                                     "Predict a word from each context word, or from their mean")};
-  return method + vector_options(options) + options_of(static_cast<TextOptions&>(options)) +
+  return method + vector_options(options, "128", kTextSubsample) +
+         options_of(static_cast<TextOptions&>(options)) + start_options(options);
+}
+
+OptionList options_of(DocOptions& options) {
+  const OptionList own = {
+      choice("method", options.method, {"dbow", "dm"},
+             "Predict each word from its document, or from the mean of that and its context"),
+      option("train-words", options.train_words, "With dbow, also learn word vectors by skip-gram"),
+  };
+  return own + column_options(options) + vector_options(options, "100", kTextSubsample) +
+         options_of(static_cast<TextOptions&>(options)) + start_options(options);
+}
+
+OptionList options_of(InferOptions& options) {
+  return column_options(options) +
+         OptionList{option("seed", options.seed, {0}, "Seed of every random choice"),
+                    threads_option(options.threads)};
+}
+
+OptionList options_of(GraphOptions& options) {
+  const OptionList own = {
+      choice("method", options.method, {"deepwalk", "node2vec", "line"},
+             "Learn from uniform walks, from biased walks, or from single edges"),
+      option("directed", options.directed, "An edge leads only from its first node to its second"),
+      option("weighted", options.weighted, "The third column is the edge's weight"),
+      option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
+      option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
+      option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
+      option("q", options.q, {1e-6, 1e6}, "node2vec: a step away weighs 1/q (default: 1)"),
+      choice(
+          "order", options.order, {"1", "2", "both"},
+          "LINE: nodes are alike if they are joined, or if their neighbours are; both gives each "
+          "half of the vector (default: both)"),
+      option("edge-samples", options.edge_samples, {1, 1e13},
+             "LINE: edges drawn for each order (default: 100 for each edge, and 100,000 at least)"),
+      option("hold-out", options.hold_out,
+             "Train without a tenth of the edges, and report how well the vectors predict them"),
+  };
+  return own +
+         vector_options(options, "128", "0.001, or 10 / nodes if that is more",
+                        "adagrad, but sgd for line") +
          start_options(options);
+}
+
+OptionList options_of(ItemOptions& options) {
+  const OptionList own = {
+      option("user-column", options.user_column, "NAME",
+             "The column of users or baskets; a number, from 1, if there is no header (default: a "
+             "usual name, such as user_id)"),
+      option("item-column", options.item_column, "NAME", "The column of items, likewise"),
+      option("time-column", options.time_column, "NAME", "The column of times, likewise"),
+      option("gap", options.gap, "TIME",
+             "Start a new sequence after a longer pause than this, such as 30m (default: never)"),
+      option("min-count", options.min_count, {0}, "Drop items that occur fewer times"),
+      option("max-vocab", options.max_vocab, {1}, "Keep only this many of the most frequent items"),
+      option("hold-out", options.hold_out,
+             "Train without each user's last event, and report how well the vectors predict it"),
+  };
+  OptionList vectors =
+      vector_options(options, "64", "0.001, or 100 / events if that is more", "adagrad");
+  Option& window = *std::ranges::find(vectors, "window", &Option::name);
+  window = whole_window_option(window, options.window);
+  return own + vectors + start_options(options);
 }
 
 OptionList options_of(TopicOptions& options) {
@@ -88,6 +190,12 @@ OptionList options_of(TopicOptions& options) {
 Option threads_option(std::optional<std::int64_t>& threads) {
   return option("threads", threads, {1, 4'096},
                 "Threads to run (default: the cores that the process may use)");
+}
+
+OptionList options_of(SearchOptions& options) {
+  return {option("top", options.top, {1}, "Neighbours to find for each key"),
+          option("among", options.among, "FILE", "Find only keys that this file lists, one a line"),
+          threads_option(options.threads)};
 }
 
 OptionList options_of(RunOptions& options) {

@@ -14,7 +14,10 @@ enum class Stream : std::uint8_t {
   kBlock,
   kTest,
   kInitialTopics,
-  kSample
+  kSample,
+  kNodeOrder,
+  kHoldOut,
+  kFolds
 };
 
 // SplitMix64 (Steele, Lea and Flood, 2014), started from a hash of its coordinates. Work that

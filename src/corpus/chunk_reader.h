@@ -22,19 +22,30 @@ struct Chunk {
   std::uint64_t position = 0;  // In the file, after unpacking.
 };
 
-class ChunkReader {
+class ChunkSource {
  public:
   static constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
 
+  ChunkSource() = default;
+  ChunkSource(const ChunkSource&) = delete;
+  ChunkSource& operator=(const ChunkSource&) = delete;
+  virtual ~ChunkSource() = default;
+
+  // False at the end of the last file.
+  virtual bool next(Chunk& chunk) = 0;
+  virtual std::optional<double> fraction() const { return std::nullopt; }
+  // Ends the reading, and tells what was read.
+  virtual std::vector<Source> finish() = 0;
+};
+
+class ChunkReader final : public ChunkSource {
+ public:
   // Throws at once if any of the files is missing. `part` must outlive the reader.
   ChunkReader(const InputPart& part, Tokenizer tokenizer);
 
-  // False at the end of the last file.
-  bool next(Chunk& chunk);
-
-  std::optional<double> fraction() const;
-  // Ends the reading, and tells what was read.
-  std::vector<Source> finish();
+  bool next(Chunk& chunk) override;
+  std::optional<double> fraction() const override;
+  std::vector<Source> finish() override;
 
  private:
   void open_file();

@@ -1,4 +1,4 @@
-// Text made ready for training: its vocabulary, and its tokens as ids on disk.
+// An input made ready for training: its vocabulary, and its tokens as ids on disk or its graph.
 #pragma once
 
 #include <span>
@@ -7,10 +7,12 @@
 #include "corpus/encoded_text.h"
 #include "corpus/input_part.h"
 #include "corpus/source.h"
+#include "corpus/table_chunks.h"
 #include "corpus/word_filter.h"
 #include "firth/account.h"
 #include "firth/group.h"
 #include "firth/monitor.h"
+#include "graph/graph.h"
 
 namespace firth {
 
@@ -20,6 +22,19 @@ struct Corpus {
   EncodedText text;
   Account account;
   std::vector<Source> sources;
+
+  Graph graph;
+  Vocabulary documents;           // Their ids, and how many records have each.
+  std::vector<Id> document_rows;  // For each record.
+  // On the root. For a graph, the ends of the held-out edges, and then of as many non-edges. For
+  // items, all the events of each user whose last is held out, and then `kEndOfRecord`.
+  std::vector<Id> held_out;
+
+  // The tokens that were kept.
+  std::uint64_t tokens() const {
+    const auto sequences = account.events.find("sequences");
+    return text.size() - (sequences == account.events.end() ? account.records : sequences->second);
+  }
 };
 
 // What a reader needs of the run that it serves.
@@ -34,5 +49,12 @@ struct ReadingPlace {
 // Only the root's filter chooses the words, and only the root has the sources.
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
                    const WordFilter& filter, Split split, const ReadingPlace& place);
+
+// The same for one part that this rank was given. The root's part alone may have `ids`.
+Corpus read_part(const InputPart& part, const TextOptions& options, const WordFilter& filter,
+                 Split split, const ReadingPlace& place, RecordIds& ids);
+
+// The root fills the corpus. All ranks get its keys and its graph, and a share of its text.
+Corpus read_on_root(const ReadingPlace& place, const std::function<void(Corpus&)>& fill);
 
 }  // namespace firth

@@ -6,12 +6,15 @@
 namespace firth {
 
 NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
-                            std::size_t threads, const Path& scratch, const Monitor& monitor) {
+                            std::size_t threads, const Path& scratch, const Monitor& monitor,
+                            const DocColumns& columns) {
   File ids = File::scratch(scratch);
   const TextOptions options{.tokenizer = tokenizer};
-  const Scan scan = scan_text(whole_input(inputs), options, threads, &ids, monitor);
+  InputPart part = whole_input(inputs);
+  part.columns = columns;
+  Scan scan = scan_text(part, options, threads, &ids, monitor);
   warn_of_undecodable(scan, options, monitor);
-  NewDocuments documents{.account = scan.account};
+  NewDocuments documents{.ids = std::move(scan.record_ids), .account = scan.account};
   std::vector<Id> new_ids(scan.words.size());
   for (Id id = 0; id < new_ids.size(); ++id) {
     new_ids[id] = find(scan.words.keys[id]).value_or(kDropped);

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "base/key_table.h"
+#include "corpus/table_chunks.h"
 #include "firth/account.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
@@ -29,14 +29,16 @@ using FindWord = std::function<std::optional<Id>(std::string_view)>;
 struct NewDocuments {
   std::vector<std::uint64_t> offsets = {0};
   std::vector<Id> words;
+  RecordIds ids;
   Account account;  // Words that `find` did not know are dropped as "unknown".
 
   Documents view() const { return {offsets, words}; }
 };
 
-// One document a line.
+// One document a line, or a row if `columns` names any.
 NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
-                            std::size_t threads, const Path& scratch, const Monitor& monitor);
+                            std::size_t threads, const Path& scratch, const Monitor& monitor,
+                            const DocColumns& columns = {});
 
 // The known words of one text, whatever its line breaks.
 std::vector<Id> encode_document(std::string_view text, Tokenizer tokenizer, const FindWord& find);

@@ -1,6 +1,7 @@
 #include "corpus/encoded_text.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace firth {
 
@@ -16,6 +17,14 @@ void EncodedText::for_each_piece(const std::function<void(std::span<Id>)>& visit
     read(first, std::min(own_.last, first + kPiece), ids);
     visit(ids);
   }
+}
+
+std::uint64_t EncodedText::count_filled_records() const {
+  std::uint64_t filled = 0;
+  std::size_t next = 0;
+  for_each_token(
+      [&](std::size_t record, Id) { filled += std::exchange(next, record + 1) <= record ? 1 : 0; });
+  return filled;
 }
 
 void EncodedText::renumber(std::span<const Id> new_ids) {

@@ -59,6 +59,8 @@ class EncodedText {
     return record;
   }
 
+  std::uint64_t count_filled_records() const;
+
   // Replaces each id by `new_ids[id]`, in place. The rank must own the whole text.
   void renumber(std::span<const Id> new_ids);
 

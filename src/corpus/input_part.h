@@ -24,6 +24,7 @@ struct InputPart {
   };
   std::vector<File> files;
   bool whole_records = false;
+  DocColumns columns;  // If any is named, the files are tables, and whole.
 };
 
 // In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has

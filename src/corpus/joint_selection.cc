@@ -46,13 +46,14 @@ std::vector<Id> absorb(Reader message, Scan& scan, Spread& spread) {
   return ids;
 }
 
-std::string describe(const Selection& selection) {
-  Writer message;
-  write_vocabulary_to(message, selection.vocabulary);
-  return message.list(selection.frequencies).take();
-}
-
 }  // namespace
+
+void share_from_root(Vocabulary& vocabulary, const Channel& channel) {
+  Writer own;
+  write_vocabulary_to(own, vocabulary);
+  const std::string message = channel.broadcast(own.take());
+  if (Reader from_root(message); !channel.is_root()) add_vocabulary_from(from_root, vocabulary);
+}
 
 Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
                          const Channel& channel) {
@@ -67,7 +68,8 @@ Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
                   [&](Reader message) { ids_of_rank.push_back(absorb(message, scan, spread)); });
   Selection selection = channel.is_root() ? filter.select(scan.words, spread) : Selection();
   scan.words = {};
-  const std::string chosen = channel.broadcast(channel.is_root() ? describe(selection) : "");
+  share_from_root(selection.vocabulary, channel);
+  share_from_root(selection.frequencies, channel);
 
   if (channel.is_root()) {
     for (std::size_t rank = 1; rank < channel.size(); ++rank) {
@@ -77,9 +79,6 @@ Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
     selection.new_ids.resize(own_words);
     return selection;
   }
-  Reader message(chosen);
-  add_vocabulary_from(message, selection.vocabulary);
-  selection.frequencies = message.vector<std::uint64_t>();
   const std::string new_ids = channel.receive(0);
   selection.new_ids = Reader(new_ids).vector<Id>();
   return selection;

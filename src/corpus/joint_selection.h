@@ -12,4 +12,12 @@ namespace firth {
 Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
                          const Channel& channel);
 
+// The other ranks' are empty, and become the same as the root's.
+void share_from_root(Vocabulary& vocabulary, const Channel& channel);
+template <class T>
+void share_from_root(std::vector<T>& items, const Channel& channel) {
+  const std::string message = channel.broadcast(Writer().list(items).take());
+  items = Reader(message).vector<T>();
+}
+
 }  // namespace firth

@@ -21,8 +21,13 @@ class Scanner {
       : part_(part),
         tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
         max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
-        ids_(ids),
-        reader_(part, tokenizer_) {}
+        ids_(ids) {
+    if (is_table(part.columns)) {
+      reader_ = std::make_unique<TableChunks>(part, scan_.record_ids);
+    } else {
+      reader_ = std::make_unique<ChunkReader>(part, tokenizer_);
+    }
+  }
 
   void work(const std::stop_token& stop) {
     Chunk chunk;
@@ -59,7 +64,7 @@ class Scanner {
   }
 
   Scan finish() {
-    scan_.sources = reader_.finish();
+    scan_.sources = reader_->finish();
     return std::move(scan_);
   }
 
@@ -69,10 +74,10 @@ class Scanner {
     const std::scoped_lock lock(reading_);
     if (full_ || read_failed_) return std::nullopt;
     read_failed_ = true;  // Stays so if the reader throws, so that no other thread reads on.
-    const bool more = reader_.next(chunk);
+    const bool more = reader_->next(chunk);
     read_failed_ = false;
     if (!more) return std::nullopt;
-    fraction_ = reader_.fraction().value_or(0);
+    fraction_ = reader_->fraction().value_or(0);
     return taken_++;
   }
 
@@ -87,9 +92,9 @@ class Scanner {
       first_byte_ = part_.files[file_].bytes.first == 0 ? 0 : chunk.position;
     }
     if (account.undecodable == 0 && !encoder.undecodable().empty()) {
-      scan_.first_undecodable =
-          fmt::format("{}, line {}", part_.files[file_].path.string(),
-                      account.records - records_before_file_ + encoder.undecodable()[0] + 1);
+      scan_.first_undecodable = fmt::format(
+          "{}, {} {}", part_.files[file_].path.string(), is_table(part_.columns) ? "row" : "line",
+          account.records - records_before_file_ + encoder.undecodable()[0] + 1);
       if (first_byte_ > 0) scan_.first_undecodable += fmt::format(" from byte {}", first_byte_);
     }
     account.undecodable += encoder.undecodable().size();
@@ -114,7 +119,7 @@ class Scanner {
   std::atomic<bool> full_ = false;
 
   std::mutex reading_;
-  ChunkReader reader_;
+  std::unique_ptr<ChunkSource> reader_;
   std::uint64_t taken_ = 0;
   bool read_failed_ = false;
 

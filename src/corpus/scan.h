@@ -7,6 +7,7 @@
 
 #include "corpus/input_part.h"
 #include "corpus/source.h"
+#include "corpus/table_chunks.h"
 #include "corpus/vocabulary.h"
 #include "firth/account.h"
 #include "firth/monitor.h"
@@ -15,6 +16,7 @@ namespace firth {
 
 struct Scan {
   Vocabulary words;  // All of them, in order of first appearance.
+  RecordIds record_ids;
   Account account;
   std::vector<Source> sources;
   std::string first_undecodable;  // Its place.

@@ -46,7 +46,8 @@ class ColumnPace final : public Pace {
   void work(std::size_t thread, const std::stop_token& stop) {
     const Channel& channel = channels_[thread];
     Worker worker = course_.parameters.store().worker();
-    std::vector<std::uint32_t> uses(course_.objective.rows());
+    std::vector<std::uint32_t> uses(
+        std::ranges::max(course_.parameters.tables(), {}, &TableOptions::rows).rows);
     double waited = 0;
     const auto add_up = [&](std::span<float> scores) {
       const Stopwatch stopwatch;
@@ -63,7 +64,7 @@ class ColumnPace final : public Pace {
       const Lease outputs = worker.lease(kOutputTable, plan.outputs);
       const Batch batch =
           course_.batch(plan, rows_of(inputs), inputs.slots(), rows_of(outputs), outputs.slots());
-      course_.finish(plan, train_rounds_in_parts(batch, minibatch_length(plan, uses), add_up));
+      course_.finish(plan, train_rounds_in_parts(batch, minibatch_length(batch, uses), add_up));
     }
     waited_ += waited;
   }
@@ -82,19 +83,19 @@ class ColumnPace final : public Pace {
   }
 
   // `uses` is zeros before and after.
-  static std::size_t minibatch_length(const Plan& plan, std::vector<std::uint32_t>& uses) {
+  static std::size_t minibatch_length(const Batch& batch, std::vector<std::uint32_t>& uses) {
     std::uint32_t most = 1;
     std::uint64_t pairs = 1;
-    for (const Id key : plan.outputs) {
+    for (const Slot key : batch.outputs) {
       pairs += 2 * uses[key];
       most = std::max(most, ++uses[key]);
     }
-    for (const Id key : plan.outputs) uses[key] = 0;
+    for (const Slot key : batch.outputs) uses[key] = 0;
     const double typical =
-        static_cast<double>(pairs) / static_cast<double>(plan.outputs.size() + 1);
+        static_cast<double>(pairs) / static_cast<double>(batch.outputs.size() + 1);
     const double share = std::min(kMostRecurrences / most, kTypicalRecurrences / typical);
     return static_cast<std::size_t>(
-        std::clamp(share * static_cast<double>(plan.rounds.size()), 1.0, kLongestMinibatch));
+        std::clamp(share * static_cast<double>(batch.rounds.size()), 1.0, kLongestMinibatch));
   }
 
   Course course_;

@@ -14,7 +14,7 @@ namespace firth {
 
 // Threads may share it.
 struct Course {
-  const WordOptions& options;
+  const Recipe& recipe;
   const Examples& examples;
   const Objective& objective;
   Parameters& parameters;

@@ -1,4 +1,4 @@
-// The defaults of word vectors that depend on other settings, on --init or on the text.
+// The defaults of vector models that depend on other settings, on --init or on the input.
 #pragma once
 
 #include "corpus/corpus.h"
@@ -6,12 +6,20 @@
 
 namespace firth {
 
-// Sets all but `subsample`, and refuses settings that contradict each other or `init`, if not null.
+// These set the defaults that need no input, and refuse settings that contradict each other or
+// `init`, if not null.
 void settle_options(WordOptions& options, const ModelFile* init);
+void settle_options(DocOptions& options, const ModelFile* init);
+void settle_options(GraphOptions& options, const ModelFile* init);
+void settle_options(ItemOptions& options, const ModelFile* init);
 
-// Refuses settings that the ranks or the placement cannot follow.
-void check_resources(const WordOptions& options, const Resources& resources);
+// These set the rest.
+void fit_options(VectorOptions& options, const Corpus& corpus);
+void fit_options(GraphOptions& options, const Corpus& corpus);
+void fit_options(ItemOptions& options, const Corpus& corpus);
 
-double default_subsample(const Corpus& corpus);
+// These refuse settings that the ranks or the placement cannot follow.
+void check_resources(const VectorOptions& options, const Resources& resources);
+void check_resources(const DocOptions& options, const Resources& resources);
 
 }  // namespace firth

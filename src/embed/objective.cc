@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace firth {
 namespace {
@@ -29,14 +30,22 @@ Objective::Objective(std::span<const std::uint64_t> counts,
   if (hierarchical_) tree_ = HuffmanTree(counts);
 }
 
-void Objective::choose_outputs(Plan& plan, Random& random) const {
-  plan.negatives.resize(plan.rounds.size() * negatives_);
+void Objective::choose_outputs(Plan& plan, Random& random, std::size_t shared_by) const {
+  std::size_t served = 0;
+  const auto needs_new_negatives = [&](const Round& round) {
+    served += round.inputs();
+    const bool fresh = served == round.inputs() || served > shared_by;
+    if (fresh) served = round.inputs();
+    return fresh;
+  };
+  plan.negatives.resize(std::ranges::count_if(plan.rounds, needs_new_negatives) * negatives_);
+  served = 0;
   if (noise_) noise_->draw(plan.negatives, random.next(), negatives_);
 
-  constexpr std::size_t kLongestPath = 160;  // 64-bit counts allow no deeper tree.
   const std::size_t most = 1 + negatives_ + (hierarchical_ ? kLongestPath : 0);
   const auto first_node = static_cast<Id>(word_rows());
-  const Id* drawn = plan.negatives.data();
+  const Id* next = plan.negatives.data();
+  std::span<const Id> drawn;
   const Id* target = plan.targets.data();
   std::size_t total = 0;
   for (Round& round : plan.rounds) {
@@ -53,8 +62,8 @@ void Objective::choose_outputs(Plan& plan, Random& random) const {
     };
     const Id word = *target++;
     if (negatives_ > 0) add(word, 1);
-    for (const Id noise : std::span(drawn, negatives_)) add(noise, noise == word ? 0 : -1);
-    drawn += negatives_;
+    if (needs_new_negatives(round)) drawn = {std::exchange(next, next + negatives_), negatives_};
+    for (const Id noise : drawn) add(noise, noise == word ? 0 : -1);
     if (hierarchical_)
       tree_.walk(word, [&](Id node, std::int8_t sign) { add(first_node + node, sign); });
     round.outputs = count;

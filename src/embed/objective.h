@@ -14,6 +14,8 @@ namespace firth {
 
 class Objective {
  public:
+  static constexpr std::size_t kLongestPath = 160;  // 64-bit counts allow no deeper tree.
+
   // The tree follows the words' counts. Negatives follow their frequencies raised to the options'
   // power, and a word of frequency 0 is never one.
   Objective(std::span<const std::uint64_t> counts, std::span<const std::uint64_t> frequencies,
@@ -25,8 +27,9 @@ class Objective {
   std::size_t rows() const { return word_rows() + tree_rows(); }
   const HuffmanTree& tree() const { return tree_; }
 
-  // Gives each round of the plan its outputs, for its target.
-  void choose_outputs(Plan& plan, Random& random) const;
+  // Gives each round of the plan its outputs, for its target. Neighbouring rounds keep the same
+  // negatives as long as they have no more than `shared_by` inputs between them.
+  void choose_outputs(Plan& plan, Random& random, std::size_t shared_by = 0) const;
 
  private:
   std::size_t words_;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kernels/nearest.h"
 #include "model/vector_tables.h"
 
 namespace firth {
@@ -11,55 +12,64 @@ namespace {
 
 const std::string kSquaresPrefix = "state.squares.";
 
+std::string gathered(const ByteStream& stream) {
+  std::string all;
+  stream([&](std::string_view bytes) { all += bytes; });
+  return all;
+}
+
 }  // namespace
 
 void fail_diverged(double rate) {
   fail<Error>("training diverged at --rate {}; use a lower rate", rate);
 }
 
-Parameters::Parameters(const Vocabulary& vocabulary, const Objective& objective,
-                       const WordOptions& options, const Resources& resources)
-    : vocabulary_(vocabulary),
+Parameters::Parameters(const Subject& subject, const Vocabulary& words, const Objective& objective,
+                       const Resources& resources)
+    : subject_(subject),
       objective_(objective),
-      dim_(options.dim.value()),
-      rate_(options.rate.value()),
-      adagrad_(options.optimizer == Optimizer::kAdagrad),
+      parts_(list_parts(words)),
+      dim_(subject.recipe.dim.value()),
+      rate_(subject.recipe.rate.value()),
+      adagrad_(subject.recipe.optimizer == Optimizer::kAdagrad),
       channel_(resources.group),
       by_columns_(resources.placement == Placement::kColumns),
       columns_(by_columns_ ? share_of(dim_, channel_.rank(), channel_.size()) : Share{0, dim_}),
-      tables_(make_tables(options)),
+      tables_(make_tables(subject.recipe)),
       store_(by_columns_ ? Group() : resources.group, tables_,
              {.placement = by_columns_ ? Placement::kAuto : resources.placement}),
-      trained_(vocabulary.size()) {}
+      trained_(tables_[kInputTable].rows) {}
 
-std::vector<TableOptions> Parameters::make_tables(const WordOptions& options) const {
+std::vector<TableOptions> Parameters::make_tables(const Recipe& recipe) const {
   const std::size_t squares = adagrad_ ? padded<float>(own_dim()) : 0;
   std::vector tables(2, TableOptions{.width = adagrad_ ? 2 * squares : own_dim(),
                                      .merge = Merge::kDamped,
                                      .compact = true,
                                      .state_columns = squares});
-  tables[kInputTable].rows = vocabulary_.size();
-  tables[kInputTable].steps_per_use = 6;  // An input meets about so many outputs.
-  tables[kOutputTable].rows = objective_.rows();
-
-  // Averaging shrinks the noise that breaks the symmetry, so the members of a bag start larger.
-  const auto dim = static_cast<float>(dim_);
-  const float spread = options.method == WordMethod::kCbow ? 1.4F / std::sqrt(dim) : 2 / dim;
-  tables[kInputTable].initial = [seed = options.seed, columns = columns_, spread](
-                                    Key key, std::span<float> row) {
-    Random random(seed, Stream::kInitialRow, key);
-    random.skip(columns.first);
-    for (float& value : row.first(columns.size())) value = (random.uniform() - 0.5F) * spread;
+  for (const Part& part : parts_) tables[part.table].rows += part.rows;
+  tables[kInputTable].steps_per_use = recipe.steps_per_input * recipe.merge_haste;
+  tables[kOutputTable].steps_per_use = recipe.merge_haste;
+  tables[kInputTable].initial = [this](Key key, std::span<float> row) {
+    std::size_t part = 0;
+    while (key >= parts_[part].first_row + parts_[part].rows) ++part;
+    const float spread = subject_.inputs[part].spread;
+    Random random(subject_.recipe.seed, Stream::kInitialRow, key);
+    random.skip(columns_.first);
+    for (float& value : row.first(columns_.size())) value = (random.uniform() - 0.5F) * spread;
   };
   return tables;
 }
 
-std::vector<Parameters::Part> Parameters::parts() const {
-  const std::size_t word_rows = objective_.word_rows();
-  std::vector<Part> all = {
-      {kVectorsTensor, kInputTable, 0, vocabulary_.size()},
-      {kOutputTensor, kOutputTable, 0, word_rows},
-      {kTreeTensor, kOutputTable, static_cast<Id>(word_rows), objective_.tree_rows()}};
+std::vector<Parameters::Part> Parameters::list_parts(const Vocabulary& words) const {
+  std::vector<Part> all;
+  for (Id first = 0; const InputRows& rows : subject_.inputs) {
+    all.push_back({rows.tensor, kInputTable, first, rows.keys->size(), rows.keys});
+    first += rows.keys->size();
+  }
+  const std::size_t word_rows = subject_.has_outputs ? objective_.word_rows() : 0;
+  all.push_back({kOutputTensor, kOutputTable, 0, word_rows, &words});
+  all.push_back(
+      {kTreeTensor, kOutputTable, static_cast<Id>(word_rows), objective_.tree_rows(), &words});
   std::erase_if(all, [](const Part& part) { return part.rows == 0; });
   return all;
 }
@@ -90,20 +100,27 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
   }
 }
 
+void Parameters::load_flags(const ModelFile& model, const Part& part, std::span<const Id> new_ids) {
+  if (part.table != kInputTable) return;
+  const std::size_t count = new_ids.empty() ? part.rows : new_ids.size();
+  const auto stored = model.table<std::uint8_t>(flags_name(part.tensor), count).all();
+  for (Id id = 0; id < count; ++id)
+    trained_[part.first_row + (new_ids.empty() ? id : new_ids[id])] = stored[id];
+}
+
 void Parameters::inherit(const ModelFile& model, const Monitor& monitor) {
-  const Vocabulary old = model.vocabulary();
-  std::vector<Id> new_ids(old.size());
-  const auto was_trained = trained_flags(model).all();
-  for (Id id = 0; id < old.size(); ++id) {
-    new_ids[id] = vocabulary_.keys.find(old.keys[id]).value();
-    trained_[new_ids[id]] = was_trained[id];
-  }
-  for (const Part& part : parts()) {
-    if (!model.has(part.tensor)) {
-      warn(monitor, "{} has no {} vectors, so those start from zero", model.name(), part.tensor);
+  for (const Part& part : parts_) {
+    const StoredKeys& old = keys_of_table(model, part.tensor);
+    std::vector<Id> new_ids(old.size());
+    for (Id id = 0; id < old.size(); ++id) new_ids[id] = part.keys->keys.find(old[id]).value();
+    if (!model.has(part.tensor) || model.view<float>(part.tensor).width() != dim_) {
+      warn(monitor, "{} has no {} table that fits, so those rows start afresh", model.name(),
+           part.tensor);
     } else if (part.tensor != kTreeTensor) {
       load(model, part, false, new_ids);
-    } else if (std::ranges::is_sorted(new_ids) && HuffmanTree(old.counts) == objective_.tree()) {
+      load_flags(model, part, new_ids);
+    } else if (std::ranges::is_sorted(new_ids) &&
+               HuffmanTree(old.counts().all()) == objective_.tree()) {
       load(model, part, false);
     } else {
       warn(monitor, "the new counts give a new Huffman tree, whose nodes start from zero");
@@ -113,10 +130,11 @@ void Parameters::inherit(const ModelFile& model, const Monitor& monitor) {
 }
 
 void Parameters::restore(const ModelFile& checkpoint) {
-  for (const Part& part : parts()) load(checkpoint, part, true);
+  for (const Part& part : parts_) {
+    load(checkpoint, part, true);
+    load_flags(checkpoint, part);
+  }
   store_.flush();
-  const auto flags = trained_flags(checkpoint).all();
-  trained_.assign(flags.begin(), flags.end());
 }
 
 void Parameters::settle() {
@@ -130,58 +148,97 @@ void Parameters::settle() {
 }
 
 ByteStream Parameters::stream_own(const Part& part, Share rows, std::size_t first_column) const {
-  return [=, this](const Sink& sink) {
+  return [=, &part, this](const Sink& sink) {
     Worker worker = store_.worker();
-    for (std::size_t first = rows.first; first < rows.last; first += rows_at_once()) {
-      std::vector<Key> keys(std::min(rows_at_once(), rows.last - first));
-      std::iota(keys.begin(), keys.end(), part.first_row + first);
-      const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
-      int faults = 0;
-      for (const float value : pulled) faults |= std::isfinite(value) ? 0 : 1;
-      if (faults != 0) fail_diverged(rate_);
-      for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width)
-        sink(bytes_of(std::span(pulled).subspan(at, columns_.size())));
-    }
+    std::vector<Key> keys(rows.size());
+    std::iota(keys.begin(), keys.end(), part.first_row + rows.first);
+    const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
+    int faults = 0;
+    for (const float value : pulled) faults |= std::isfinite(value) ? 0 : 1;
+    if (faults != 0) fail_diverged(rate_);
+    for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width)
+      sink(bytes_of(std::span(pulled).subspan(at, columns_.size())));
   };
 }
 
-ByteStream Parameters::stream_whole(const Part& part, std::size_t first_column,
-                                    Funnel& funnel) const {
-  if (!by_columns_) return stream_own(part, {0, part.rows}, first_column);
-  std::vector<ByteStream> batches;  // Each has one rank's columns of some rows, then the next's.
+std::vector<ByteStream> Parameters::batches(const Part& part, std::size_t first_column,
+                                            Funnel& funnel) const {
+  std::vector<ByteStream> all;
   for (std::size_t first = 0; first < part.rows; first += rows_at_once()) {
     const Share rows = {first, std::min(part.rows, first + rows_at_once())};
-    batches.push_back(funnel.join(stream_own(part, rows, first_column)));
-  }
-  return [batches, this](const Sink& sink) {
-    for (const ByteStream& batch : batches) {
-      std::string slices;
-      batch([&](std::string_view bytes) { slices += bytes; });
-      const std::size_t rows = slices.size() / (dim_ * sizeof(float));
-      for (std::size_t row = 0; row < rows; ++row) {
+    const ByteStream own = stream_own(part, rows, first_column);
+    // The funnel gives one rank's columns of the rows, and then the next's.
+    all.push_back(!by_columns_ ? own : [rows, joined = funnel.join(own), this](const Sink& sink) {
+      const std::string slices = gathered(joined);
+      for (std::size_t row = 0; row < rows.size(); ++row) {
         for (std::size_t rank = 0; rank < channel_.size(); ++rank) {
           const Share columns = share_of(dim_, rank, channel_.size());
-          const std::size_t at = rows * columns.first + row * columns.size();
+          const std::size_t at = rows.size() * columns.first + row * columns.size();
           sink(std::string_view(slices).substr(at * sizeof(float), columns.size() * sizeof(float)));
         }
       }
-    }
-  };
+    });
+  }
+  return all;
 }
 
 void Parameters::save(ModelDraft& draft, bool state, Funnel& funnel) const {
-  for (const bool squares : {false, true}) {
-    for (const Part& part : parts()) {
+  for (const Part& part : parts_) {
+    for (const bool squares : {false, true}) {
       if (squares && !(state && adagrad_)) continue;
-      draft.tensors.push_back(streamed_tensor<float>(
-          (squares ? kSquaresPrefix : "") + part.tensor, {part.rows, dim_},
-          stream_whole(part, squares ? tables_[part.table].state_columns : 0, funnel)));
+      const auto stream = [all = batches(part, squares ? tables_[part.table].state_columns : 0,
+                                         funnel)](const Sink& sink) {
+        for (const ByteStream& batch : all) batch(sink);
+      };
+      draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.tensor,
+                                                     {part.rows, dim_}, stream));
     }
+    if (part.table == kInputTable)
+      draft.tensors.push_back(tensor_of(flags_name(part.tensor), flags(part)));
   }
-  draft.tensors.push_back(tensor_of(kTrainedTensor, std::span(trained_)));
+  if (std::ranges::count(parts_, kVectorsTensor, &Part::tensor) == 0) save_joined(draft, funnel);
   draft.account.untrained = untrained();
 }
 
-std::size_t Parameters::untrained() const { return std::ranges::count(trained_, 0); }
+// A part in which a key is untrained adds zeros, and not noise.
+void Parameters::save_joined(ModelDraft& draft, Funnel& funnel) const {
+  const std::span<const Part> parts = std::span(parts_).first(subject_.inputs.size());
+  std::vector<std::vector<ByteStream>> sources;
+  for (const Part& part : parts) sources.push_back(batches(part, 0, funnel));
+  const auto stream = [=, this](const Sink& sink) {
+    Matrix<float> unit(1, dim_);
+    std::vector<std::string> pieces(parts.size());
+    for (std::size_t key = 0; key < subject_.keys->size(); ++key) {
+      for (std::size_t i = 0; i < parts.size(); ++i) {
+        if (key % rows_at_once() == 0) pieces[i] = gathered(sources[i][key / rows_at_once()]);
+        const auto* const rows = reinterpret_cast<const float*>(pieces[i].data());
+        copy_unit({rows + key % rows_at_once() * dim_, dim_}, unit[0]);
+        if (flags(parts[i])[key] == 0) std::ranges::fill(unit[0], 0.0F);
+        sink(bytes_of(unit[0]));
+      }
+    }
+  };
+  const std::size_t keys = subject_.keys->size();
+  draft.tensors.push_back(
+      streamed_tensor<float>(kVectorsTensor, {keys, parts.size() * dim_}, stream));
+  draft.tensors.push_back(streamed_tensor<std::uint8_t>(
+      flags_name(kVectorsTensor), {keys},
+      [all = flags_of_keys()](const Sink& sink) { sink(bytes_of(std::span(all))); }));
+}
+
+std::span<const std::uint8_t> Parameters::flags(const Part& part) const {
+  return std::span(trained_).subspan(part.first_row, part.rows);
+}
+
+std::vector<std::uint8_t> Parameters::flags_of_keys() const {
+  std::vector<std::uint8_t> any(subject_.keys->size());
+  for (const Part& part : parts_) {
+    if (part.table == kInputTable && part.keys == subject_.keys)
+      std::ranges::transform(any, flags(part), any.begin(), std::bit_or());
+  }
+  return any;
+}
+
+std::size_t Parameters::untrained() const { return std::ranges::count(flags_of_keys(), 0); }
 
 }  // namespace firth

@@ -8,6 +8,7 @@
 
 #include "base/share.h"
 #include "embed/objective.h"
+#include "embed/subject.h"
 #include "firth/store.h"
 #include "model/trainer.h"
 
@@ -22,9 +23,9 @@ inline Rows rows_of(const Lease& lease) { return {lease.base(), lease.stride()};
 
 class Parameters {
  public:
-  // Input rows start small and random, and output rows at zero. The vocabulary and the objective
-  // must outlive this.
-  Parameters(const Vocabulary& vocabulary, const Objective& objective, const WordOptions& options,
+  // Input rows start small and random, and output rows at zero. The subject, the words that it
+  // predicts and the objective must outlive this.
+  Parameters(const Subject& subject, const Vocabulary& words, const Objective& objective,
              const Resources& resources);
 
   // Takes the rows of the keys that `model` has, wherever they are in this vocabulary.
@@ -39,7 +40,7 @@ class Parameters {
     const std::atomic_ref flag(trained_[key]);
     if (flag.load(std::memory_order_relaxed) == 0) flag.store(1, std::memory_order_relaxed);
   }
-  std::size_t untrained() const;
+  std::size_t untrained() const;  // Of the model's keys.
 
   const Store& store() const { return store_; }
   const std::vector<TableOptions>& tables() const { return tables_; }
@@ -53,17 +54,24 @@ class Parameters {
     std::size_t table;
     Id first_row;
     std::size_t rows;
+    const Vocabulary* keys;
   };
-  std::vector<TableOptions> make_tables(const WordOptions& options) const;
-  std::vector<Part> parts() const;
+  std::vector<Part> list_parts(const Vocabulary& words) const;
+  std::vector<TableOptions> make_tables(const Recipe& recipe) const;
+  void load_flags(const ModelFile& model, const Part& part, std::span<const Id> new_ids = {});
   // The model's row i goes to the part's row `new_ids[i]`, or to row i if there are no new ids.
   void load(const ModelFile& model, const Part& part, bool state, std::span<const Id> new_ids = {});
   ByteStream stream_own(const Part& part, Share rows, std::size_t first_column) const;
-  ByteStream stream_whole(const Part& part, std::size_t first_column, Funnel& funnel) const;
+  // Each streams the next `rows_at_once` whole rows.
+  std::vector<ByteStream> batches(const Part& part, std::size_t first_column, Funnel& funnel) const;
   std::size_t rows_at_once() const;
+  std::span<const std::uint8_t> flags(const Part& part) const;
+  std::vector<std::uint8_t> flags_of_keys() const;
+  void save_joined(ModelDraft& draft, Funnel& funnel) const;
 
-  const Vocabulary& vocabulary_;
+  const Subject& subject_;
   const Objective& objective_;
+  std::vector<Part> parts_;  // Those of the input table come first.
   std::size_t dim_;
   double rate_;
   bool adagrad_;

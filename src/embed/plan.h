@@ -26,6 +26,9 @@ struct Plan {
   std::vector<Id> negatives;
   std::vector<Id> outputs;
   std::vector<std::int8_t> signs;
+  // The outputs are rows of the input table, and their keys follow the inputs in place of
+  // `outputs`.
+  bool tied = false;
 };
 
 }  // namespace firth

@@ -6,39 +6,38 @@
 
 #include "base/fail.h"
 #include "base/json.h"
-#include "base/option_lists.h"
 #include "text/word_breaker.h"
 
 namespace firth {
 
-VectorTrainer::VectorTrainer(const Corpus& corpus, const WordOptions& options,
-                             const Resources& resources)
+VectorTrainer::VectorTrainer(const Corpus& corpus, Subject subject, const Resources& resources)
     : corpus_(corpus),
-      options_(options),
+      subject_(std::move(subject)),
       by_columns_(resources.placement == Placement::kColumns),
       channel_(resources.group),
-      windows_(corpus, options),
-      objective_(corpus.vocabulary.counts, corpus.frequencies, options, resources.group),
-      parameters_(corpus.vocabulary, objective_, options, resources),
-      schedule_(windows_.blocks(),
-                by_columns_ ? Share{0, windows_.blocks()} : windows_.own_blocks(), options.epochs,
-                options.seed, by_columns_ ? Group() : resources.group) {
+      objective_(corpus.vocabulary.counts, corpus.frequencies, subject_.recipe, resources.group),
+      parameters_(subject_, corpus.vocabulary, objective_, resources),
+      schedule_(
+          subject_.examples->blocks(),
+          by_columns_ ? Share{0, subject_.examples->blocks()} : subject_.examples->own_blocks(),
+          subject_.recipe.epochs, subject_.recipe.seed, by_columns_ ? Group() : resources.group) {
   if (objective_.rows() == 0) {
     fail<DataError>("--hierarchical needs at least two distinct words, and the input has one");
   }
-  const auto make_pace = by_columns_             ? column_pace
-                         : options.deterministic ? lockstep_pace
-                                                 : free_pace;
-  pace_ = make_pace({options_, windows_, objective_, parameters_, schedule_}, resources);
+  const auto make_pace = by_columns_                     ? column_pace
+                         : subject_.recipe.deterministic ? lockstep_pace
+                                                         : free_pace;
+  pace_ = make_pace({subject_.recipe, *subject_.examples, objective_, parameters_, schedule_},
+                    resources);
 }
 
 void VectorTrainer::inherit(const ModelFile& model, const Monitor& monitor) {
   parameters_.inherit(model, monitor);
-  WordOptions before = options_;
-  options_from_json(model.section("options"), options_of(before));
-  if (before.method != options_.method)
-    warn(monitor, "{} was trained with the other --method", model.name());
-  if (options_.tokenizer != Tokenizer::kWords || model.tokenizer() == Tokenizer::kWords) return;
+  Json now = Json::parse(subject_.options);
+  Json before = model.section("options");
+  if (before.contains("method") && before["method"] != now["method"])
+    warn(monitor, "{} was trained with another --method", model.name());
+  if (now["tokenizer"] != "words" || model.tokenizer() == Tokenizer::kWords) return;
   for (std::size_t id = 0; id < model.size(); ++id) {
     if (fold(model.key(id)) == model.key(id)) continue;
     warn(monitor,
@@ -71,10 +70,12 @@ Placement VectorTrainer::placement() const {
 }
 
 ModelDraft VectorTrainer::draft(bool state, Funnel& funnel) const {
-  ModelDraft draft("words", corpus_.vocabulary);
+  ModelDraft draft(subject_.kind, *subject_.keys);
   draft.account = corpus_.account;
-  WordOptions options = options_;
-  draft.set("options", options_to_json(options_of(options)));
+  draft.set("options", Json::parse(subject_.options));
+  if (subject_.keys != &corpus_.vocabulary)
+    std::ranges::move(key_tensors(corpus_.vocabulary, kWordsPrefix),
+                      std::back_inserter(draft.tensors));
   parameters_.save(draft, state, funnel);
   schedule_.save(draft, state);
   return draft;
@@ -82,30 +83,22 @@ ModelDraft VectorTrainer::draft(bool state, Funnel& funnel) const {
 
 void VectorTrainer::review(const Monitor& monitor) const {
   if (schedule_.predictions() == 0) {
-    std::size_t lines = 0;  // That have a word.
-    std::size_t next_line = 0;
-    corpus_.text.for_each_token(
-        [&](std::size_t line, Id) { lines += std::exchange(next_line, line + 1) <= line ? 1 : 0; });
-    if (channel_.sum(lines) + corpus_.account.records == corpus_.text.size()) {
-      fail<DataError>(
-          "nothing was trained: no line has two kept words; put a sentence on each line");
-    }
-    warn(monitor, "nothing was trained: --subsample {} removed too much of so small a text",
-         options_.subsample.value());
+    if (!subject_.examples->has_examples(channel_))
+      fail<DataError>("nothing was trained: {}", subject_.why_nothing);
+    warn(monitor, "nothing was trained: --subsample {} removed too much of so small an input",
+         subject_.recipe.subsample.value());
   }
   if (const std::size_t untrained = parameters_.untrained(); untrained > 0) {
-    warn(monitor,
-         "{} of {} words never met another word on a line, or --subsample removed them; "
-         "their vectors are random, and flagged as untrained",
-         untrained, corpus_.vocabulary.size());
+    warn(monitor, "{} of {} {}; their vectors mean nothing, and are flagged as untrained",
+         untrained, subject_.keys->size(), subject_.why_untrained);
   }
   // Scores of zero lose log 2 on each output, and a Huffman path is on average no longer than this.
-  const double path = options_.hierarchical ? 2 + std::log2(corpus_.vocabulary.size()) : 0;
+  const double path = subject_.recipe.hierarchical ? 2 + std::log2(corpus_.vocabulary.size()) : 0;
   const double guessing =
-      std::numbers::ln2 * (1 + static_cast<double>(options_.negative.value()) + path);
+      std::numbers::ln2 * (1 + static_cast<double>(subject_.recipe.negative.value()) + path);
   if (const double loss = progress().loss.value_or(0); loss > 1.1 * guessing) {
     warn(monitor, "the last loss, {:.3g}, is worse than guessing; --rate {} is too high", loss,
-         options_.rate.value());
+         subject_.recipe.rate.value());
   }
 }
 

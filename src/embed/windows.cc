@@ -1,18 +1,17 @@
 #include "embed/windows.h"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "corpus/encoded_text.h"
 
 namespace firth {
 namespace {
 
-// Small blocks shuffle well and end promptly. Wide windows and many negatives get smaller ones
-// still, which bounds a plan's memory.
-std::size_t block_length(const WordOptions& options) {
-  const std::size_t rounds = divide_up(2 * options.window, kMaxSeparateInputs);
-  const std::size_t outputs = 1 + options.negative.value() + (options.hierarchical ? 16 : 0);
-  return std::clamp<std::size_t>((1 << 20) / (rounds * outputs), 4, 8192);
+void take_targets(Plan& plan) {
+  plan.targets.resize(plan.rounds.size());
+  std::ranges::transform(plan.rounds, plan.targets.begin(),
+                         [&](const Round& round) { return plan.inputs[round.centre]; });
 }
 
 }  // namespace
@@ -22,92 +21,112 @@ double keep_probability(double share, double subsample) {
   return std::min(1.0, std::sqrt(subsample / share) + subsample / share);
 }
 
-Windows::Windows(const Corpus& corpus, const WordOptions& options)
-    : text_(corpus.text),
-      window_(static_cast<std::uint32_t>(options.window)),
-      most_inputs_(options.method == WordMethod::kCbow ? 2 * window_ : kMaxSeparateInputs),
-      blocks_(divide_up(text_.size(), block_length(options))) {
-  const double total = std::accumulate(corpus.frequencies.begin(), corpus.frequencies.end(), 0.0);
-  for (const std::uint64_t frequency : corpus.frequencies) {
+// Small blocks shuffle well and end promptly. Wide windows and many negatives get smaller ones
+// still, which bounds a plan's memory.
+std::size_t block_length(const Recipe& recipe) {
+  const std::size_t rounds = divide_up(2 * recipe.window, kMaxSeparateInputs);
+  const std::size_t outputs = 1 + recipe.negative.value() + (recipe.hierarchical ? 16 : 0);
+  return std::clamp<std::size_t>((1 << 20) / (rounds * outputs), 4, 8192);
+}
+
+Windows::Windows(std::span<const std::uint64_t> frequencies, const Recipe& recipe)
+    : window_(static_cast<std::uint32_t>(recipe.window)),
+      full_reach_(recipe.full_reach),
+      most_inputs_(recipe.bag ? 2 * window_ + 1 : kMaxSeparateInputs) {
+  const double total = std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
+  for (const std::uint64_t frequency : frequencies) {
     const double keep =
-        keep_probability(static_cast<double>(frequency) / total, options.subsample.value());
+        keep_probability(static_cast<double>(frequency) / total, recipe.subsample.value());
     keep_below_.push_back(static_cast<std::uint32_t>(keep * 0xFFFFFFFF));
   }
 }
 
-std::uint64_t Windows::boundary(std::size_t block) const {
-  return static_cast<std::uint64_t>(static_cast<__uint128_t>(text_.size()) * block / blocks_);
-}
-
-Share Windows::own_blocks() const {
-  const auto first_from = [this](__uint128_t position) {
-    return static_cast<std::uint64_t>((position * blocks_ + text_.size() - 1) / text_.size());
-  };
-  return {first_from(text_.own().first), first_from(text_.own().last)};
-}
-
-Share Windows::with_margins(std::size_t block) const {
-  const std::uint64_t margin = 32 + 8 * std::uint64_t{window_};  // Subsampling thins it too.
-  return {boundary(block) - std::min(margin, boundary(block)),
-          std::min(text_.size(), boundary(block + 1) + margin)};
-}
-
-void Windows::load(Plan& plan) const {
-  const Share stretch = with_margins(plan.task.block);
-  text_.read(stretch.first, stretch.last, plan.text);
-}
-
-void Windows::arrange(Plan& plan, Random& random) const {
-  const std::size_t block = plan.task.block;
-  const std::uint64_t start = with_margins(block).first;
-  std::vector<Id>& words = plan.inputs;
-  words.swap(plan.text);
-
-  for (const Id word : words) __builtin_prefetch(&keep_below_[word == kEndOfRecord ? 0 : word]);
-
-  // Subsample in place, without a branch on the coin.
-  std::vector<std::uint32_t> line_ends;
+// In place, without a branch on the coin.
+Windows::Layout Windows::thin(std::vector<Id>& keys, Share centres, Random& random) const {
+  for (const Id key : keys) __builtin_prefetch(&keep_below_[key == kEndOfRecord ? 0 : key]);
+  std::vector<std::uint32_t> ends;
   std::uint32_t kept = 0;
   const auto keep = [&](std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; ++at) {
-      const Id word = words[at];
-      if (word == kEndOfRecord) {
-        line_ends.push_back(kept);
+      const Id key = keys[at];
+      if (key == kEndOfRecord) {
+        ends.push_back(kept);
       } else {
-        words[kept] = word;
-        kept += static_cast<std::uint32_t>(random.next()) <= keep_below_[word] ? 1 : 0;
+        keys[kept] = key;
+        kept += static_cast<std::uint32_t>(random.next()) <= keep_below_[key] ? 1 : 0;
       }
     }
     return kept;
   };
-  const std::uint32_t first_centre = keep(0, boundary(block) - start);
-  const std::uint32_t last_centre = keep(boundary(block) - start, boundary(block + 1) - start);
-  line_ends.push_back(keep(boundary(block + 1) - start, words.size()));
-  words.resize(kept);
-
-  plan.rounds.clear();
-  std::uint32_t line_start = 0;
-  for (const std::uint32_t line_end : line_ends) {
-    const std::uint32_t stop = line_end - line_start < 2 ? 0 : std::min(line_end, last_centre);
-    for (std::uint32_t centre = std::max(line_start, first_centre); centre < stop; ++centre) {
-      const auto reach = static_cast<std::uint32_t>(1 + random.below(window_));
-      add_rounds(centre - std::min(reach, centre - line_start), centre,
-                 std::min(line_end, centre + reach + 1), plan);
-    }
-    line_start = line_end;
-  }
-  plan.targets.resize(plan.rounds.size());
-  std::ranges::transform(plan.rounds, plan.targets.begin(),
-                         [&](const Round& round) { return words[round.centre]; });
+  const std::uint32_t first_centre = keep(0, centres.first);
+  const std::uint32_t last_centre = keep(centres.first, centres.last);
+  ends.push_back(keep(centres.last, keys.size()));
+  keys.resize(kept);
+  return {std::move(ends), first_centre, last_centre};
 }
 
-void Windows::add_rounds(std::uint32_t first, std::uint32_t centre, std::uint32_t last,
-                         Plan& plan) const {
-  while (last - first > most_inputs_ + (first <= centre && centre < last ? 1 : 0)) {
-    plan.rounds.push_back({first, centre, first + most_inputs_, 0});
-    first += most_inputs_;
+inline Round Windows::window(std::uint32_t start, std::uint32_t centre, std::uint32_t end,
+                             Random& random) const {
+  const auto reach = full_reach_ ? window_ : static_cast<std::uint32_t>(1 + random.below(window_));
+  return {centre - std::min(reach, centre - start), centre, std::min(end, centre + reach + 1), 0};
+}
+
+inline void Windows::add_rounds(Round round, Plan& plan) const {
+  for (; round.inputs() > most_inputs_; round.first += most_inputs_)
+    plan.rounds.push_back({round.first, round.centre, round.first + most_inputs_, 0});
+  plan.rounds.push_back(round);
+}
+
+void Windows::arrange(Plan& plan, Share centres, Random& random) const {
+  const Layout layout = thin(plan.inputs, centres, random);
+  plan.rounds.clear();
+  std::uint32_t start = 0;
+  for (const std::uint32_t end : layout.ends) {
+    const std::uint32_t stop = end - start < 2 ? 0 : std::min(end, layout.last_centre);
+    for (std::uint32_t centre = std::max(start, layout.first_centre); centre < stop; ++centre)
+      add_rounds(window(start, centre, end, random), plan);
+    start = end;
   }
-  plan.rounds.push_back({first, centre, last, 0});
+  take_targets(plan);
+}
+
+// A round's inputs must lie side by side, so each gets a list of its own after the sequences.
+void Windows::arrange(Plan& plan, Share centres, std::span<const Id> documents, bool context,
+                      Random& random) const {
+  std::vector<Id>& inputs = plan.inputs;
+  const Layout layout = thin(inputs, centres, random);
+  const std::vector<Id> words = inputs;
+  if (!context) inputs.clear();
+  plan.rounds.clear();
+  plan.targets.clear();
+  for (std::uint32_t line = 0, start = 0; line < layout.ends.size(); start = layout.ends[line++]) {
+    const std::uint32_t end = layout.ends[line];
+    const Share own = Share{start, end}.within({layout.first_centre, layout.last_centre});
+    if (own.size() == 0) continue;
+    if (!context) {
+      const auto first = static_cast<std::uint32_t>(inputs.size());
+      inputs.insert(inputs.end(), 2, documents[line]);  // The second stands in for the centre.
+      plan.rounds.insert(plan.rounds.end(), own.size(), {first, first + 1, first + 2, 0});
+      plan.targets.insert(plan.targets.end(), words.begin() + own.first, words.begin() + own.last);
+      continue;
+    }
+    for (auto centre = static_cast<std::uint32_t>(own.first); centre < own.last; ++centre) {
+      const Round around = window(start, centre, end, random);
+      const auto first = static_cast<std::uint32_t>(inputs.size());
+      inputs.resize(first + 1 + around.inputs());
+      Id* list = &inputs[first];
+      *list++ = documents[line];
+      for (std::uint32_t at = around.first; at < around.last; ++at) {
+        if (at != centre) *list++ = words[at];
+      }
+      // A word that is alone in its window is no input, so the document stands in for it.
+      add_rounds({first, around.inputs() > 0 ? centre : first + 1,
+                  static_cast<std::uint32_t>(inputs.size()), 0},
+                 plan);
+      if (around.inputs() == 0) inputs.push_back(documents[line]);
+      plan.targets.resize(plan.rounds.size(), words[centre]);
+    }
+  }
 }
 
 }  // namespace firth

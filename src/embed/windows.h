@@ -1,40 +1,52 @@
-// Examples from running text: subsamples a block, and gives each word a window of random reach.
+// Turns sequences of keys into rounds: subsamples them, and gives each key a window of random
+// reach.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
-#include "corpus/corpus.h"
-#include "embed/examples.h"
+#include "base/random.h"
+#include "base/share.h"
+#include "embed/plan.h"
+#include "embed/recipe.h"
 
 namespace firth {
 
-// The chance that an occurrence is kept, by word2vec.c's rule, for a word with `share` of the text.
+// The chance that an occurrence is kept, by word2vec.c's rule, for a key with `share` of the text.
 double keep_probability(double share, double subsample);
 
-class Windows final : public Examples {
+// About how many keys of sequences make one block.
+std::size_t block_length(const Recipe& recipe);
+
+// Threads may share it.
+class Windows {
  public:
-  // The corpus must outlive this.
-  Windows(const Corpus& corpus, const WordOptions& options);
+  Windows(std::span<const std::uint64_t> frequencies, const Recipe& recipe);
 
-  // Blocks are even slices of the text. They depend on nothing but its length and the options.
-  std::size_t blocks() const override { return blocks_; }
-  Share own_blocks() const override;
+  // The plan's inputs are sequences with `kEndOfRecord` between them. Those at the positions
+  // `centres` are predicted from their neighbours in the same sequence.
+  void arrange(Plan& plan, Share centres, Random& random) const;
 
-  // Every word of the block is a centre in this block alone; windows reach into the blocks on both
-  // sides, but not across lines.
-  void load(Plan& plan) const override;
-  void arrange(Plan& plan, Random& random) const override;
+  // The same, with a document's row among each round's inputs: `documents` has one for each
+  // sequence. Without `context`, it is the only input.
+  void arrange(Plan& plan, Share centres, std::span<const Id> documents, bool context,
+               Random& random) const;
 
  private:
-  std::uint64_t boundary(std::size_t block) const;
-  Share with_margins(std::size_t block) const;
-  void add_rounds(std::uint32_t first, std::uint32_t centre, std::uint32_t last, Plan& plan) const;
+  // In the keys that were kept.
+  struct Layout {
+    std::vector<std::uint32_t> ends;
+    std::uint32_t first_centre;
+    std::uint32_t last_centre;
+  };
+  Layout thin(std::vector<Id>& keys, Share centres, Random& random) const;
+  Round window(std::uint32_t start, std::uint32_t centre, std::uint32_t end, Random& random) const;
+  void add_rounds(Round round, Plan& plan) const;
 
-  const EncodedText& text_;
   std::uint32_t window_;
+  bool full_reach_;
   std::uint32_t most_inputs_;
-  std::size_t blocks_;
-  std::vector<std::uint32_t> keep_below_;  // Per word, out of 2^32.
+  std::vector<std::uint32_t> keep_below_;  // Per key, out of 2^32.
 };
 
 }  // namespace firth

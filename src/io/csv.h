@@ -14,4 +14,11 @@ inline std::string csv_cell(std::string_view text) {
   return '"' + cell + '"';
 }
 
+// A signed whole number is no formula, and stays as it is.
+inline std::string csv_id(std::string_view id) {
+  const bool number = id.size() > 1 && id[0] == '-' &&
+                      id.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  return number ? std::string(id) : csv_cell(id);
+}
+
 }  // namespace firth

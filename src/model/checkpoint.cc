@@ -43,12 +43,63 @@ std::uint64_t fingerprint_of(const ByteStream& ids) {
   return digest.value();
 }
 
+// What a corpus holds beside its keys and its text.
+template <class AnyCorpus, class Visit>
+void visit_arrays(AnyCorpus& corpus, Visit visit) {
+  visit("state.frequencies", corpus.frequencies);
+  visit("state.graph.offsets", corpus.graph.offsets);
+  visit("state.graph.targets", corpus.graph.targets);
+  visit("state.graph.weights", corpus.graph.weights);
+  visit("state.document_rows", corpus.document_rows);
+  visit("state.held_out", corpus.held_out);
+}
+
+void restore_arrays(const ModelFile& checkpoint, Corpus& corpus) {
+  visit_arrays(corpus, [&]<class T>(const std::string& name, std::vector<T>& array) {
+    if (!checkpoint.has(name)) return;
+    const auto stored = checkpoint.view<T>(name).all();
+    array.assign(stored.begin(), stored.end());
+  });
+  const std::size_t words = corpus.vocabulary.size();
+  const bool of_graph = checkpoint.kind() == kGraphKind;
+  const bool of_docs = checkpoint.kind() == kDocsKind;
+  const auto is_document = [&](Id row) { return row < checkpoint.size(); };
+  const auto is_event = [&](Id key) { return key < words || (!of_graph && key >= kDropped); };
+  if (corpus.frequencies.size() != words || (of_graph && !corpus.graph.is_sound(words)) ||
+      corpus.document_rows.size() != (of_docs ? corpus.account.records : 0) ||
+      !std::ranges::all_of(corpus.document_rows, is_document) ||
+      !std::ranges::all_of(corpus.held_out, is_event))
+    checkpoint.fail_damaged("its state does not fit its keys");
+  if (of_docs) corpus.documents = checkpoint.keys().vocabulary();
+}
+
+EncodedText stored_text(const ModelFile& checkpoint, const Path& path, const Channel& channel) {
+  if (checkpoint.kind() == kGraphKind) return EncodedText(File::open("/dev/null"));
+  const Json section = checkpoint_section(checkpoint);
+  const Path text_file = text_path(path, section);
+  if (!std::filesystem::exists(text_file)) {
+    fail<FileError>("{} needs its encoded text, {}, beside it", path.string(), text_file.string());
+  }
+  EncodedText text(File::open(text_file));
+  const auto stream = [&](const Sink& sink) { text.stream(sink); };
+  const bool same = !channel.is_root() || fingerprint_of(stream) == section.at("fingerprint");
+  text.set_own(share_of(text.size(), channel.rank(), channel.size()));
+  if (!same || !text.fits(checkpoint.words().size())) {
+    fail<DataError>("{} has changed since {} was written; restore it, or train anew",
+                    text_file.string(), path.string());
+  }
+  const bool by_records = checkpoint.kind() != kWordsKind && checkpoint.kind() != kItemsKind;
+  const Split split = by_records ? Split::kBetweenRecords : Split::kBetweenTokens;
+  text.set_own(choose_shares(text, 0, text.size(), split, channel)[channel.rank()]);
+  return text;
+}
+
 }  // namespace
 
 void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path& path) {
   if (!fingerprint_) fingerprint_ = fingerprint_of(ids);
   const Path text = fmt::format("{}.{:016x}.ids", path.string(), *fingerprint_);
-  if (text != text_written_ && !corpus_.text.is_in(text)) {
+  if (corpus_.text.size() > 0 && text != text_written_ && !corpus_.text.is_in(text)) {
     Output copy(text);
     ids([&](std::string_view bytes) { copy.write(bytes); });
     copy.commit();
@@ -71,7 +122,9 @@ void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path
                        {"text", text.filename().string()},
                        {"fingerprint", *fingerprint_},
                        {"sources", nlohmann::json(corpus_.sources)}});
-  draft.tensors.push_back(tensor_of("state.frequencies", std::span(corpus_.frequencies)));
+  visit_arrays(corpus_, [&](const std::string& name, const auto& array) {
+    if (!array.empty()) draft.tensors.push_back(tensor_of(name, std::span(array)));
+  });
 
   const Path previous = previous_text(path);
   Output output(path);
@@ -87,8 +140,7 @@ RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
   return run;
 }
 
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, Split split,
-                     const Group& group) {
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group& group) {
   const Channel channel(group);
   const Json section = checkpoint_section(checkpoint);
   auto sources = nlohmann::json(section.at("sources")).get<std::vector<Source>>();
@@ -100,26 +152,12 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, Split split,
           source.path);
     }
   }
-  const Path text_file = text_path(path, section);
-  if (!std::filesystem::exists(text_file)) {
-    fail<FileError>("{} needs its encoded text, {}, beside it", path.string(), text_file.string());
-  }
-  EncodedText text(File::open(text_file));
-  const auto stream = [&](const Sink& sink) { text.stream(sink); };
-  const bool same = !channel.is_root() || fingerprint_of(stream) == section.at("fingerprint");
-  text.set_own(share_of(text.size(), channel.rank(), channel.size()));
-  if (!same || !text.fits(checkpoint.size())) {
-    fail<DataError>("{} has changed since {} was written; restore it, or train anew",
-                    text_file.string(), path.string());
-  }
-  text.set_own(choose_shares(text, 0, text.size(), split, channel)[channel.rank()]);
-  const auto frequencies =
-      checkpoint.table<std::uint64_t>("state.frequencies", checkpoint.size()).all();
-  return {checkpoint.vocabulary(),
-          {frequencies.begin(), frequencies.end()},
-          std::move(text),
-          checkpoint.account(),
-          std::move(sources)};
+  Corpus corpus{.vocabulary = checkpoint.words().vocabulary(),
+                .text = stored_text(checkpoint, path, channel),
+                .account = checkpoint.account(),
+                .sources = std::move(sources)};
+  restore_arrays(checkpoint, corpus);
+  return corpus;
 }
 
 }  // namespace firth

@@ -30,7 +30,6 @@ class CheckpointWriter {
 RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 
 // Throws if the encoded text, or an input that is still there, has changed.
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, Split split,
-                     const Group& group);
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group& group);
 
 }  // namespace firth

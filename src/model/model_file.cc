@@ -19,10 +19,7 @@ ModelDraft::ModelDraft(std::string kind, const Vocabulary& vocabulary)
     : metadata{{"format", "firth"},
                {"version", std::to_string(kFormatVersion)},
                {"kind", std::move(kind)}},
-      tensors{tensor_of("counts", std::span(vocabulary.counts)),
-              tensor_of("keys.offsets", vocabulary.keys.offsets()),
-              tensor_of("keys.index", vocabulary.keys.index()),
-              tensor_of("keys.bytes", std::span(vocabulary.keys.bytes()))} {}
+      tensors(key_tensors(vocabulary, "")) {}
 
 void ModelDraft::set(const std::string& section, const Json& value) {
   metadata[section] = json_text(value);
@@ -58,10 +55,8 @@ ModelFile::ModelFile(const File& file) : TensorFile(file) {
   } catch (const std::exception&) {
     fail_damaged("its metadata is malformed");
   }
-  counts_ = view<std::uint64_t>("counts");
-  key_bytes_ = view<char>("keys.bytes");
-  key_offsets_ = table<std::uint64_t>("keys.offsets", size() + 1);
-  key_index_ = view<std::uint64_t>("keys.index");
+  keys_ = StoredKeys(*this, "");
+  words_ = kind_ == kDocsKind ? StoredKeys(*this, kWordsPrefix) : keys_;
 }
 
 Json ModelFile::section(const std::string& name) const {
@@ -75,30 +70,10 @@ Json ModelFile::section(const std::string& name) const {
   return json;
 }
 
-std::string_view ModelFile::key(std::size_t id) const {
-  const auto ends = key_offsets_.slice(id, 2);
-  return bytes_of(key_bytes_.slice(ends[0], ends[1] - ends[0]));
-}
-
-std::optional<Id> ModelFile::find(std::string_view key) const {
-  const std::size_t at = probe(
-      key, hash(key), key_index_.size(), [this](std::size_t cell) { return key_index_[cell]; },
-      [this](Id id) { return this->key(id); });
-  if (at == key_index_.size() || key_index_[at] == 0) return std::nullopt;
-  return static_cast<Id>(key_index_[at]) - 1;
-}
-
 std::optional<Id> ModelFile::find_typed(std::string_view key) const {
   const auto exact = find(key);
-  return exact ? exact : find(fold(key));
-}
-
-Vocabulary ModelFile::vocabulary() const {
-  Vocabulary result;
-  for (std::size_t id = 0; id < size(); ++id) {
-    if (result.add(key(id), count(id)) != id) fail_damaged("it repeats a key");
-  }
-  return result;
+  const bool of_ids = kind_ == kDocsKind || kind_ == kGraphKind || kind_ == kItemsKind;
+  return exact || of_ids ? exact : find(fold(key));
 }
 
 std::shared_ptr<const ModelFile> open_model(const Path& path) {

@@ -7,13 +7,19 @@
 #include <vector>
 
 #include "base/json_fwd.h"
-#include "corpus/vocabulary.h"
 #include "firth/account.h"
-#include "model/tensor_file.h"
+#include "model/stored_keys.h"
 
 namespace firth {
 
 inline constexpr int kFormatVersion = 1;
+
+inline const std::string kWordsKind = "words";
+inline const std::string kDocsKind = "docs";
+inline const std::string kGraphKind = "graph";
+inline const std::string kItemsKind = "items";
+// The keys of a model of documents are their ids, and its words lie under this prefix.
+inline const std::string kWordsPrefix = "words.";
 
 // A model that is yet to be written. What its tensors stream must outlive it.
 struct ModelDraft {
@@ -39,13 +45,17 @@ class ModelFile : public TensorFile {
   // A section of the metadata, or null.
   Json section(const std::string& name) const;
 
-  std::size_t size() const { return counts_.size(); }
-  std::string_view key(std::size_t id) const;
-  std::uint64_t count(std::size_t id) const { return counts_[id]; }
-  std::optional<Id> find(std::string_view key) const;
-  // For a key as a person typed it: exactly that, or else as the `words` tokeniser spells it.
+  const StoredKeys& keys() const { return keys_; }
+  // What training predicts: the keys, but for the words of a model of documents.
+  const StoredKeys& words() const { return words_; }
+
+  std::size_t size() const { return keys_.size(); }
+  std::string_view key(std::size_t id) const { return keys_[id]; }
+  std::uint64_t count(std::size_t id) const { return keys_.counts()[id]; }
+  std::optional<Id> find(std::string_view key) const { return keys_.find(key); }
+  // For a key as a person typed it: exactly that, or else a word as the `words` tokeniser spells
+  // it.
   std::optional<Id> find_typed(std::string_view key) const;
-  Vocabulary vocabulary() const;
 
   // A tensor that must have `rows` rows.
   template <class T>
@@ -62,10 +72,8 @@ class ModelFile : public TensorFile {
   int version_ = 0;
   Account account_;
   Tokenizer tokenizer_ = Tokenizer::kWords;
-  TensorView<std::uint64_t> counts_;
-  TensorView<char> key_bytes_;
-  TensorView<std::uint64_t> key_offsets_;
-  TensorView<std::uint64_t> key_index_;
+  StoredKeys keys_;
+  StoredKeys words_;
 };
 
 std::shared_ptr<const ModelFile> open_model(const Path& path);

@@ -39,14 +39,15 @@ std::string doc_topics_header(std::size_t topics) {
   return line + "\n";
 }
 
-std::string doc_topics_row(std::size_t document, bool empty, std::span<const double> proportions) {
-  return fmt::format("{},{:d},{}\n", document + 1, empty, numbers_text(proportions));
+std::string doc_topics_cells(bool empty, std::span<const double> proportions) {
+  return fmt::format(",{:d},{}\n", empty, numbers_text(proportions));
 }
 
 void export_doc_topics(const TopicTables& tables, Output& output) {
   output.write(doc_topics_header(tables.topics()));
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
-    output.write(doc_topics_row(d, tables.assignments(d).empty(), tables.proportions(d)));
+    output.write(std::to_string(d + 1) +
+                 doc_topics_cells(tables.assignments(d).empty(), tables.proportions(d)));
   }
 }
 

@@ -16,6 +16,7 @@ void export_pyldavis(const TopicTables& tables, Output& output);
 
 // The lines of a doc-topics table. A document's id is its line in the input, from 1.
 std::string doc_topics_header(std::size_t topics);
-std::string doc_topics_row(std::size_t document, bool empty, std::span<const double> proportions);
+// All of a row that follows its id.
+std::string doc_topics_cells(bool empty, std::span<const double> proportions);
 
 }  // namespace firth

@@ -30,6 +30,7 @@ class Trainer {
 
   // Everything but the speed and the time left. `keep_going` may call it.
   virtual Progress progress() const = 0;
+  virtual std::uint64_t tokens_per_epoch() const = 0;
 
   // The model so far. With `state`, also all that is needed to go on from exactly here. The
   // root can write it within `funnel.run`.

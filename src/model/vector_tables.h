@@ -11,9 +11,17 @@ namespace firth {
 inline const std::string kVectorsTensor = "vectors";  // The input rows: the model's main vectors.
 inline const std::string kOutputTensor = "output";    // With negative sampling.
 inline const std::string kTreeTensor = "tree";        // With hierarchical softmax.
-inline const std::string kTrainedTensor = "trained";  // Per key, 0 if its vector is still random.
+inline const std::string kWordsTensor = "words";      // Of documents, if their words were trained.
 
-// The main vectors, or the output vectors: one row for each key.
+// Per row of a tensor of input vectors, 0 if it is still random.
+inline std::string flags_name(const std::string& tensor) {
+  return tensor == kVectorsTensor ? "trained" : tensor + ".trained";
+}
+
+inline const StoredKeys& keys_of_table(const ModelFile& model, const std::string& name) {
+  return name == kVectorsTensor ? model.keys() : model.words();
+}
+
 inline TensorView<float> vector_table(const ModelFile& model,
                                       const std::string& name = kVectorsTensor) {
   if (!model.has(kVectorsTensor)) {
@@ -21,14 +29,15 @@ inline TensorView<float> vector_table(const ModelFile& model,
                     printable(model.kind()));
   }
   if (!model.has(name)) {
-    fail<DataError>("{} has no {} vectors: only training with negative sampling makes them",
-                    model.name(), name);
+    fail<DataError>("{} has no {} vectors: only training {} makes them", model.name(), name,
+                    name == kWordsTensor ? "documents with --method dm or --train-words"
+                                         : "with negative sampling");
   }
-  return model.table<float>(name, model.size());
+  return model.table<float>(name, keys_of_table(model, name).size());
 }
 
 inline TensorView<std::uint8_t> trained_flags(const ModelFile& model) {
-  return model.table<std::uint8_t>(kTrainedTensor, model.size());
+  return model.table<std::uint8_t>(flags_name(kVectorsTensor), model.size());
 }
 
 // For scoring: a word whose vector is still random is as good as missing.

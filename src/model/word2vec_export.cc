@@ -9,21 +9,21 @@
 
 namespace firth {
 
-void export_word2vec(const ModelFile& model, const TensorView<float>& vectors, bool binary,
+void export_word2vec(const StoredKeys& keys, const TensorView<float>& vectors, bool binary,
                      const Path& path) {
-  for (std::size_t id = 0; id < model.size(); ++id) {
-    if (std::ranges::any_of(model.key(id), is_space)) {
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    if (std::ranges::any_of(keys[id], is_space)) {
       fail<DataError>(
           "the key {} holds white space, which ends a key in word2vec files; "
           "join its parts with '_' in the input, or use the model file itself",
-          excerpt(model.key(id)));
+          excerpt(keys[id]));
     }
   }
   Output output(path, Packing::kByName);
-  output.write(fmt::format("{} {}\n", model.size(), vectors.width()));
+  output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
   std::array<char, 32> number{' '};
-  for (std::size_t id = 0; id < model.size(); ++id) {
-    output.write(model.key(id));
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    output.write(keys[id]);
     if (binary) {
       output.write(" ");
       output.write(bytes_of(vectors.row(id)));

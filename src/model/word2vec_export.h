@@ -7,7 +7,7 @@ namespace firth {
 
 // Numbers in text have the fewest digits that read back exactly. Refuses a key that the format
 // cannot hold before it writes anything.
-void export_word2vec(const ModelFile& model, const TensorView<float>& vectors, bool binary,
+void export_word2vec(const StoredKeys& keys, const TensorView<float>& vectors, bool binary,
                      const Path& path);
 
 }  // namespace firth

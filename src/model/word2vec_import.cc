@@ -175,11 +175,11 @@ std::shared_ptr<const ModelFile> import_word2vec(const Path& path, const Path& o
       sink(bytes_of(std::span(row)));
     }
   };
-  ModelDraft draft("words", vocabulary);
+  ModelDraft draft(kWordsKind, vocabulary);
   draft.account = account;
   draft.account.vocabulary = vocabulary.size();
   draft.set("options", {{"dim", reader.values.size()}});
-  draft.tensors.push_back(tensor_of(kTrainedTensor, std::span(trained)));
+  draft.tensors.push_back(tensor_of(flags_name(kVectorsTensor), std::span(trained)));
   draft.tensors.push_back(streamed_tensor<float>(
       kVectorsTensor, {vocabulary.size(), reader.values.size()}, stream_rows));
   return save_model(draft, output, scratch);

@@ -40,7 +40,7 @@ AnalogyScores score_analogies(const ModelFile& model, const Path& path, std::siz
     return true;
   });
 
-  const auto answers = find_neighbours(model, questions, 1, among, threads);
+  const auto answers = find_neighbours(model, questions, 1, {among}, threads);
   for (std::size_t q = 0; q < answers.size(); ++q) {
     AnalogyScore& section = scores.sections[expected[q].section];
     ++section.covered;

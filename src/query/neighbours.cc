@@ -25,32 +25,34 @@ Matrix<float> directions(const TensorView<float>& vectors, std::span<const Quest
   Matrix<float> unit(1, vectors.width());
   for (std::size_t q = 0; q < questions.size(); ++q) {
     std::vector<float> sum(vectors.width());
-    const auto add = [&](Id id, float sign) {
-      copy_unit(vectors.row(id), unit[0]);
+    const auto add = [&](std::span<const float> vector, float sign) {
+      copy_unit(vector, unit[0]);
       for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += sign * unit[0][i];
     };
-    for (const Id id : questions[q].plus) add(id, 1);
-    for (const Id id : questions[q].minus) add(id, -1);
+    for (const Id id : questions[q].plus) add(vectors.row(id), 1);
+    for (const Id id : questions[q].minus) add(vectors.row(id), -1);
+    if (!questions[q].vector.empty()) add(questions[q].vector, 1);
     copy_unit(sum, result[q]);
   }
   return result;
 }
 
-// The best of rows [first, last) for each question, in no order.
+bool names(const Question& question, Id id) {
+  return std::ranges::count(question.plus, id) + std::ranges::count(question.minus, id) > 0 ||
+         std::ranges::binary_search(question.unwanted, id);
+}
+
+// The best of the candidates [first, last) for each question, in no order.
 std::vector<Matches> search_rows(const ModelFile& model, std::span<const Question> questions,
-                                 const Matrix<float>& queries, std::size_t top, std::size_t first,
-                                 std::size_t last) {
+                                 const Matrix<float>& queries, std::size_t top, Among among,
+                                 std::size_t first, std::size_t last) {
   const TensorView<float> vectors = vector_table(model);
   const auto trained = trained_flags(model).all();
   std::vector<Matches> heaps(questions.size());  // With the worst match on top.
   std::vector<float> floors(questions.size(), -2);
   const Candidate offer = [&](std::size_t q, std::size_t row, float score) {
-    const auto id = static_cast<Id>(first + row);
-    if (trained[id] == 0 ||
-        std::ranges::count(questions[q].plus, id) + std::ranges::count(questions[q].minus, id) >
-            0) {
-      return;
-    }
+    const Id id = among[first + row];
+    if (trained[id] == 0 || names(questions[q], id)) return;
     Matches& heap = heaps[q];
     if (heap.size() == top) {
       std::ranges::pop_heap(heap, better);
@@ -64,7 +66,8 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
   Matrix<float> rows(kRowsPerStep, vectors.width());
   for (; first < last; first += kRowsPerStep) {
     const std::size_t count = std::min(kRowsPerStep, last - first);
-    for (std::size_t row = 0; row < count; ++row) copy_unit(vectors.row(first + row), rows[row]);
+    for (std::size_t row = 0; row < count; ++row)
+      copy_unit(vectors.row(among[first + row]), rows[row]);
     scan_rows(queries, rows, count, floors, offer);
   }
   return heaps;
@@ -73,19 +76,19 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
 }  // namespace
 
 std::vector<Matches> find_neighbours(const ModelFile& model, std::span<const Question> questions,
-                                     std::size_t top, std::size_t among, std::size_t threads) {
+                                     std::size_t top, Among among, std::size_t threads) {
   std::vector<Matches> answers(questions.size());
   if (top == 0) return answers;
-  among = std::min(among, model.size());
-  threads = std::min(threads, divide_up(among, 4096));
+  const std::size_t count = std::min(among.count, model.size());
+  threads = std::min(threads, divide_up(count, 4096));
   for (std::size_t first = 0; first < questions.size(); first += kQuestionsPerPass) {
     const auto pass =
         questions.subspan(first, std::min(kQuestionsPerPass, questions.size() - first));
     const Matrix<float> queries = directions(vector_table(model), pass);
     std::mutex merging;
     run_workers(threads, [&](std::size_t worker, const std::stop_token&) {
-      const auto found = search_rows(model, pass, queries, top, among * worker / threads,
-                                     among * (worker + 1) / threads);
+      const auto found = search_rows(model, pass, queries, top, among, count * worker / threads,
+                                     count * (worker + 1) / threads);
       const std::scoped_lock lock(merging);
       for (std::size_t q = 0; q < pass.size(); ++q) {
         Matches& answer = answers[first + q];

@@ -9,10 +9,21 @@
 
 namespace firth {
 
-// Its direction is the sum of the unit vectors of `plus`, less those of `minus` (3CosAdd).
+// Its direction is the sum of the unit vectors of `plus` and `vector`, less those of `minus`
+// (3CosAdd).
 struct Question {
   std::vector<Id> plus;
   std::vector<Id> minus;
+  std::span<const float> vector;  // Or empty.
+  std::vector<Id> unwanted;       // In order.
+};
+
+// The keys that a search looks at: the first `count`, or those in `ids`, which are in order.
+struct Among {
+  std::size_t count;
+  std::span<const Id> ids;
+
+  Id operator[](std::size_t i) const { return ids.empty() ? static_cast<Id>(i) : ids[i]; }
 };
 
 struct Match {
@@ -20,12 +31,11 @@ struct Match {
   float score;
 };
 
-// For each question, the `top` best among the model's first `among` keys, best first and ties by
-// id. The question's own keys and untrained keys are left out.
+// For each question, the `top` best keys, best first and ties by id. Untrained keys, and those
+// that the question names, are left out.
 std::vector<std::vector<Match>> find_neighbours(const ModelFile& model,
                                                 std::span<const Question> questions,
-                                                std::size_t top, std::size_t among,
-                                                std::size_t threads);
+                                                std::size_t top, Among among, std::size_t threads);
 
 double cosine(std::span<const float> a, std::span<const float> b);
 

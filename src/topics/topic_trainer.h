@@ -25,6 +25,7 @@ class TopicTrainer final : public Trainer {
   // One whole sweep, or as many as lie between two exchanges, whatever `keep_going` says.
   void train(const std::function<bool()>& keep_going) override;
   Progress progress() const override;
+  std::uint64_t tokens_per_epoch() const override { return tokens_; }
   ModelDraft draft(bool state, Funnel& funnel) const override;
   Traffic traffic() const override { return sampler_.traffic(); }
   Placement placement() const override { return Placement::kStatic; }

@@ -128,7 +128,7 @@ TEST_F(Topics, SmallProportionsDoNotVanish) {
 TEST_F(Topics, InferenceDependsOnlyOnTheText) {
   const TopicModel model = train(planted_text(3, 10, 90, 10));
   const auto rows = [&](const std::string& text, int threads) {
-    model.infer_to({folder.write("new", text)}, folder / "out", threads);
+    model.infer_to({folder.write("new", text)}, folder / "out", {.threads = threads});
     std::istringstream table(read_file(folder / "out"));
     std::vector<std::string> found;
     for (std::string line; std::getline(table, line);) found.push_back(line.substr(line.find(',')));

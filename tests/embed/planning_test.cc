@@ -2,8 +2,9 @@
 #include <set>
 
 #include "embed/objective.h"
+#include "embed/passages.h"
 #include "embed/schedule.h"
-#include "embed/windows.h"
+#include "embed/subject.h"
 #include "support/support.h"
 
 namespace firth {
@@ -12,6 +13,7 @@ namespace {
 class Planning : public testing::Test {
  protected:
   Planning() {
+    options.dim = 8;
     options.negative = 5;
     options.subsample = 0;
   }
@@ -21,7 +23,7 @@ class Planning : public testing::Test {
     const std::vector<Path> inputs = {folder.write("text", text)};
     const Corpus corpus = read_corpus(inputs, options, WordFilter(options, {}, {}),
                                       Split::kBetweenTokens, {1, folder.path()});
-    const Windows windows(corpus, options);
+    const Passages windows(corpus, recipe_of(options));
     const Objective objective(corpus.vocabulary.counts, corpus.frequencies, options, Group());
     Plan plan;
     for (std::size_t block = 0; block < windows.blocks(); ++block) {
@@ -106,6 +108,21 @@ TEST_F(Planning, NegativesFollowThePowerOfTheCounts) {
     const std::vector weights = {std::pow(12, power), std::pow(5, power), std::pow(2, power), 1.0};
     for (const auto& place : counts) EXPECT_LT(chi_square_excess(place, weights), 5) << power;
   }
+}
+
+TEST_F(Planning, SmallRoundsMayShareNegatives) {
+  const std::vector<std::uint64_t> counts(1000, 1);
+  options.sampling = Sampling::kExact;
+  Plan plan;
+  for (const std::uint32_t inputs : {2, 2, 2, 1, 9, 1})
+    plan.rounds.push_back({1, 0, 1 + inputs, 0});
+  plan.targets.assign(6, 0);
+  Random random(1, Stream::kTest);
+  Objective(counts, counts, options, Group()).choose_outputs(plan, random, 6);
+  std::vector<bool> kept;
+  for (auto at = plan.outputs.begin(); at + 6 != plan.outputs.end(); at += 6)
+    kept.push_back(std::equal(at, at + 6, at + 6));
+  EXPECT_THAT(kept, ElementsAre(true, true, false, false, false));
 }
 
 TEST(Huffman, IsAnOptimalPrefixCode) {

@@ -30,5 +30,23 @@ TEST(ReleasedFormats, VersionOneCheckpointsResume) {
   EXPECT_EQ(resume(folder / "topics.firth.checkpoint").account().sweeps, 4);
 }
 
+TEST(ReleasedFormats, VersionOneDocsGraphsAndItemsOpenAndResume) {
+  const Folder folder;
+  std::filesystem::copy(version_one(), folder.path());
+  for (const auto& [name, key] : {std::pair<std::string, std::string>("docs", "007"),
+                                  {"graph", "Oslo"},
+                                  {"items", "red fox"}}) {
+    const VectorModel model(version_one(name + ".firth"));
+    model.verify();
+    EXPECT_EQ(model.kind(), name);
+    EXPECT_EQ(model.similar(key).size(), model.size() - 1);
+    const Account resumed = resume(folder / (name + ".firth.checkpoint")).account();
+    ASSERT_EQ(resumed.loss.size(), 4);
+    EXPECT_EQ(resumed.loss[0], model.account().loss.at(0));
+    EXPECT_EQ(resumed.held_out.empty(), name == "docs");
+  }
+  EXPECT_NE(DocModel(version_one("docs.firth")).infer("oak elm"), std::vector<float>(4));
+}
+
 }  // namespace
 }  // namespace firth

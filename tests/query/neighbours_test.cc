@@ -26,7 +26,7 @@ TEST_P(Neighbours, MatchAPlainSearchInDoublePrecision) {
     const VectorModel model = random_vectors(rows, dim);
     std::vector<Query> queries(11);
     for (std::size_t q = 0; q < queries.size(); ++q) queries[q].plus = {std::to_string(9 * q)};
-    const auto answers = model.similar(queries, 4, 3);
+    const auto answers = model.similar(queries, {.top = 4, .threads = 3});
     for (std::size_t q = 0; q < queries.size(); ++q) {
       std::vector<std::pair<double, std::size_t>> all;
       all.reserve(model.size());

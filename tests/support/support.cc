@@ -102,4 +102,39 @@ std::string planted_text(std::size_t groups, std::size_t words, std::size_t line
   return text;
 }
 
+std::string planted_edges(std::size_t groups, std::size_t nodes, std::size_t edges) {
+  return planted_text(groups, nodes, edges, 2);
+}
+
+std::string planted_events(std::size_t groups, std::size_t items, std::size_t users,
+                           std::size_t length) {
+  std::istringstream words(planted_text(groups, items, users, length));
+  std::string table = "user,item\n";
+  std::size_t event = 0;
+  for (std::string item; words >> item; ++event)
+    table += std::to_string(event / length) + "," + item + "\n";
+  return table;
+}
+
+std::string planted_documents(std::size_t groups, std::size_t each, std::size_t length) {
+  std::istringstream lines(planted_text(groups, 10, groups * each, length));
+  std::string table = "id,text\n";
+  std::size_t number = 0;
+  for (std::string line; std::getline(lines, line); ++number) {
+    table += line.substr(0, line.find('w') + 1) + std::to_string(number) + ",";
+    for (const char c : line) table += c == ' ' ? " of the " : std::string(1, c);
+    table += '\n';
+  }
+  return table;
+}
+
+double share_of_own_group(const VectorModel& model) {
+  double own = 0;
+  for (const std::string& key : keys_of(model)) {
+    for (const Neighbour& near : model.similar(key, 5))
+      own += near.key.starts_with(key.substr(0, key.find('w') + 1)) ? 1 : 0;
+  }
+  return own / static_cast<double>(5 * model.size());
+}
+
 }  // namespace firth

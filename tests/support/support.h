@@ -69,6 +69,17 @@ void check_texts(const std::vector<std::string>& pieces,
 std::string planted_text(std::size_t groups, std::size_t words, std::size_t lines,
                          std::size_t length);
 
+// An edge list with `nodes` in each of the groups, all of whose edges lie within a group.
+std::string planted_edges(std::size_t groups, std::size_t nodes, std::size_t edges);
+// A table of user and item, in which each user keeps to one group.
+std::string planted_events(std::size_t groups, std::size_t items, std::size_t users,
+                           std::size_t length);
+// A table of id and text, with `each` documents in each group. "of the" follows every word, so
+// a window of two does not tell the group.
+std::string planted_documents(std::size_t groups, std::size_t each, std::size_t length);
+// Of the five nearest keys of every key, the share that are in its own group.
+double share_of_own_group(const VectorModel& model);
+
 template <class T>
 std::vector<T> copy_of(std::span<const T> values) {
   return {values.begin(), values.end()};

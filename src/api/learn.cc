@@ -1,0 +1,177 @@
+#include "api/learn.h"
+
+#include "api/run.h"
+#include "api/settings.h"
+#include "base/fail.h"
+#include "base/json.h"
+#include "base/option_lists.h"
+#include "corpus/doc_corpus.h"
+#include "corpus/graph_corpus.h"
+#include "corpus/item_corpus.h"
+#include "embed/defaults.h"
+#include "embed/vector_trainer.h"
+#include "model/checkpoint.h"
+#include "topics/topic_trainer.h"
+
+namespace firth {
+namespace {
+
+RunOptions resumed_options(const ModelFile& checkpoint, const Path& path, RunOptions changes) {
+  RunOptions run = stored_run_options(checkpoint, path);
+  changes.keep_epochs = changes.keep_epochs || run.keep_epochs;
+  const OptionList fields = options_of(run);
+  const OptionList changed = options_of(changes);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (const std::string value = changed[i].get(); !value.empty()) fields[i].set(value);
+  }
+  check_distinct(run.output, path);
+  return run;
+}
+
+template <class Options>
+void check_run(const Options& options, const Resources& resources) {
+  if (options.deterministic && resources.group.size() > 1)
+    fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
+  if (options.deterministic && resources.placement == Placement::kColumns)
+    fail<OptionError>("--deterministic cannot use --placement columns");
+  check_resources(options, resources);
+}
+
+// How the keys are chosen. Ids are kept exactly as they are written.
+TextOptions key_rules(const TextOptions& options) { return options; }
+TextOptions key_rules(const GraphOptions& /*options*/) { return {}; }
+TextOptions key_rules(const ItemOptions& options) {
+  return {.min_count = options.min_count, .max_vocab = options.max_vocab};
+}
+
+// All that can be checked before the input is read. It sets the options' defaults.
+template <class Options>
+struct Start {
+  Start(const Assignment& job, Options& options)
+      : init(settle(options)),
+        driver(job.group, job.run, job.monitor, files_read(job.inputs, key_rules(options)),
+               options.init),
+        // Only the root chooses the keys, so the files that say how need be nowhere else.
+        filter(job.group.rank() > 0 ? TextOptions() : key_rules(options),
+               job.group.rank() > 0 || !init ? Vocabulary() : init->words().vocabulary(),
+               job.monitor) {
+    check_run(options, driver.resources());
+  }
+
+  static Saved settle(Options& options) {
+    check(options_of(options));
+    Saved model = options.init.empty() ? nullptr : open_model(options.init);
+    if constexpr (std::is_base_of_v<TextOptions, Options>)
+      settle_text_options(options, model.get());
+    settle_options(options, model.get());
+    return model;
+  }
+
+  Saved init;  // The model to start from, or null.
+  Run driver;
+  WordFilter filter;
+};
+
+template <class Options>
+Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& options,
+                    const Assignment& job) {
+  start.filter = {{}, {}, {}};
+  fit_options(options, corpus);
+  VectorTrainer trainer(corpus, make_subject(corpus, options, job.group), start.driver.resources());
+  if (start.init) trainer.inherit(*start.init, job.monitor);
+  start.init.reset();
+  return start.driver.drive(trainer, corpus);
+}
+
+template <class Options>
+std::unique_ptr<Trainer> restore_as(const ModelFile& checkpoint, const Corpus& corpus,
+                                    const Resources& resources) {
+  Options options;
+  options_from_json(checkpoint.section("options"), options_of(options));
+  check_run(options, resources);
+  if constexpr (std::is_same_v<Options, TopicOptions>) {
+    return std::make_unique<TopicTrainer>(corpus, options, checkpoint, resources);
+  } else {
+    auto trainer = std::make_unique<VectorTrainer>(
+        corpus, make_subject(corpus, options, resources.group), resources);
+    trainer->restore(checkpoint);
+    return trainer;
+  }
+}
+
+std::unique_ptr<Trainer> restore_trainer(const ModelFile& checkpoint, const Corpus& corpus,
+                                         const Resources& resources) {
+  const std::string& kind = checkpoint.kind();
+  const auto restore = kind == kTopicsKind  ? restore_as<TopicOptions>
+                       : kind == kDocsKind  ? restore_as<DocOptions>
+                       : kind == kGraphKind ? restore_as<GraphOptions>
+                       : kind == kItemsKind ? restore_as<ItemOptions>
+                                            : restore_as<WordOptions>;
+  return restore(checkpoint, corpus, resources);
+}
+
+}  // namespace
+
+Saved learn(const Assignment& job, WordOptions options) {
+  Start start(job, options);
+  const Corpus corpus = read_corpus(job.inputs, options, start.filter, Split::kBetweenTokens,
+                                    start.driver.reading_place());
+  return learn_vectors(start, corpus, options, job);
+}
+
+Saved learn(const Assignment& job, DocOptions options) {
+  Start start(job, options);
+  const Corpus corpus = read_docs(job.inputs, options, start.filter,
+                                  start.init ? start.init->keys().vocabulary() : Vocabulary(),
+                                  start.driver.reading_place());
+  return learn_vectors(start, corpus, options, job);
+}
+
+Saved learn(const Assignment& job, GraphOptions options) {
+  Start start(job, options);
+  const Corpus corpus = read_graph(job.inputs, options, start.filter, start.driver.reading_place());
+  return learn_vectors(start, corpus, options, job);
+}
+
+Saved learn(const Assignment& job, ItemOptions options) {
+  Start start(job, options);
+  const double gap = parse_interval("gap", options.gap, false).seconds;
+  const Corpus corpus =
+      read_items(job.inputs, options, gap, start.filter, start.driver.reading_place());
+  return learn_vectors(start, corpus, options, job);
+}
+
+Saved learn(const Assignment& job, TopicOptions options) {
+  check_distinct(job.run.output, options.init);  // The new model lacks the old documents' rows.
+  Start start(job, options);
+  if (options.max_doc_share) {
+    start.filter.limit_record_share(*options.max_doc_share, 0);
+  } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
+    start.filter.limit_record_share(0.5,
+                                    100);  // Among few documents, any word is in a large share.
+  }
+  const Corpus corpus = read_corpus(job.inputs, options, start.filter, Split::kBetweenRecords,
+                                    start.driver.reading_place());
+  TopicTrainer trainer(corpus, options, start.driver.resources(), start.init.get());
+  start.init.reset();
+  return start.driver.drive(trainer, corpus);
+}
+
+Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
+            const Monitor& monitor) try {
+  auto file = open_model(checkpoint);
+  const RunOptions resumed = resumed_options(*file, checkpoint, run);
+  const Corpus corpus = stored_corpus(*file, checkpoint, group);
+  std::vector<Path> inputs;
+  inputs.reserve(corpus.sources.size());
+  for (const Source& source : corpus.sources) inputs.emplace_back(source.path);
+  Run driver(group, resumed, monitor, inputs, {}, checkpoint);
+
+  const std::unique_ptr<Trainer> trainer = restore_trainer(*file, corpus, driver.resources());
+  file.reset();
+  return driver.drive(*trainer, corpus);
+} catch (const Json::exception&) {
+  fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
+}
+
+}  // namespace firth

@@ -1,0 +1,28 @@
+// Each kind of training from its inputs to its saved model. On a cluster all ranks make the same
+// call, and the model is null on all but the root.
+#pragma once
+
+#include "firth/group.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+using Saved = std::shared_ptr<const ModelFile>;
+
+struct Assignment {
+  const Group& group;
+  const std::vector<Path>& inputs;
+  const RunOptions& run;
+  const Monitor& monitor;
+};
+
+Saved learn(const Assignment& job, WordOptions options);
+Saved learn(const Assignment& job, DocOptions options);
+Saved learn(const Assignment& job, GraphOptions options);
+Saved learn(const Assignment& job, ItemOptions options);
+Saved learn(const Assignment& job, TopicOptions options);
+
+Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
+            const Monitor& monitor);
+
+}  // namespace firth

@@ -1,0 +1,13 @@
+// Text made ready for training, with an id for each of its records.
+#pragma once
+
+#include "corpus/corpus.h"
+
+namespace firth {
+
+// The root alone reads a table. The `inherited` ids come first, and documents that go by their
+// numbers are numbered after them.
+Corpus read_docs(std::span<const Path> inputs, const DocOptions& options, const WordFilter& filter,
+                 Vocabulary inherited, const ReadingPlace& place);
+
+}  // namespace firth

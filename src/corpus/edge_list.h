@@ -1,0 +1,13 @@
+// Edge lists as SNAP, KONECT, networkx, Gephi and spreadsheets save them.
+#pragma once
+
+#include "corpus/row_tally.h"
+#include "graph/graph.h"
+
+namespace firth {
+
+// Adds each row as it is, be it a repeat, a loop or of weight 0. Nodes are the tally's keys.
+void read_edge_list(const Path& path, bool weighted, RowTally& tally, std::vector<Edge>& edges,
+                    const Monitor& monitor);
+
+}  // namespace firth

@@ -1,0 +1,115 @@
+#include "corpus/events.h"
+
+#include <cmath>
+
+#include "base/parse.h"
+#include "io/dates.h"
+#include "io/table.h"
+
+namespace firth {
+namespace {
+
+enum EventColumn : std::uint8_t { kUser, kItem, kTime };
+
+// A column of times. Only the whole of it tells the unit of a number, or whether 01/02 is in
+// January.
+class Times {
+ public:
+  double read(std::string_view cell, const CellReader& reader) {
+    const auto number = parse_number<double>(cell);
+    const bool is_number = number && std::isfinite(*number);
+    const Moment moment = is_number ? Moment{number, number} : parse_date(cell);
+    if (!moment.day_first && !moment.month_first) {
+      fail<DataError>("{}: the time {} is neither a number nor a date, such as 2024-12-31 23:59",
+                      reader.place(), excerpt(cell));
+    }
+    if (count_ > 0 && is_number != numbers_)
+      fail<DataError>("{}: the times mix numbers and dates, at {}", reader.place(), excerpt(cell));
+    numbers_ = is_number;
+    largest_ = std::max(largest_, std::abs(number.value_or(0)));
+    may_be_day_first_ &= moment.day_first.has_value();
+    may_be_month_first_ &= moment.month_first.has_value();
+    if (!may_be_day_first_ && !may_be_month_first_) {
+      fail<DataError>("{}: the day and month of {} are not in the order of the dates above",
+                      reader.place(), excerpt(cell));
+    }
+    if (moment.day_first && moment.month_first && moment.day_first != moment.month_first) {
+      if (if_month_first_.empty()) first_doubt_ = reader.place() + ": " + excerpt(cell);
+      if_month_first_.emplace_back(count_, *moment.month_first);
+    }
+    ++count_;
+    return moment.day_first ? *moment.day_first : moment.month_first.value();
+  }
+
+  // `events` are those whose times were read.
+  void settle(std::span<Event> events, bool measures_gaps, const Monitor& monitor) const {
+    if (!if_month_first_.empty() && may_be_day_first_ && may_be_month_first_) {
+      fail<DataError>("{} could have its day or its month first; write dates as 2024-12-31",
+                      first_doubt_);
+    }
+    for (const auto& [event, time] : if_month_first_) {
+      if (may_be_month_first_) events[event].time = time;
+    }
+    // In seconds 10^11 is the year 5138, so larger numbers are in a finer unit.
+    const double unit = largest_ > 1e17   ? 1e-9
+                        : largest_ > 1e14 ? 1e-6
+                        : largest_ > 1e11 ? 1e-3
+                                          : 1;
+    for (Event& event : events) event.time *= unit;
+    if (measures_gaps && numbers_ && largest_ < 1e8)
+      warn(monitor, "--gap takes the times for seconds, though the largest is only {}", largest_);
+  }
+
+ private:
+  std::size_t count_ = 0;
+  bool numbers_ = false;
+  double largest_ = 0;
+  bool may_be_day_first_ = true;
+  bool may_be_month_first_ = true;
+  std::vector<std::pair<std::size_t, double>> if_month_first_;
+  std::string first_doubt_;
+};
+
+std::vector<Column> event_columns(const ItemOptions& options) {
+  return {
+      {"user-column",
+       options.user_column,
+       {"user", "customer", "visitor", "session", "basket", "order"}},
+      {"item-column", options.item_column, {"item", "product", "movie", "track", "article", "sku"}},
+      {"time-column",
+       options.time_column,
+       {"time", "timestamp", "date", "datetime", "eventtime"},
+       !options.gap.empty()}};
+}
+
+}  // namespace
+
+std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,
+                               RowTally& tally, const Monitor& monitor) {
+  std::vector<Event> events;
+  KeyTable users;
+  Times times;
+  std::optional<bool> timed;
+  for (const InputPart::File& file : whole_input(inputs).files) {
+    Table table(file.path, event_columns(options));
+    const CellReader& reader = table.reader();
+    if (timed.value_or(table.has(kTime)) != table.has(kTime))
+      fail<DataError>("{}: either every table has a column of times, or none", reader.place());
+    timed = table.has(kTime);
+    for (; table.next(); tally.end_row()) {
+      events.push_back({*timed ? times.read(table[kTime], reader) : 0,
+                        users.add(checked_key(table[kUser], "user", reader)),
+                        tally.add_key(table[kItem], "item", reader)});
+    }
+    tally.end_file(file.path, reader);
+  }
+  if (events.empty()) fail<DataError>("the input has no events");
+  if (timed == false && options.window != ItemOptions::kWholeSequence)
+    warn(monitor, "no column of times was found, so events keep their order; see --time-column");
+  times.settle(events, !options.gap.empty(), monitor);
+  std::ranges::stable_sort(events, {},
+                           [](const Event& each) { return std::pair(each.user, each.time); });
+  return events;
+}
+
+}  // namespace firth

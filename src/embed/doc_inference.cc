@@ -1,0 +1,125 @@
+#include "embed/doc_inference.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/json.h"
+#include "base/option_lists.h"
+#include "corpus/encoded_text.h"
+#include "embed/subject.h"
+#include "model/vector_tables.h"
+
+namespace firth {
+namespace {
+
+constexpr Id kTheDocument = kDropped;  // No word's key.
+constexpr std::size_t kRowsAtOnce = 64;
+
+DocOptions options_for_inference(const ModelFile& model) {
+  if (model.kind() != kDocsKind) {
+    fail<DataError>("{} is a model of {}; new texts need one of docs, or of topics for infer",
+                    model.name(), printable(model.kind()));
+  }
+  DocOptions options;
+  options_from_json(model.section("options"), options_of(options));
+  if (!options.negative || !options.subsample || !options.rate)
+    model.fail_damaged("its options are incomplete");
+  options.dim = vector_table(model).width();
+  options.train_words = false;
+  return options;
+}
+
+std::span<const float> frozen_rows(const ModelFile& model, const std::string& name,
+                                   std::size_t rows) {
+  if (rows == 0) return {};
+  const TensorView<float> table = model.table<float>(name, rows);
+  if (table.width() != vector_table(model).width())
+    model.fail_damaged("its tables differ in dimension");
+  return table.all();
+}
+
+}  // namespace
+
+DocInference::DocInference(const ModelFile& model)
+    : DocInference(model, options_for_inference(model)) {}
+
+DocInference::DocInference(const ModelFile& model, const DocOptions& options)
+    : recipe_(recipe_of(options)),
+      context_(options.method == DocMethod::kDm),
+      windows_(model.words().counts().all(), recipe_),
+      objective_(model.words().counts().all(), model.words().counts().all(), recipe_, Group()),
+      words_(frozen_rows(model, kWordsTensor, context_ ? model.words().size() : 0)),
+      outputs_(frozen_rows(model, kOutputTensor, objective_.word_rows())),
+      tree_(frozen_rows(model, kTreeTensor, objective_.tree_rows())) {}
+
+std::vector<float> DocInference::infer(std::span<const Id> words, std::uint64_t seed) const {
+  const std::size_t dim = recipe_.dim.value();
+  const std::size_t most_in_round =
+      2 * recipe_.window + 1 + recipe_.negative.value() + Objective::kLongestPath;
+  const bool adagrad = recipe_.optimizer == Optimizer::kAdagrad;
+  Matrix<float> rows(1 + kRowsAtOnce + most_in_round, padded<float>(dim) * (adagrad ? 2 : 1),
+                     Backing::kAsUsed);
+  Plan plan;
+  const auto epochs = static_cast<double>(recipe_.epochs);
+  for (std::int64_t epoch = 0; epoch < recipe_.epochs; ++epoch) {
+    Random random(seed, Stream::kBlock, epoch);
+    plan.inputs.assign(words.begin(), words.end());
+    windows_.arrange(plan, {0, words.size()}, std::span(&kTheDocument, 1), context_, random);
+    objective_.choose_outputs(plan, random);
+    const auto done = static_cast<double>(epoch);
+    run(plan, done / epochs, (done + 1) / epochs, rows);
+  }
+  return {rows[0].begin(), rows[0].begin() + dim};
+}
+
+// Each mention of a frozen row gets a copy of its own, so what the kernel writes there is never
+// read.
+void DocInference::run(const Plan& plan, double start, double end, Matrix<float>& rows) const {
+  const std::size_t dim = recipe_.dim.value();
+  const auto rate_at = [&](std::size_t round) {
+    const double share = static_cast<double>(round) / static_cast<double>(plan.rounds.size());
+    return recipe_.rate_at(start + (end - start) * share);
+  };
+  std::size_t next_output = 0;
+  std::vector<Slot> inputs;
+  std::vector<Slot> outputs;
+  std::vector<Round> rounds;
+  for (std::size_t first = 0; first < plan.rounds.size(); first += rounds.size()) {
+    Slot used = 0;
+    const auto copy = [&](std::span<const float> table, std::size_t row) {
+      std::ranges::copy(table.subspan(row * dim, dim), rows[++used].begin());
+      return used;
+    };
+    inputs.assign(1, 0);  // Stands in for every centre.
+    outputs.clear();
+    rounds.clear();
+    while (used < kRowsAtOnce && first + rounds.size() < plan.rounds.size()) {
+      const Round& round = plan.rounds[first + rounds.size()];
+      const auto at = static_cast<std::uint32_t>(inputs.size());
+      for (const Id key : std::span(plan.inputs).subspan(round.first, round.inputs()))
+        inputs.push_back(key == kTheDocument ? 0 : copy(words_, key));
+      for (const Id key : std::span(plan.outputs).subspan(next_output, round.outputs)) {
+        const std::size_t leaves = objective_.word_rows();
+        outputs.push_back(key < leaves ? copy(outputs_, key) : copy(tree_, key - leaves));
+      }
+      next_output += round.outputs;
+      rounds.push_back({at, 0, at + round.inputs(), round.outputs});
+    }
+    const Rows memory = {rows.data(), rows.stride()};
+    const double loss = train_rounds(
+        {.dim = dim,
+         .input_rows = memory,
+         .output_rows = memory,
+         .inputs = inputs,
+         .outputs = outputs,
+         .signs = std::span(plan.signs).subspan(next_output - outputs.size(), outputs.size()),
+         .rounds = rounds,
+         .bag = true,
+         .adagrad = recipe_.optimizer == Optimizer::kAdagrad,
+         .first_rate = rate_at(first),
+         .last_rate = rate_at(first + rounds.size())});
+    if (std::isnan(loss)) fail<Error>("inference diverged; train with a lower --rate");
+  }
+}
+
+}  // namespace firth

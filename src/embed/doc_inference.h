@@ -1,0 +1,31 @@
+// Vectors for new texts: the rounds of training, with every row but the document's frozen.
+#pragma once
+
+#include "embed/objective.h"
+#include "embed/windows.h"
+#include "model/model_file.h"
+
+namespace firth {
+
+// The model must outlive it. Threads may share it.
+class DocInference {
+ public:
+  explicit DocInference(const ModelFile& model);
+
+  // Zeros, if there is nothing to learn from.
+  std::vector<float> infer(std::span<const Id> words, std::uint64_t seed) const;
+
+ private:
+  DocInference(const ModelFile& model, const DocOptions& options);
+  void run(const Plan& plan, double start, double end, Matrix<float>& rows) const;
+
+  Recipe recipe_;
+  bool context_;
+  Windows windows_;
+  Objective objective_;
+  std::span<const float> words_;
+  std::span<const float> outputs_;
+  std::span<const float> tree_;
+};
+
+}  // namespace firth

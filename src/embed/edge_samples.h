@@ -1,0 +1,31 @@
+// Examples from single edges: LINE (Tang et al., 2015). In the first order a node's vector predicts
+// its neighbour's own vector, and in the second its output vector.
+#pragma once
+
+#include "embed/examples.h"
+#include "firth/options.h"
+#include "graph/arc_sampler.h"
+
+namespace firth {
+
+// With both orders, the input table has a row for each node in the first, and then in the second.
+class EdgeSamples final : public Examples {
+ public:
+  EdgeSamples(const Graph& graph, const GraphOptions& options, const Group& group);
+
+  std::size_t blocks() const override { return orders_ * blocks_per_order_; }
+  Share own_blocks() const override { return own_; }
+  std::uint64_t tokens() const override { return orders_ * samples_; }
+  void arrange(Plan& plan, Random& random) const override;
+
+ private:
+  ArcSampler sampler_;
+  Id nodes_;
+  Order order_;
+  std::size_t orders_;
+  std::uint64_t samples_;
+  std::size_t blocks_per_order_;
+  Share own_;
+};
+
+}  // namespace firth

@@ -1,0 +1,36 @@
+// Examples from random walks: DeepWalk (Perozzi, Al-Rfou and Skiena, 2014) and node2vec. Each block
+// makes its own walks, anew in every epoch, and none is ever stored.
+#pragma once
+
+#include "corpus/corpus.h"
+#include "embed/examples.h"
+#include "embed/windows.h"
+#include "graph/walker.h"
+
+namespace firth {
+
+// The corpus must outlive it.
+class Walks final : public Examples {
+ public:
+  Walks(const Corpus& corpus, const GraphOptions& options, const Recipe& recipe,
+        const Group& group);
+
+  std::size_t blocks() const override { return blocks_; }
+  Share own_blocks() const override { return own_; }
+  std::uint64_t tokens() const override { return starts_.size() * walks_ * length_; }
+  void arrange(Plan& plan, Random& random) const override;
+
+ private:
+  Id start_of(std::uint64_t walk) const;
+
+  Walker walker_;
+  Windows windows_;
+  std::vector<Id> starts_;
+  std::uint64_t walks_;
+  std::size_t length_;
+  std::size_t per_block_;
+  std::size_t blocks_;
+  Share own_;
+};
+
+}  // namespace firth

@@ -1,0 +1,83 @@
+#include "graph/graph.h"
+
+#include <limits>
+#include <numeric>
+
+#include "base/random.h"
+
+namespace firth {
+
+bool Graph::is_sound(std::size_t expected_nodes) const {
+  return offsets.size() == expected_nodes + 1 && offsets.front() == 0 &&
+         offsets.back() == targets.size() && !targets.empty() && std::ranges::is_sorted(offsets) &&
+         std::ranges::max(targets) < expected_nodes &&
+         (weights.empty() || weights.size() == targets.size()) &&
+         std::ranges::all_of(weights, [](float each) { return each > 0; });
+}
+
+std::uint64_t merge_repeats(std::vector<Edge>& edges, bool directed) {
+  for (Edge& edge : edges) {
+    if (!directed && edge.from > edge.to) std::swap(edge.from, edge.to);
+  }
+  const auto ends = [](const Edge& edge) { return std::uint64_t{edge.from} << 32 | edge.to; };
+  std::ranges::stable_sort(edges, {}, ends);
+  std::size_t kept = 0;
+  for (const Edge edge : edges) {
+    if (kept > 0 && ends(edges[kept - 1]) == ends(edge)) {
+      float& weight = edges[kept - 1].weight;
+      weight = std::min(weight + edge.weight, std::numeric_limits<float>::max());
+    } else {
+      edges[kept++] = edge;
+    }
+  }
+  const std::uint64_t repeats = edges.size() - kept;
+  edges.resize(kept);
+  return repeats;
+}
+
+// A node meets its smaller neighbours first, as the far end of their edges, so rows come out
+// sorted.
+Graph make_graph(std::size_t nodes, std::span<const Edge> edges, bool directed, bool weighted) {
+  const auto for_each_arc = [&](const auto& visit) {
+    for (const Edge& edge : edges) {
+      visit(edge.from, edge.to, edge.weight);
+      if (!directed) visit(edge.to, edge.from, edge.weight);
+    }
+  };
+  Graph graph{.offsets = std::vector<std::uint64_t>(nodes + 1)};
+  for_each_arc([&](Id from, Id, float) { ++graph.offsets[from + 1]; });
+  std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
+  graph.targets.resize(graph.offsets.back());
+  graph.weights.resize(weighted ? graph.targets.size() : 0);
+  std::vector<std::uint64_t> next = graph.offsets;
+  for_each_arc([&](Id from, Id to, float weight) {
+    if (weighted) graph.weights[next[from]] = weight;
+    graph.targets[next[from]++] = to;
+  });
+  return graph;
+}
+
+// Label propagation (Raghavan, Albert and Kumara, 2007): each node in turn takes the label that
+// most of its neighbours have.
+std::vector<Id> order_by_community(const Graph& graph) {
+  constexpr int kSweeps = 5;
+  std::vector<Id> order(graph.nodes());
+  std::iota(order.begin(), order.end(), 0);
+  std::vector<Id> labels = order;
+  Random(0, Stream::kNodeOrder).shuffle(std::span(order));
+  std::vector<std::uint32_t> votes(graph.nodes());
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
+    for (const Id node : order) {
+      Id best = labels[node];
+      for (const Id other : graph[node]) {
+        if (++votes[labels[other]] > votes[best]) best = labels[other];
+      }
+      for (const Id other : graph[node]) votes[labels[other]] = 0;
+      labels[node] = best;
+    }
+  }
+  std::ranges::stable_sort(order, {}, [&](Id node) { return labels[node]; });
+  return order;
+}
+
+}  // namespace firth

@@ -1,0 +1,52 @@
+// A graph as compressed rows: each node's neighbours in order of their ids. An undirected edge is
+// an arc in each direction.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/key_table.h"
+
+namespace firth {
+
+struct Edge {
+  Id from;
+  Id to;
+  float weight = 1;
+};
+
+struct Graph {
+  std::vector<std::uint64_t> offsets;  // One more than there are nodes.
+  std::vector<Id> targets;
+  std::vector<float> weights;  // Of each arc, and positive; or empty, if all are 1.
+
+  std::size_t nodes() const { return offsets.size() - 1; }
+  std::span<const Id> operator[](Id node) const {
+    return std::span(targets).subspan(offsets[node], offsets[node + 1] - offsets[node]);
+  }
+  double weight(std::uint64_t arc) const { return weights.empty() ? 1 : weights[arc]; }
+
+  bool has_arc(Id from, Id to) const {
+    // Without a branch on the comparison, which would mispredict.
+    const Id* first = targets.data() + offsets[from];
+    std::size_t count = offsets[from + 1] - offsets[from];
+    for (; count > 1; count -= count / 2) first += first[count / 2] <= to ? count / 2 : 0;
+    return count == 1 && *first == to;
+  }
+
+  // Whether the three arrays agree with each other and with the number of nodes.
+  bool is_sound(std::size_t expected_nodes) const;
+};
+
+// Leaves one of each edge, in order, with the sum of the weights. Returns how many were repeats.
+std::uint64_t merge_repeats(std::vector<Edge>& edges, bool directed);
+
+// The edges are as `merge_repeats` leaves them.
+Graph make_graph(std::size_t nodes, std::span<const Edge> edges, bool directed, bool weighted);
+
+// All nodes, with those of one community side by side.
+std::vector<Id> order_by_community(const Graph& graph);
+
+}  // namespace firth

@@ -1,0 +1,159 @@
+#include "io/cells.h"
+
+#include <algorithm>
+#include <cctype>
+
+#include "base/fail.h"
+#include "io/lines.h"
+
+namespace firth {
+namespace {
+
+constexpr std::size_t kPreviewLines = 30;
+constexpr std::size_t kNowhere = std::string_view::npos;
+
+bool is_break(char c) { return c == '\n' || c == '\r'; }
+
+// Past the LF, CRLF or CR at `at`, if there is one.
+std::size_t after_break(std::string_view text, std::size_t at) {
+  return std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+}
+
+std::size_t line_end(std::string_view text, std::size_t at) {
+  return std::find_if(text.begin() + at, text.end(), is_break) - text.begin();
+}
+
+}  // namespace
+
+std::size_t Cells::filled() const {
+  return bytes_.empty() ? 0 : std::ranges::find(ends_, bytes_.size()) - ends_.begin() + 1;
+}
+
+std::string_view Cells::operator[](std::size_t i) const {
+  if (i >= size()) return {};
+  const std::size_t start = i == 0 ? 0 : ends_[i - 1];
+  return std::string_view(bytes_).substr(start, ends_[i] - start);
+}
+
+// Returns the position after the closing quote, or `kNowhere`.
+std::size_t Cells::take_quoted(std::string_view text, std::size_t at) {
+  for (++at;; ++at) {
+    const std::size_t quote = text.find('"', at);
+    if (quote == kNowhere) return kNowhere;
+    bytes_ += text.substr(at, quote - at);
+    at = quote + 1;
+    if (!text.substr(at).starts_with('"')) return at;
+    bytes_ += '"';
+  }
+}
+
+std::optional<Cells::Extent> Cells::split(std::string_view text, char separator, bool all) {
+  const auto parts = [&](char c) { return c == separator || (separator == ' ' && c == '\t'); };
+  const auto ends_cell = [&](char c) { return parts(c) || is_break(c); };
+  const auto skip_blanks = [&](std::size_t at) {
+    while (at < text.size() && (text[at] == ' ' || (text[at] == '\t' && separator != '\t'))) ++at;
+    return at;
+  };
+  bytes_.clear();
+  ends_.clear();
+  Extent extent{.bytes = 0, .lines = 1, .well_quoted = true};
+  std::size_t at = 0;
+  for (bool more = true; more; at += more ? 1 : 0) {
+    at = skip_blanks(at);
+    const std::size_t start = bytes_.size();
+    bool quoted = text.substr(at).starts_with('"');
+    if (quoted) {
+      std::size_t end = take_quoted(text, at);
+      if (end == kNowhere && !all) return std::nullopt;
+      if (end != kNowhere && separator != ' ') end = skip_blanks(end);
+      quoted = end == text.size() || (end != kNowhere && ends_cell(text[end]));
+      extent.well_quoted &= quoted || separator == '\t' || separator == ' ';
+      if (quoted) {
+        extent.lines += std::count(bytes_.begin() + start, bytes_.end(), '\n');
+        at = end;
+      }
+    }
+    if (!quoted) {
+      const std::size_t end = std::find_if(text.begin() + at, text.end(), ends_cell) - text.begin();
+      const std::string_view cell = text.substr(at, end - at);
+      bytes_.resize(start);
+      bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
+      at = end;
+    }
+    ends_.push_back(bytes_.size());
+    more = at < text.size() && parts(text[at]);
+  }
+  if (!all && at + 1 >= text.size()) return std::nullopt;
+  extent.bytes = after_break(text, at);
+  return extent;
+}
+
+std::string column_name(std::string_view cell) {
+  std::string name;
+  for (const unsigned char c : cell) {
+    if (c >= 0x80 || std::isalnum(c) != 0) name += static_cast<char>(std::tolower(c));
+  }
+  return name;
+}
+
+char separator_of(std::string_view line) {
+  const std::string_view before_attributes = line.substr(0, line.find(" {"));  // As networkx adds.
+  for (const char separator : {'\t', ';', ','}) {
+    if (Cells(before_attributes, separator).filled() > 1) return separator;
+  }
+  return ' ';
+}
+
+CellReader::CellReader(const Path& path) : input_(path) { input_.begin_text(); }
+
+std::vector<std::string> CellReader::preview() {
+  const std::string_view text = input_.peek(1 << 20);
+  std::vector<std::string> lines;
+  for (Mark mark; mark.bytes < text.size() && lines.size() < kPreviewLines;) {
+    const std::size_t end = line_end(text, mark.bytes);
+    const std::string_view line = text.substr(mark.bytes, end - mark.bytes);
+    mark = {after_break(text, end), mark.lines + 1};
+    if (line.find_first_not_of(" \t;,\"") == kNowhere) continue;
+    lines.emplace_back(line);
+    previewed_.push_back(mark);
+  }
+  return lines;
+}
+
+void CellReader::start(std::size_t lines, char separator) {
+  input_.skip(previewed_.at(lines).bytes);
+  line_ = lines_read_ = previewed_[lines].lines;
+  separator_ = separator;
+}
+
+bool CellReader::next(std::string_view comment) {
+  for (std::size_t wanted = 4096;;) {
+    const std::string_view text = input_.peek(wanted);
+    if (text.empty()) return false;
+    line_ = lines_read_ + 1;
+    const bool skipped = !comment.empty() && text.starts_with(comment);
+    // Past the limit, a quote that has not closed is a stray one.
+    const bool at_limit = wanted >= Lines::kMaxLineBytes;
+    const auto extent =
+        cells_.split(text, skipped ? '\t' : separator_, text.size() < wanted || at_limit);
+    if (!extent) {
+      wanted *= 4;
+      continue;
+    }
+    if (!extent->well_quoted) {
+      fail<DataError>(
+          "{}: a quoted cell is not closed where it ends; within quotes, write \" as \"\"",
+          place());
+    }
+    if (at_limit && extent->bytes == wanted)
+      fail<DataError>("{}: the row is longer than the limit of {} bytes", place(), wanted);
+    input_.skip(extent->bytes);
+    lines_read_ += extent->lines;
+    if (!skipped && cells_.filled() > 0) return true;
+    wanted = 4096;
+  }
+}
+
+std::string CellReader::place() const { return fmt::format("{}, line {}", input_.name(), line_); }
+
+}  // namespace firth

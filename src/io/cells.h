@@ -1,0 +1,80 @@
+// Reading a delimited file row by row. CSV libraries either refuse the stray quotes that unquoted
+// TSV files are full of, or let one swallow the rows after it, so the splitting is done here.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/input.h"
+
+namespace firth {
+
+// One row. Spaces around a cell are not part of it unless they are within its quotes.
+class Cells {
+ public:
+  // The separator ' ' stands for any run of spaces and tabs.
+  Cells() = default;
+  Cells(std::string_view line, char separator) { split(line, separator, true); }
+
+  // Up to the last one that is not empty.
+  std::size_t filled() const;
+  std::size_t size() const { return ends_.size(); }
+  // Empty past the last.
+  std::string_view operator[](std::size_t i) const;
+  bool operator==(const Cells&) const = default;
+
+  struct Extent {
+    std::size_t bytes;  // With the line break.
+    std::size_t lines;
+    bool well_quoted;
+  };
+  // Takes the row at the start of `text`. None if it may go on past `text`, which is not `all`.
+  std::optional<Extent> split(std::string_view text, char separator, bool all);
+
+ private:
+  std::size_t take_quoted(std::string_view text, std::size_t at);
+
+  std::string bytes_;
+  std::vector<std::size_t> ends_;
+};
+
+// A name as a header's cell is compared with it: without letter case, spaces or punctuation.
+std::string column_name(std::string_view cell);
+
+// For files that need no header: the first of tab, semicolon and comma that splits `line`, or ' '.
+char separator_of(std::string_view line);
+
+class CellReader {
+ public:
+  explicit CellReader(const Path& path);
+
+  // The first lines that are not empty, for finding the header and the separator.
+  std::vector<std::string> preview();
+  // Moves past that many of those lines.
+  void start(std::size_t lines, char separator);
+
+  // Passes over empty rows, and over lines that begin with `comment` unless that is empty.
+  bool next(std::string_view comment = "");
+  const Cells& cells() const { return cells_; }
+  char separator() const { return separator_; }
+  // Such as "events.csv, line 3".
+  std::string place() const;
+  const Input& input() const { return input_; }
+
+ private:
+  struct Mark {
+    std::size_t bytes = 0;
+    std::uint64_t lines = 0;
+  };
+
+  Input input_;
+  std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
+  char separator_ = ',';
+  Cells cells_;
+  std::uint64_t line_ = 0;
+  std::uint64_t lines_read_ = 0;
+};
+
+}  // namespace firth

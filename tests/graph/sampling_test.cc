@@ -1,0 +1,91 @@
+#include <numeric>
+
+#include "graph/arc_sampler.h"
+#include "graph/walker.h"
+#include "support/support.h"
+
+namespace firth {
+namespace {
+
+Graph small_graph(bool directed) {
+  std::vector<Edge> edges = {{0, 1, 1}, {1, 2, 3}, {0, 2, 0.5}, {1, 3, 2},
+                             {3, 4, 1}, {1, 4, 4}, {2, 0, 1},   {4, 1, 2}};
+  merge_repeats(edges, directed);
+  return make_graph(6, edges, directed, true);
+}
+
+std::vector<Id> walks_from(const Graph& graph, double p, double q, std::size_t length,
+                           std::size_t each) {
+  std::vector<Id> walks(graph.nodes() * each * (length + 1), kMaxKeys);
+  for (std::size_t i = 0; i < graph.nodes() * each; ++i) walks[i * (length + 1)] = i / each;
+  Random random(1, Stream::kTest);
+  Walker(graph, p, q).walk(walks, length, random);
+  return walks;
+}
+
+TEST(Walker, StepsMatchNode2vecsExactChances) {
+  for (const bool directed : {false, true}) {
+    const Graph graph = small_graph(directed);
+    for (const auto& [p, q] : {std::pair(1.0, 1.0), {0.25, 4}, {4, 0.25}, {0.5, 0.5}, {1e4, 1e3}}) {
+      std::map<std::pair<Id, Id>, std::vector<double>> seen;
+      const std::vector<Id> walks = walks_from(graph, p, q, 3, 8000);
+      for (std::size_t at = 0; at < walks.size(); at += 4) {
+        if (walks[at + 2] == kMaxKeys) continue;
+        ++seen.try_emplace({walks[at], walks[at + 1]}, 6).first->second[walks[at + 2]];
+      }
+      EXPECT_EQ(seen.size(), graph.targets.size());
+      for (const auto& [step, counts] : seen) {
+        const auto [previous, node] = step;
+        std::vector<double> weights(6);
+        for (auto arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+          const Id next = graph.targets[arc];
+          const bool near = std::ranges::count(graph[previous], next) > 0;
+          weights[next] = graph.weights[arc] / (next == previous ? p : near ? 1 : q);
+        }
+        if (graph[node].size() == 1) {
+          EXPECT_EQ(counts[graph[node][0]], std::reduce(counts.begin(), counts.end()));
+        } else {
+          EXPECT_LT(chi_square_excess(counts, weights), 7) << p << " " << q << " " << node;
+        }
+      }
+    }
+  }
+}
+
+TEST(Walker, ExpectedVisitsAreThoseOfWalks) {
+  const Graph graph = small_graph(true);
+  std::vector<double> visits(6);
+  for (const Id node : walks_from(graph, 1, 1, 30, 3000)) {
+    if (node < 5) visits[node] += 1.0 / 3000;
+  }
+  const std::vector<double> expected = expected_visits(graph, 30);
+  for (Id node = 0; node < 6; ++node)
+    EXPECT_NEAR(expected[node], visits[node], 0.05 * visits[node]);
+}
+
+TEST(ArcSampler, RegionsTogetherFollowTheWeights) {
+  constexpr Id kNodes = 15'000;
+  std::vector<Edge> edges;
+  for (Id node = 1; node < kNodes; ++node)
+    edges.push_back({node - 1, node, static_cast<float>(node == 70 ? 30'000 : 1 + node % 3)});
+  const Graph graph = make_graph(kNodes, edges, false, true);
+  const ArcSampler sampler(graph);
+  ASSERT_EQ(sampler.regions(), 3);
+  std::vector<double> counts(kNodes);
+  std::vector<double> weights(kNodes);
+  for (const Edge& edge : edges) weights[edge.to] = edge.weight;
+  Random random(1, Stream::kTest);
+  std::vector<Id> sources(200'000);
+  std::vector<Id> targets(sources.size());
+  for (std::size_t region = 0; region < 3; ++region) {
+    sampler.draw(region, sources, targets, random);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      ASSERT_TRUE(graph.has_arc(sources[i], targets[i]));
+      ++counts[std::max(sources[i], targets[i])];
+    }
+  }
+  EXPECT_LT(chi_square_excess(counts, weights), 4);
+}
+
+}  // namespace
+}  // namespace firth
