@@ -8,6 +8,7 @@ import shlex
 import sys
 import tempfile
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median
 
@@ -105,7 +106,9 @@ def main() -> None:
         folder = Path(name)
         model, vectors = folder / "model", folder / "vectors"
         if "gensim-walks" in contestants(args, folder, 0):
-            write_walks(args.input, folder / "walks")
+            # In a process of its own, since later children would inherit this one's peak memory.
+            with ProcessPoolExecutor(1) as writer:
+                writer.submit(write_walks, args.input, folder / "walks").result()
         for seed in args.seeds:
             for contestant, command in contestants(args, folder, seed).items():
                 timing = timed(command)

@@ -79,6 +79,8 @@ Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& option
   fit_options(options, corpus);
   VectorTrainer trainer(corpus, make_subject(corpus, options, job.group), start.driver.resources());
   if (start.init) trainer.inherit(*start.init, job.monitor);
+  if (start.init && !corpus.held_out.empty())
+    warn(job.monitor, "the held-out scores are too high if the --init model has seen those rows");
   start.init.reset();
   return start.driver.drive(trainer, corpus);
 }

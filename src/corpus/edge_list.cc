@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/parse.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -45,6 +46,14 @@ bool joins_numbers(std::string_view line, char separator) {
   return parse_number<double>(cells[0]) && parse_number<double>(cells[1]);
 }
 
+// The one that most of the rows have, or the last of those.
+char commonest_separator(std::span<const std::string> lines, std::span<const std::size_t> rows) {
+  if (rows.empty()) return ' ';
+  std::string all;
+  for (const std::size_t row : rows) all.insert(0, 1, separator_of(lines[row]));
+  return std::ranges::max(all, {}, [&](char each) { return std::ranges::count(all, each); });
+}
+
 // Moves past comments, a title and a header. A header is known by its names, or by standing above
 // rows whose ids are all numbers.
 EdgeColumns start_edges(CellReader& reader, const Monitor& monitor) {
@@ -64,7 +73,7 @@ EdgeColumns start_edges(CellReader& reader, const Monitor& monitor) {
     }
     rows.push_back(i);
   }
-  const char separator = rows.empty() ? ' ' : separator_of(lines[rows.back()]);
+  const char separator = commonest_separator(lines, rows);
   std::size_t first = rows.size();
   while (first > 0 && joins_numbers(lines[rows[first - 1]], separator)) --first;
   if (first > 5 || rows.size() < first + 3) {
@@ -77,14 +86,16 @@ EdgeColumns start_edges(CellReader& reader, const Monitor& monitor) {
   return {};
 }
 
-// A number, or networkx's dictionary of attributes, in which an edge without a weight weighs 1.
-float read_weight(const CellReader& reader, std::size_t column) {
+// A number, or networkx's dictionary of attributes, which may lack one.
+std::optional<float> read_weight(const CellReader& reader, std::size_t column) {
   const Cells& cells = reader.cells();
   std::string text(cells[column]);
   if (text.starts_with('{')) {
     for (std::size_t i = column + 1; i < cells.size(); ++i) (text += ',') += cells[i];
+    text = fold(text);
+    std::ranges::replace(text, '"', '\'');
     const std::size_t name = text.find("'weight':");
-    if (name == std::string::npos) return 1;
+    if (name == std::string::npos) return std::nullopt;
     text.erase(0, text.find_first_not_of(", ", name + 9));
     text.resize(std::min(text.size(), text.find_first_of(",})")));
     text.erase(0, text.find('(') + 1);  // As in "np.float64(2.5)".
@@ -107,16 +118,23 @@ void read_edge_list(const Path& path, bool weighted, RowTally& tally, std::vecto
   CellReader reader(path);
   const EdgeColumns columns = start_edges(reader, monitor);
   const std::size_t used = weighted ? 3 : 2;
-  for (bool warned = false; reader.next("# "); tally.end_row()) {
+  std::size_t weightless = 0;
+  for (bool warned = false; reader.next("#%"); tally.end_row()) {
     const Cells& cells = reader.cells();
-    edges.push_back({tally.add_key(cells[columns.from], "first node", reader),
-                     tally.add_key(cells[columns.to], "second node", reader),
-                     weighted ? read_weight(reader, columns.weight) : 1});
+    const Id from = tally.add_key(cells[columns.from], "first node", reader);
+    const Id to = tally.add_key(cells[columns.to], "second node", reader);
+    const std::optional<float> weight = weighted ? read_weight(reader, columns.weight) : 1;
+    edges.push_back({from, to, weight.value_or(1)});
+    if (!weight) ++weightless;
     if (warned || cells.filled() <= used || cells[2] == "{}") continue;
     warned = true;
     if (weighted && cells[2].starts_with('{')) continue;
     warn(monitor, "{}: columns besides the two nodes{}", reader.place(),
          weighted ? " and the weight are ignored" : " are ignored; for weights, add --weighted");
+  }
+  if (weightless > 0) {
+    warn(monitor, "{}: {} edges have no weight among their attributes, and weigh 1",
+         reader.input().name(), weightless);
   }
   tally.end_file(path, reader);
 }

@@ -20,8 +20,10 @@ class Times {
     const bool is_number = number && std::isfinite(*number);
     const Moment moment = is_number ? Moment{number, number} : parse_date(cell);
     if (!moment.day_first && !moment.month_first) {
-      fail<DataError>("{}: the time {} is neither a number nor a date, such as 2024-12-31 23:59",
-                      reader.place(), excerpt(cell));
+      fail<DataError>(
+          "{}: the time {} is neither a number nor a date with a clear year, such as 2024-12-31 "
+          "23:59",
+          reader.place(), excerpt(cell));
     }
     if (count_ > 0 && is_number != numbers_)
       fail<DataError>("{}: the times mix numbers and dates, at {}", reader.place(), excerpt(cell));

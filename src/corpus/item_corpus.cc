@@ -37,6 +37,9 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
     for (std::size_t i = 0, start = text.size(); i < kept; ++i) {
       if (ids[own[i].item] != kDropped) text.push_back(ids[own[i].item]);
       if (i + 1 < kept && own[i + 1].time - own[i].time <= gap) continue;
+      // An item learns nothing from meeting only itself.
+      if (std::adjacent_find(text.begin() + start, text.end(), std::not_equal_to()) == text.end())
+        text.resize(std::min(text.size(), start + 1));
       longest = std::max<std::uint64_t>(longest, text.size() - start);
       ++sequences;
       text.push_back(kEndOfRecord);

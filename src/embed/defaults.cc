@@ -77,6 +77,10 @@ void settle_options(DocOptions& options, const ModelFile* init) {
   check_init(init, true);
   const bool mean = options.method == DocMethod::kDm;
   options.train_words = options.train_words && !mean;  // Which trains them anyway.
+  if (init != nullptr && init->has(kWordsTensor) && !mean && !options.train_words) {
+    fail<OptionError>("the word vectors of {} would be lost; add --train-words or --method dm",
+                      init->name());
+  }
   settle_vectors(options, init, 100, mean ? kBagRates : kDocumentRates);
 }
 

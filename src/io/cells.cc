@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <utility>
 
 #include "base/fail.h"
 #include "io/lines.h"
@@ -126,12 +127,13 @@ void CellReader::start(std::size_t lines, char separator) {
   separator_ = separator;
 }
 
-bool CellReader::next(std::string_view comment) {
+bool CellReader::next(std::string_view comment_marks) {
   for (std::size_t wanted = 4096;;) {
     const std::string_view text = input_.peek(wanted);
     if (text.empty()) return false;
     line_ = lines_read_ + 1;
-    const bool skipped = !comment.empty() && text.starts_with(comment);
+    const bool skipped = comment_marks.find(text[0]) != kNowhere &&
+                         (text.size() == 1 || text[1] == ' ' || is_break(text[1]));
     // Past the limit, a quote that has not closed is a stray one.
     const bool at_limit = wanted >= Lines::kMaxLineBytes;
     const auto extent =
@@ -147,9 +149,18 @@ bool CellReader::next(std::string_view comment) {
     }
     if (at_limit && extent->bytes == wanted)
       fail<DataError>("{}: the row is longer than the limit of {} bytes", place(), wanted);
+    const std::string_view row = text.substr(0, extent->bytes);
+    if (separator_ == '\t' && extent->lines > 1 && cells_.size() > 1 &&
+        std::cmp_equal(std::ranges::count(row, '\t'), extent->lines * (cells_.size() - 1))) {
+      fail<DataError>(
+          "{}: a quote closes {} lines below, but each line could be a row; put a cell that begins "
+          "with \" in quotes, and write its \" as \"\"",
+          place(), extent->lines - 1);
+    }
+    const bool is_row = cells_.filled() > 0 || (cells_.size() == 1 && row.starts_with('"'));
     input_.skip(extent->bytes);
     lines_read_ += extent->lines;
-    if (!skipped && cells_.filled() > 0) return true;
+    if (!skipped && is_row) return true;
     wanted = 4096;
   }
 }

@@ -55,8 +55,9 @@ class CellReader {
   // Moves past that many of those lines.
   void start(std::size_t lines, char separator);
 
-  // Passes over empty rows, and over lines that begin with `comment` unless that is empty.
-  bool next(std::string_view comment = "");
+  // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
+  // that is just "" is a row: that is how a table of one column holds an empty cell.
+  bool next(std::string_view comment_marks = "");
   const Cells& cells() const { return cells_; }
   char separator() const { return separator_; }
   // Such as "events.csv, line 3".

@@ -108,7 +108,7 @@ Moment parse_date(std::string_view text) {
     only = reading(c, a, b);
   } else if (is_name(b) || text.substr(a.size()).starts_with('.')) {
     only = reading(c, b, a);
-  } else {
+  } else if (a.size() < 2 || c.size() > 2 || !text.substr(2).starts_with('-')) {  // Not 24-01-15.
     return {reading(c, b, a), reading(c, a, b)};
   }
   return {only, only};

@@ -94,6 +94,7 @@ bool Table::next() {
   while (reader_.next()) {
     const Cells& cells = reader_.cells();
     if (cells == header_) continue;  // Of a file that was joined on.
+    if (cells.filled() == 0 && width_ > 1) continue;
     if (cells.size() >= width_ && cells.filled() <= std::max(width_, header_.size())) return true;
     fail<DataError>(
         "{}: expected {} cells, not {}; a cell with a separator or a line break needs quotes",

@@ -14,16 +14,23 @@
 namespace firth {
 namespace {
 
-// Each line is split in the way that gives it a key of the model, if there is one.
+// Each line is split in the way that gives it a key of the model, if there is one. Spaces separate
+// only if `spaced`, and not in a file that has another separator, or "red fox" would pass for
+// "red".
 template <class Visit>
-void for_each_keyed_row(const ModelFile& model, const Path& path, Visit visit) {
+void for_each_keyed_row(const ModelFile& model, const Path& path, bool spaced, Visit visit) {
   Input input(path);
   input.begin_text();
   Lines lines(input);
+  std::string_view separators = spaced ? " ,;\t" : ",;\t";
   while (const auto line = lines.next()) {
-    Cells cells(*line, separator_of(*line));
-    for (const char separator : {' ', ',', ';', '\t'}) {
-      if (Cells other(*line, separator); model.find_typed(other[0])) cells = std::move(other);
+    const char plain = separator_of(*line);
+    Cells cells(*line, plain == ' ' && !spaced ? '\t' : plain);
+    for (const char separator : std::string(separators)) {
+      Cells other(*line, separator);
+      if (!model.find_typed(other[0])) continue;
+      if (separator != ' ' && other.filled() > 1) separators = ",;\t";
+      cells = std::move(other);
     }
     if (cells.filled() > 0) visit(cells, lines);
   }
@@ -66,7 +73,7 @@ std::vector<Id> read_key_list(const ModelFile& model, const Path& path, const Mo
   std::vector<Id> ids;
   std::size_t unknown = 0;
   std::string example;
-  for_each_keyed_row(model, path, [&](const Cells& cells, const Lines&) {
+  for_each_keyed_row(model, path, false, [&](const Cells& cells, const Lines&) {
     if (const auto id = model.find_typed(cells[0])) {
       ids.push_back(*id);
     } else if (unknown++ == 0) {
@@ -89,14 +96,16 @@ Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& mo
   KeyTable names;
   std::size_t headings = 0;
   std::optional<LabelColumns> named;
-  for_each_keyed_row(model, path, [&](const Cells& cells, const Lines& lines) {
+  for_each_keyed_row(model, path, true, [&](const Cells& cells, const Lines& lines) {
     const LabelColumns columns = named.value_or(LabelColumns());
     const std::string_view key = cells[columns.key];
-    if (!named && keys.size() == 0 && !model.find_typed(key) && headings++ < kMostHeadings) {
+    const bool known = model.find_typed(key).has_value();
+    if (!named && keys.size() == 0 && (!known || named_label_columns(cells)) &&
+        headings++ < kMostHeadings) {
       named = named_label_columns(cells);
       // Under such a header, a row may still go on with further labels.
       if (named && cells.size() == 2 && named->key == 0) named = LabelColumns();
-      if (!named) warn(monitor, "{}: took {} for a heading", lines.place(), excerpt(key));
+      if (!named || known) warn(monitor, "{}: took {} for a heading", lines.place(), excerpt(key));
       return;
     }
     const std::vector<std::string> labels = labels_in(cells, columns.labels);

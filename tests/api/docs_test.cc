@@ -74,7 +74,9 @@ TEST_F(Docs, EmptyDocumentsKeepTheirRows) {
   options.stop_words = "english";
   for (const DocMethod method : {DocMethod::kDbow, DocMethod::kDm}) {
     options.method = method;
-    const DocModel model = train("oak elm\n\nthe of\ncod");
+    options.text_column = method == DocMethod::kDm ? "text" : "";
+    const DocModel model = train(method == DocMethod::kDm ? "text\noak elm\n\"\"\n\nthe of\ncod"
+                                                          : "oak elm\n\nthe of\ncod");
     EXPECT_THAT(keys_of(model), ElementsAre("1", "2", "3", "4"));
     for (std::size_t id = 0; id < 4; ++id) EXPECT_EQ(model.is_trained(id), id == 0 || id == 3);
     EXPECT_EQ(model.account().empty_records, 2);
@@ -90,6 +92,8 @@ TEST_F(Docs, InitKeepsOldDocumentsAndNumbersNewOnesAfterThem) {
   EXPECT_EQ(copy_of(model["2"]), copy_of(old["2"]));
   model.export_to(folder / "words", "word2vec", "words");
   EXPECT_THAT(read_file(folder / "words"), testing::StartsWith("5 16\noak "));
+  options.train_words = false;
+  EXPECT_THAT(message_of<OptionError>([&] { train("oak"); }), HasSubstr("would be lost"));
   WordOptions words;
   words.init = options.init;
   EXPECT_THAT(message_of<OptionError>([&] { train_words({folder / "text"}, words); }),

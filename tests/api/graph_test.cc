@@ -86,11 +86,15 @@ TEST_F(Graphs, EdgeListsAsToolsSaveThemGiveOneModel) {
         "% sym\n1  2 2.5\r\n\r\n2 3 1\r\n3 4 1\r\n1 3 1\r\n",
         "\uFEFFSource,Target,Type,Weight\n1,2,U,2.5\n2,3,U,1\n,,,\n3,4,U,1\n\"1\",3,U,1\n",
         "My graph\nTO;FROM;weight\n2;1;2,5\n3;2;1\n4;3;1\n3;1;1\n",
+        "1 2 2.5\n% part2\n2 3 1\n#\n3 4 1\n1 3 1\n%",
+        "1 2 {\"kind\": 7, \"Weight\": 2.5}\n2 3 {}\n3 4 {}\n1 3 {}\n",
         "a,b,w\n1,2,2.5\n2,3,1\n3,4,1\n1,3,1\n",
         "1 2 {'kind': 'x', 'weight': 2.5}\n2 3 {}\n3 4 {}\n1 3 {'weight': 1}\n"}) {
     EXPECT_EQ(copy_of(train(saved).vectors()), copy_of(clean.vectors())) << saved;
   }
+  EXPECT_THAT(warnings, Contains(HasSubstr("2 edges have no weight")));
   options.weighted = false;
+  EXPECT_THAT(keys_of(train("a b\nb #c\n#c d,e\n")), UnorderedElementsAre("a", "b", "#c", "d,e"));
   warnings.clear();
   const VectorModel cities = train("Source,Target\n\"Oslo, NO\",Bergen,7\n");
   EXPECT_THAT(keys_of(cities), ElementsAre("Oslo, NO", "Bergen"));
@@ -109,6 +113,17 @@ TEST_F(Graphs, HeldOutEdgesAreNotTrainedOnButPredicted) {
   options.walks = 40;
   options.window = 1;
   EXPECT_NEAR(train(planted_edges(1, 300, 1500)).account().held_out.at("auc"), 0.5, 0.12);
+}
+
+TEST_F(Graphs, AHoldOutThatTheStartMayHaveSeenIsPointedOut) {
+  const std::string edges = planted_edges(2, 10, 60);
+  options.init = folder / "old";
+  GraphOptions first = options;
+  first.init.clear();
+  train_graph({folder.write("all", edges)}, first, {.output = options.init});
+  options.hold_out = true;
+  train(edges);
+  EXPECT_THAT(warnings, Contains(HasSubstr("too high")));
 }
 
 TEST_F(Graphs, FlagsOfAnotherMethodAreRefused) {

@@ -71,6 +71,8 @@ TEST_F(Items, WhatIsAmbiguousOrBrokenIsNamed) {
            {"user,item,time\nu,a,01/02/2024\nu,b,02/01/2024\n", "its day or its month first"},
            {"user,item,time\nu,a,1\nu,b,soon\n", "line 3"},
            {"user,item,time\nu,a,2023-02-29\n", "neither a number nor a date"},
+           {"user,item,time\nu,a,24-01-15\n", "a clear year"},
+           {"user\titem\nu\t\"a\nu\tb\nu\t15\"\n", "closes 2 lines below"},
            {"user,item,time\nu,a,b,1\n", "expected 3 cells"},
            {"user,item,time\nu,\"a,1\nu,b,2\n", "line 2"},
            {"user,item,time\nu,,1\n", "item is missing"},
@@ -79,6 +81,12 @@ TEST_F(Items, WhatIsAmbiguousOrBrokenIsNamed) {
            {"user,item\nu,a\nv,b\n", "no sequence has two"}}) {
     EXPECT_THAT(message_of<DataError>([&] { train(table); }), HasSubstr(cause));
   }
+}
+
+TEST_F(Items, AnItemThatMeetsOnlyItselfIsUntrained) {
+  const VectorModel model = train("user,item\nu,a\nu,a\nu,b\n" + repeated("v,x\n", 5));
+  EXPECT_EQ(model.account().untrained, 1);
+  EXPECT_FALSE(model.is_trained(*model.find("x")));
 }
 
 TEST_F(Items, AWholeWindowPairsAllOfABasket) {

@@ -90,7 +90,9 @@ TEST_P(Kinds, StartFromAnEarlierModel) {
   const VectorModel first = train(Group(), {}, {.output = folder / "m"}, {}).value();
   std::vector<std::string> warnings;
   const VectorModel second = train(Group(), {.init = folder / "m"}, {}, collect(warnings)).value();
-  EXPECT_THAT(warnings, testing::Each(HasSubstr("no column of times")));
+  const auto leak = HasSubstr("held-out scores are too high");
+  EXPECT_THAT(warnings, testing::Contains(leak).Times(second.account().held_out.empty() ? 0 : 1));
+  EXPECT_THAT(warnings, testing::Each(testing::AnyOf(leak, HasSubstr("no column of times"))));
   EXPECT_EQ(keys_of(second), keys_of(first));
   EXPECT_LT(second.account().loss[0], first.account().loss[0]);
 }

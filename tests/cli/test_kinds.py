@@ -31,7 +31,7 @@ def test_a_table_read_as_lines_is_pointed_out(firth, text):
     assert "--text-column" in firth("train docs text.CSV -o m --epochs 1").stderr
 
 
-@pytest.mark.parametrize("listed", ["-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n'])
+@pytest.mark.parametrize("listed", ["oak tree\n-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n'])
 def test_neighbours_of_the_whole_catalogue_among_allowed_keys(firth, listed):
     events = (f"{user},{item}" for user in "uv" for item in ("-5", "red fox", "=1+1", "oak"))
     Path("events").write_text("user,item\n" + "\n".join(events) + "\nw,alone")
@@ -58,6 +58,14 @@ def test_labels_are_predicted_as_far_as_the_vectors_allow(firth, form):
     assert score["micro_f1"] == pytest.approx(best, abs=0.01)
     assert score["macro_f1"] == pytest.approx(best, abs=0.01)
     assert (score["coverage"], score["labels"]) == (0.8, 2)
+
+
+def test_a_header_or_an_unknown_id_does_not_pass_for_a_key(firth):
+    Path("v").write_text("4 1\nword 1\nred 1\noak 1\ncod -1\n")
+    firth("import v -o m")
+    Path("labels").write_text("word,count,label\noak,7,tree\nred fox,8,beast\ncod,9,fish\n")
+    score = firth.json("eval m --labels labels")["labels"][0]
+    assert (score["coverage"], score["labels"]) == (pytest.approx(2 / 3), 2)
 
 
 def test_node2vec_on_a_star_takes_little_memory(firth):
