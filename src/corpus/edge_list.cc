@@ -104,7 +104,8 @@ std::optional<float> read_weight(const CellReader& reader, std::size_t column) {
   }
   if (text.empty()) fail<DataError>("{}: the weight is missing", reader.place());
   const double weight = parse_number<double>(text).value_or(-1);
-  if (weight != 0 && !(weight >= 1e-30 && weight <= 1e30)) {
+  const bool in_range = weight >= 1e-30 && weight <= 1e30;  // NaN is not.
+  if (weight != 0 && !in_range) {
     fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}", reader.place(),
                     excerpt(text));
   }

@@ -10,6 +10,9 @@
 
 namespace firth {
 
+// Ranks merge between blocks. With fewer than this each, they work too long on stale rows.
+constexpr std::size_t kFewestBlocksPerRank = 8;
+
 VectorTrainer::VectorTrainer(const Corpus& corpus, Subject subject, const Resources& resources)
     : corpus_(corpus),
       subject_(std::move(subject)),
@@ -92,6 +95,9 @@ void VectorTrainer::review(const Monitor& monitor) const {
     warn(monitor, "{} of {} {}; their vectors mean nothing, and are flagged as untrained",
          untrained, subject_.keys->size(), subject_.why_untrained);
   }
+  const std::size_t ranks = by_columns_ ? 1 : channel_.size();
+  if (ranks > 1 && subject_.examples->blocks() < kFewestBlocksPerRank * ranks)
+    warn(monitor, "the input is small for {} ranks, and fewer would train it better", ranks);
   // Scores of zero lose log 2 on each output, and a Huffman path is on average no longer than this.
   const double path = subject_.recipe.hierarchical ? 2 + std::log2(corpus_.vocabulary.size()) : 0;
   const double guessing =

@@ -39,7 +39,7 @@ void add_non_edges(std::vector<Id>& ends, std::span<const Edge> edges, std::uint
     linked.emplace_back(std::minmax(ends[at], ends[at + 1]));
   std::ranges::sort(linked);
   std::ranges::sort(nodes);
-  nodes.erase(std::unique(nodes.begin(), nodes.end()), nodes.end());
+  nodes.erase(std::ranges::unique(nodes).begin(), nodes.end());
 
   Random random(seed, Stream::kHoldOut, 1);
   const std::size_t wanted = 2 * ends.size();

@@ -144,7 +144,7 @@ bool CellReader::next(std::string_view comment_marks) {
     }
     if (!extent->well_quoted) {
       fail<DataError>(
-          "{}: a quoted cell is not closed where it ends; within quotes, write \" as \"\"",
+          R"({}: a quoted cell is not closed where it ends; within quotes, write " as "")",
           place());
     }
     if (at_limit && extent->bytes == wanted)

@@ -12,7 +12,7 @@ namespace {
 constexpr double kEpsilon = 1e-12;
 
 // The documents, or the windows, that hold a word: a set of numbers, as sorted ranges.
-class Presence {
+class Occurrences {
  public:
   // Ranges come in order.
   void add(std::uint64_t first, std::uint64_t last) {
@@ -23,7 +23,7 @@ class Presence {
 
   double size() const { return static_cast<double>(size_); }
 
-  double shared_with(const Presence& other) const {
+  double shared_with(const Occurrences& other) const {
     std::uint64_t shared = 0;
     for (std::size_t i = 0, j = 0; i < ranges_.size() && j < other.ranges_.size();) {
       const Range a = ranges_[i];
@@ -46,8 +46,8 @@ class Presence {
 };
 
 struct Places {
-  Presence documents;
-  Presence windows;
+  Occurrences documents;
+  Occurrences windows;
 };
 
 // Fills the places of the words that have them, and returns the number of windows. A document

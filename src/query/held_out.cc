@@ -97,7 +97,7 @@ HeldOutScores score_next_items(const ModelFile& model, const Corpus& corpus, std
     const Id last = end[-1];
     rest = {end + 1, rest.end()};
     std::ranges::sort(seen);
-    seen.erase(std::unique(seen.begin(), seen.end()), seen.end());
+    seen.erase(std::ranges::unique(seen).begin(), seen.end());
     if (last >= model.size() || std::ranges::binary_search(seen, last)) continue;
     // Keys are in order of popularity.
     const std::size_t place = last - (std::ranges::lower_bound(seen, last) - seen.begin());

@@ -85,7 +85,7 @@ std::vector<Id> read_key_list(const ModelFile& model, const Path& path, const Mo
     warn(monitor, "{} lines of {} are no key of the model, such as {}", unknown, path.string(),
          example);
   std::ranges::sort(ids);
-  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;
 }
 

@@ -35,10 +35,11 @@ class WordsOnRanks : public testing::Test {
   Folder folder;
   WordOptions options;
   RunOptions run;
-  std::string planted = planted_text(8, 10, 2400, 10);
+  std::string planted = planted_text(8, 10, 24000, 10);
 };
 
 TEST_F(WordsOnRanks, EveryMethodRecoversPlantedGroupsInEveryPlacement) {
+  options.window = 2;
   for (int mode = 0; mode < 15; ++mode) {
     SCOPED_TRACE(mode);
     run.placement = static_cast<Placement>(1 + mode % 5);
@@ -51,6 +52,18 @@ TEST_F(WordsOnRanks, EveryMethodRecoversPlantedGroupsInEveryPlacement) {
 
     expect_planted_groups(train(planted, 2 + mode % 2));
   }
+}
+
+TEST_F(WordsOnRanks, AnInputTooSmallToShareIsWarnedOf) {
+  options.epochs = 1;
+  std::vector<std::string> warnings;
+  train(planted, 3, collect(warnings));
+  EXPECT_THAT(warnings, testing::IsEmpty());
+  const std::string small = planted_text(8, 10, 2400, 10);
+  train(small, 3, collect(warnings));
+  run.placement = Placement::kColumns;
+  train(small, 3, collect(warnings));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("small for 3 ranks")));
 }
 
 TEST_F(WordsOnRanks, EveryPairIsSeenOncePerEpochAtAnyNumberOfRanks) {

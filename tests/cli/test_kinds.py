@@ -31,7 +31,9 @@ def test_a_table_read_as_lines_is_pointed_out(firth, text):
     assert "--text-column" in firth("train docs text.CSV -o m --epochs 1").stderr
 
 
-@pytest.mark.parametrize("listed", ["oak tree\n-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n'])
+@pytest.mark.parametrize(
+    "listed", ["oak tree\n-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n']
+)
 def test_neighbours_of_the_whole_catalogue_among_allowed_keys(firth, listed):
     events = (f"{user},{item}" for user in "uv" for item in ("-5", "red fox", "=1+1", "oak"))
     Path("events").write_text("user,item\n" + "\n".join(events) + "\nw,alone")

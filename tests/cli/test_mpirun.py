@@ -33,9 +33,10 @@ def mpirun(firth):
 
 @pytest.mark.parametrize("placement", ["auto", "adaptive", "relocate", "static", "columns"])
 def test_ranks_train_one_model_and_print_one_account(firth, mpirun, text, placement):
+    Path("text.txt").write_text(text * 20)
     line = f"train words text.txt -o m --dim 16 --placement {placement} --json"
     account = json.loads(mpirun(3, line).stdout)
-    assert account["tokens"] == 18_000
+    assert account["tokens"] == 360_000
     assert account["cluster"]["ranks"] == 3
     assert account["cluster"]["placement"] == placement.replace("auto", "replicate")
     assert account["cluster"]["bytes_sent"] > 0
