@@ -53,8 +53,7 @@ TEST_F(Items, TablesAsPeopleSaveThemGiveTheSameSequences) {
   options.gap = "2d";
   for (const char* saved :
        {"user,item,time\nu,b,1705276800\nu,a,1705190400\nu,c,1706745600\n",
-        "userId\tmovieId\ttime\r\nu\tb\t1705276800000\r\nu\ta\t1705190400000\r\nu\tc\t170674560000"
-        "0",
+        "userId\tSKU\ttime\r\nu\tb\t1705276800000\r\nu\ta\t1705190400000\r\nu\tc\t1706745600000",
         "\uFEFFSales\n\nDate;Product ID;USER\n15.01.2024;b;u\n;;\n14.01.2024;a;u\n01.02.2024;c;u\n",
         "user,note,item,time\nu,\"x,\ny\",b,1/15/2024 1:00 AM\nu,,a,1/14/2024\nu,,\"c\",2/1/2024\n",
         "user|item|time\nu|b|2024-01-14T23:00:00-02:00\nu|a|2024-01-14 23:30Z\nu|c|1 Feb 2024\n"}) {
