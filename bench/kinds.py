@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, Command, firth_json, print_table, timed
+from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_table, timed
 
 WALKS = "--dim 128 --walks 10 --walk-length 80 --window 10 --epochs 1"
 DOCS = "--id-column id --dim 100 --window 5 --subsample 1e-4 --min-count 5 --epochs 20"
@@ -91,14 +91,7 @@ def main() -> None:
     parser.add_argument("--flags", default="--threads 2", help="for Firth")
     parser.add_argument("--launcher", default="", help="for Firth, such as 'mpirun -n 4'")
     parser.add_argument("--scorer", help="takes vectors and labels, and prints scores as JSON")
-    parser.add_argument(
-        "--other",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("NAME", "COMMAND"),
-        help="a program that reads {input} and writes word2vec vectors to {vectors}",
-    )
+    add_other_flag(parser, "input")
     args = parser.parse_args()
 
     results: dict[str, list[dict[str, float]]] = defaultdict(list)

@@ -1,5 +1,6 @@
 """Timing whole processes, for benchmarks that alternate their contestants."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -33,6 +34,17 @@ def timed(command: Command) -> Timing:
     if status != 0:
         sys.exit(f"failed: {' '.join(map(str, command))}")
     return Timing(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+def add_other_flag(parser: argparse.ArgumentParser, source: str) -> None:
+    parser.add_argument(
+        "--other",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("NAME", "COMMAND"),
+        help=f"a program that reads {{{source}}} and writes word2vec vectors to {{vectors}}",
+    )
 
 
 def firth_json(*arguments: str | Path) -> Any:

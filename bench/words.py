@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, Command, firth_json, print_table, timed
+from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_table, timed
 
 WORKLOAD = "--dim 128 --window 5 --subsample 1e-4 --min-count 5 --epochs 5"
 VARIANTS = {
@@ -64,14 +64,7 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="+", help="such as firth-cbow gensim-cbow")
-    parser.add_argument(
-        "--other",
-        nargs=2,
-        action="append",
-        default=[],
-        metavar=("NAME", "COMMAND"),
-        help="a program that reads {text} and writes word2vec vectors to {vectors}",
-    )
+    add_other_flag(parser, "text")
     args = parser.parse_args()
 
     results: dict[str, list[tuple[float, float, float]]] = {}
