@@ -5,6 +5,8 @@ PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev 
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
 VENV := build/venv/installed
+# Long tests of quality. The sanitizers see the same code in shorter ones.
+UNSANITIZED := ^command$$|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
 
 .PHONY: all packages demo test sanitize lint clean
 .NOTPARALLEL:
@@ -29,7 +31,7 @@ sanitize: packages
 	set -e; for preset in asan tsan; do \
 	  cmake --preset $$preset --log-level=WARNING; \
 	  cmake --build --preset $$preset -j $(JOBS) --target firth_tests; \
-	  ctest --preset $$preset -j $(JOBS) --exclude-regex '^command$$'; \
+	  ctest --preset $$preset -j $(JOBS) --exclude-regex '$(UNSANITIZED)'; \
 	done
 
 lint: packages $(VENV)

@@ -24,6 +24,21 @@ class WordsOnRanks : public testing::Test {
     return VectorModel(run.output);
   }
 
+  // Mixes the placements with the methods, and passes on a number of ranks.
+  void in_every_mode(const std::function<void(std::size_t)>& check) {
+    for (int mode = 0; mode < 15; ++mode) {
+      SCOPED_TRACE(mode);
+      run.placement = static_cast<Placement>(1 + mode % 5);
+      run.threads = 1 + mode / 10;
+      options.method = mode % 2 == 0 ? WordMethod::kSkipgram : WordMethod::kCbow;
+      options.optimizer = mode / 2 % 2 == 0 ? Optimizer::kSgd : Optimizer::kAdagrad;
+      options.hierarchical = mode % 3 > 0;
+      options.negative = mode % 3 == 1 ? 0 : 5;
+      options.sampling = static_cast<Sampling>(mode % 5 == 4 ? 1 : mode / 5);
+      check(2 + mode % 2);
+    }
+  }
+
   static void expect_planted_groups(const VectorModel& model) {
     for (std::size_t id = 0; id < model.size(); id += 7) {
       for (const Neighbour& near : model.similar(model.key(id), 9))
@@ -36,22 +51,20 @@ class WordsOnRanks : public testing::Test {
   WordOptions options;
   RunOptions run;
   std::string planted = planted_text(8, 10, 24000, 10);
+  std::string small = planted_text(8, 10, 2400, 10);  // Three blocks.
 };
 
 TEST_F(WordsOnRanks, EveryMethodRecoversPlantedGroupsInEveryPlacement) {
   options.window = 2;
-  for (int mode = 0; mode < 15; ++mode) {
-    SCOPED_TRACE(mode);
-    run.placement = static_cast<Placement>(1 + mode % 5);
-    run.threads = 1 + mode / 10;
-    options.method = mode % 2 == 0 ? WordMethod::kSkipgram : WordMethod::kCbow;
-    options.optimizer = mode / 2 % 2 == 0 ? Optimizer::kSgd : Optimizer::kAdagrad;
-    options.hierarchical = mode % 3 > 0;
-    options.negative = mode % 3 == 1 ? 0 : 5;
-    options.sampling = static_cast<Sampling>(mode % 5 == 4 ? 1 : mode / 5);
+  in_every_mode([&](std::size_t ranks) { expect_planted_groups(train(planted, ranks)); });
+}
 
-    expect_planted_groups(train(planted, 2 + mode % 2));
-  }
+TEST_F(WordsOnRanks, EveryMethodDoesTheWorkOfOneProcessInEveryPlacement) {
+  in_every_mode([&](std::size_t ranks) {
+    const Account account = train(small, ranks).account();
+    EXPECT_EQ(account.untrained, 0);
+    EXPECT_EQ(account.predictions, train(small, 1).account().predictions);
+  });
 }
 
 TEST_F(WordsOnRanks, AnInputTooSmallToShareIsWarnedOf) {
@@ -59,7 +72,6 @@ TEST_F(WordsOnRanks, AnInputTooSmallToShareIsWarnedOf) {
   std::vector<std::string> warnings;
   train(planted, 3, collect(warnings));
   EXPECT_THAT(warnings, testing::IsEmpty());
-  const std::string small = planted_text(8, 10, 2400, 10);
   train(small, 3, collect(warnings));
   run.placement = Placement::kColumns;
   train(small, 3, collect(warnings));
