@@ -16,6 +16,8 @@ namespace {
 constexpr double kMostRecurrences = 16;
 constexpr double kTypicalRecurrences = 1.5;
 constexpr double kLongestMinibatch = 2048;
+// It ends sooner in a burst of one word, once that has been an input of so many rounds.
+constexpr std::uint32_t kMostInputUses = 12;
 
 class ColumnPace final : public Pace {
  public:
@@ -64,7 +66,7 @@ class ColumnPace final : public Pace {
       const Lease outputs = worker.lease(kOutputTable, plan.outputs);
       const Batch batch =
           course_.batch(plan, rows_of(inputs), inputs.slots(), rows_of(outputs), outputs.slots());
-      course_.finish(plan, train_rounds_in_parts(batch, minibatch_length(batch, uses), add_up));
+      course_.finish(plan, train_rounds_in_parts(batch, minibatch_ends(batch, uses), add_up));
     }
     waited_ += waited;
   }
@@ -82,7 +84,27 @@ class ColumnPace final : public Pace {
     return true;
   }
 
-  // `uses` is zeros before and after.
+  // Here and below, `uses` is zeros before and after.
+  static std::vector<std::size_t> minibatch_ends(const Batch& batch,
+                                                 std::vector<std::uint32_t>& uses) {
+    const std::size_t length = minibatch_length(batch, uses);
+    std::vector<std::size_t> ends;
+    std::vector<Slot> used;
+    for (std::size_t end = 0; end < batch.rounds.size(); ends.push_back(end)) {
+      const std::size_t limit = std::min(end + length, batch.rounds.size());
+      for (std::uint32_t most = 0; end < limit && most < kMostInputUses; ++end) {
+        const Round& round = batch.rounds[end];
+        for (std::uint32_t at = round.first; at < round.last; ++at) {
+          if (at != round.centre)
+            most = std::max(most, ++uses[used.emplace_back(batch.inputs[at])]);
+        }
+      }
+      for (const Slot key : used) uses[key] = 0;
+      used.clear();
+    }
+    return ends;
+  }
+
   static std::size_t minibatch_length(const Batch& batch, std::vector<std::uint32_t>& uses) {
     std::uint32_t most = 1;
     std::uint64_t pairs = 1;

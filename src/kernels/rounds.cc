@@ -39,10 +39,10 @@ class RoundRunner {
     return logistic_.loss();
   }
 
-  double run_in_parts(std::size_t at_once, const CompleteScores& complete) {
+  double run_in_parts(std::span<const std::size_t> ends, const CompleteScores& complete) {
     std::vector<float> scores;
-    for (std::size_t first = 0; first < batch_.rounds.size(); first += at_once) {
-      const std::size_t last = std::min(first + at_once, batch_.rounds.size());
+    std::size_t first = 0;
+    for (const std::size_t last : ends) {
       std::size_t count = 0;
       for (const Round& round : batch_.rounds.subspan(first, last - first))
         count += (batch_.bag ? 1 : round.inputs()) * round.outputs;
@@ -55,6 +55,7 @@ class RoundRunner {
       next_output_ = first_output;
       next_score_ = scores.data();
       run_rounds<Phase::kUpdates>(first, last);
+      first = last;
     }
     return logistic_.loss();
   }
@@ -184,10 +185,10 @@ double run_rounds(const Batch& batch) {
   return batch.adagrad ? RoundRunner<Adagrad>(batch).run() : RoundRunner<Sgd>(batch).run();
 }
 
-double run_rounds_in_parts(const Batch& batch, std::size_t at_once,
+double run_rounds_in_parts(const Batch& batch, std::span<const std::size_t> ends,
                            const CompleteScores& complete) {
-  return batch.adagrad ? RoundRunner<Adagrad>(batch).run_in_parts(at_once, complete)
-                       : RoundRunner<Sgd>(batch).run_in_parts(at_once, complete);
+  return batch.adagrad ? RoundRunner<Adagrad>(batch).run_in_parts(ends, complete)
+                       : RoundRunner<Sgd>(batch).run_in_parts(ends, complete);
 }
 
 }  // namespace
@@ -202,9 +203,9 @@ HWY_EXPORT(run_rounds_in_parts);
 
 double train_rounds(const Batch& batch) { return HWY_DYNAMIC_DISPATCH(run_rounds)(batch); }
 
-double train_rounds_in_parts(const Batch& batch, std::size_t at_once,
+double train_rounds_in_parts(const Batch& batch, std::span<const std::size_t> ends,
                              const CompleteScores& complete) {
-  return HWY_DYNAMIC_DISPATCH(run_rounds_in_parts)(batch, at_once, complete);
+  return HWY_DYNAMIC_DISPATCH(run_rounds_in_parts)(batch, ends, complete);
 }
 
 }  // namespace firth

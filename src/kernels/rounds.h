@@ -61,10 +61,10 @@ struct Batch {
 // Runs the rounds in order. Returns the sum of their losses, or NaN if a score was not finite.
 double train_rounds(const Batch& batch);
 
-// For rows of which this rank has only some columns. It scores `at_once` rounds, lets `complete`
-// add the other columns' parts to those scores, and then makes their updates.
+// For rows of which this rank has only some columns. It scores the rounds up to the next of `ends`,
+// lets `complete` add the other columns' parts to those scores, and then makes their updates.
 using CompleteScores = std::function<void(std::span<float>)>;
-double train_rounds_in_parts(const Batch& batch, std::size_t at_once,
+double train_rounds_in_parts(const Batch& batch, std::span<const std::size_t> ends,
                              const CompleteScores& complete);
 
 }  // namespace firth

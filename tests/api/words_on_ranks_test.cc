@@ -157,6 +157,17 @@ TEST_F(WordsOnRanks, ColumnsWorkWithMoreRanksThanDimensions) {
               testing::Pointwise(testing::FloatNear(1e-4F), copy_of(alone.vectors())));
 }
 
+TEST_F(WordsOnRanks, ColumnsSurviveBurstsOfAFewWords) {
+  options.epochs = 1;
+  options.subsample = 0;
+  std::string text;
+  for (int line = 0; line < 400; ++line)
+    text += repeated(fmt::format("a{0} b{0} a{0} c{0} ", line % 200), 10) + "\n";
+  const double usual = train(text, 1).account().loss[0];
+  run.placement = Placement::kColumns;
+  EXPECT_LT(train(text, 2).account().loss[0], 1.2 * usual);
+}
+
 TEST_F(WordsOnRanks, AnErrorOnAnyRankEndsThemAll) {
   options.rate = 1e9;
   for (const Placement placement :

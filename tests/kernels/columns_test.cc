@@ -48,7 +48,8 @@ TEST_P(Columns, ABatchOnSlicesEqualsTheBatchInOneProcess) {
       const Share own = share_of(kDim, group.rank(), 3);
       const ColumnBatch slice(own, mode % 2 == 1, mode >= 2);
       const auto add_up = [&](std::span<float> scores) { channel.add_up(scores); };
-      EXPECT_NEAR(train_rounds_in_parts(slice.batch, 4, add_up), loss, 1e-4 * loss);
+      const std::vector<std::size_t> ends = {4, 5, 8, 12};
+      EXPECT_NEAR(train_rounds_in_parts(slice.batch, ends, add_up), loss, 1e-4 * loss);
       for (Slot row = 0; row < whole.rows.rows(); ++row) {
         for (std::size_t d = 0; d < own.size(); ++d)
           ASSERT_NEAR(slice.rows[row][d], whole.rows[row][own.first + d], 1e-4);
