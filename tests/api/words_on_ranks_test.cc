@@ -60,6 +60,8 @@ TEST_F(WordsOnRanks, EveryMethodRecoversPlantedGroupsInEveryPlacement) {
 }
 
 TEST_F(WordsOnRanks, EveryMethodDoesTheWorkOfOneProcessInEveryPlacement) {
+  options.epochs = 2;
+  options.window = 2;
   in_every_mode([&](std::size_t ranks) {
     const Account account = train(small, ranks).account();
     EXPECT_EQ(account.untrained, 0);
