@@ -1,3 +1,4 @@
+find_package(Boost REQUIRED COMPONENTS context)
 find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
@@ -6,11 +7,22 @@ add_executable(firth_tests ${test_sources})
 # Parsing GoogleTest is most of the cost of a test file, so several share one unit.
 set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 18)
 target_compile_options(firth_tests PRIVATE -O0)
+set_source_files_properties(gpu/emulator.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(firth_tests PRIVATE FIRTH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_include_directories(firth_tests PRIVATE .)
-target_link_libraries(firth_tests PRIVATE firth firth_internal GTest::gmock_main rapidcheck ZLIB::ZLIB)
+target_link_libraries(firth_tests PRIVATE firth firth_internal GTest::gmock_main rapidcheck ZLIB::ZLIB
+  Boost::context)
 gtest_discover_tests(firth_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_test(NAME command
   COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(command PROPERTIES ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+  foreach(architecture 75 80 90)
+    add_test(NAME no_register_spills_sm_${architecture}
+      COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 -use_fast_math -arch=sm_${architecture} -cubin
+        -Xptxas -warn-spills,-warn-lmem-usage,-Werror -I${PROJECT_SOURCE_DIR}/src
+        ${PROJECT_SOURCE_DIR}/src/gpu/cuda/kernels.cu -o kernels_${architecture}.cubin)
+  endforeach()
+endif()

@@ -18,6 +18,7 @@ enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine };
 enum class Order : std::uint8_t { kFirst, kSecond, kBoth };
 enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
 
+enum class Device : std::uint8_t { kCpu, kCuda };
 // Where the rows of a model lie on a cluster. docs/cluster.md compares them.
 enum class Placement : std::uint8_t { kAuto, kAdaptive, kReplicate, kRelocate, kStatic, kColumns };
 
@@ -82,6 +83,7 @@ struct DocOptions : TextOptions, DocColumns, StartOptions, VectorOptions {
 struct InferOptions : DocColumns {
   std::int64_t seed = 1;
   std::optional<std::int64_t> threads;
+  Device device = Device::kCpu;
 };
 
 struct GraphOptions : StartOptions, VectorOptions {
@@ -146,6 +148,7 @@ struct RunOptions {
   Path scratch;
   std::optional<Placement> placement;
   std::optional<std::int64_t> look_ahead;
+  std::optional<Device> device;
 };
 
 }  // namespace firth

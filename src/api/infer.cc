@@ -11,7 +11,7 @@ namespace firth {
 
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
                     InferOptions options, const Monitor& monitor, const std::string& header,
-                    const std::function<std::string(std::span<const Id>)>& cells) {
+                    const std::function<Inferrer(Documents)>& make_inferrer) {
   const Stopwatch stopwatch;
   check(options_of(options));
   const std::size_t workers = thread_count(options.threads);
@@ -29,11 +29,13 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
                                  : csv_id(ids.keys[ids.of_record[document]]);
   };
   table.write(header);
-  const std::size_t batch = 256 * workers;
+  const Inferrer inferrer = make_inferrer(all);
+  const std::size_t batch = inferrer.batch > 0 ? inferrer.batch : 256 * workers;
   for (std::size_t first = 0; first < all.size(); first += batch) {
     std::vector<std::string> rows(std::min(batch, all.size() - first));
+    if (inferrer.prepare) inferrer.prepare({first, first + rows.size()});
     for_each_index(rows.size(), workers,
-                   [&](std::size_t i) { rows[i] = id_of(first + i) + cells(all[first + i]); });
+                   [&](std::size_t i) { rows[i] = id_of(first + i) + inferrer.cells(first + i); });
     for (const std::string& row : rows) table.write(row);
 
     const std::size_t done = first + rows.size();

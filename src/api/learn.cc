@@ -34,6 +34,8 @@ void check_run(const Options& options, const Resources& resources) {
     fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
   if (options.deterministic && resources.placement == Placement::kColumns)
     fail<OptionError>("--deterministic cannot use --placement columns");
+  if (options.deterministic && resources.device)
+    fail<OptionError>("a GPU's warps race, so a --deterministic run needs --device cpu");
   check_resources(options, resources);
 }
 

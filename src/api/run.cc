@@ -36,9 +36,18 @@ Run::Run(const Group& group, RunOptions options, Monitor monitor, std::span<cons
   if (!options_.checkpoint_every.empty() && (checkpoint_.empty() || !is_replaceable(checkpoint_))) {
     fail<OptionError>("checkpoints need --checkpoint to name a file");
   }
+  if (options_.device == Device::kCuda) open_gpu();
   if (!channel_.is_root()) return;
   check_paths(inputs, init);
   if (!resumed_) warn_of_earlier_checkpoint();
+}
+
+void Run::open_gpu() {
+  if (channel_.size() > 1)
+    fail<OptionError>("--device cuda is for one process and one GPU; start it without mpirun");
+  if (resources_.placement == Placement::kColumns)
+    fail<OptionError>("--device cuda cannot use --placement columns");
+  resources_.device = gpu::open_device();
 }
 
 void Run::check_paths(std::span<const Path> inputs, const Path& init) const {

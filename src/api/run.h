@@ -41,6 +41,7 @@ class Run {
   };
   using Write = std::function<void(ModelDraft, const ByteStream& ids)>;
 
+  void open_gpu();
   void check_paths(std::span<const Path> inputs, const Path& init) const;
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;

@@ -30,14 +30,15 @@ AliasTable::AliasTable(std::span<const double> weights) : cells_(weights.size())
 }
 
 void AliasTable::draw(std::span<std::uint32_t> drawn, Random& random) const {
+  const AliasCells table = view();
   std::array<std::uint64_t, 256> bits;
   for (std::size_t first = 0; first < drawn.size(); first += bits.size()) {
     const std::size_t count = std::min(bits.size(), drawn.size() - first);
     for (std::size_t i = 0; i < count; ++i) {
       bits[i] = random.next();
-      __builtin_prefetch(&cells_[static_cast<std::size_t>(scaled(bits[i]) >> 64)]);
+      __builtin_prefetch(&cells_[static_cast<std::size_t>(table.scaled(bits[i]) >> 64)]);
     }
-    for (std::size_t i = 0; i < count; ++i) drawn[first + i] = resolve(bits[i]);
+    for (std::size_t i = 0; i < count; ++i) drawn[first + i] = table.resolve(bits[i]);
   }
 }
 

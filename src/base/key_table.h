@@ -10,11 +10,9 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "base/id.h"
 
 namespace firth {
-
-// A key's number: its row in a model's tables.
-using Id = std::uint32_t;
 
 // Half the range of an id, which leaves a number for every node of a Huffman tree.
 inline constexpr std::size_t kMaxKeys = (std::size_t{1} << 31) - 1;

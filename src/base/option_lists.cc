@@ -116,7 +116,9 @@ OptionList options_of(DocOptions& options) {
 OptionList options_of(InferOptions& options) {
   return column_options(options) +
          OptionList{option("seed", options.seed, {0}, "Seed of every random choice"),
-                    threads_option(options.threads)};
+                    threads_option(options.threads),
+                    choice("device", options.device, {"cpu", "cuda"},
+                           "For docs: infer on the processor's cores, or on an NVIDIA GPU")};
 }
 
 OptionList options_of(GraphOptions& options) {
@@ -202,6 +204,8 @@ OptionList options_of(RunOptions& options) {
   return {
       option("output", options.output, "MODEL", "Where to write the model"),
       threads_option(options.threads),
+      choice("device", options.device, {"cpu", "cuda"},
+             "Train on the processor's cores, or on an NVIDIA GPU (default: cpu)"),
       option("checkpoint", options.checkpoint, "FILE",
              "Keep a checkpoint here (default: MODEL.checkpoint, and only if the run stops early)"),
       option(

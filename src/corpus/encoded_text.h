@@ -14,8 +14,6 @@
 
 namespace firth {
 
-// Follows every record, an empty one too.
-inline constexpr Id kEndOfRecord = 0xFFFFFFFF;
 // In a renumbering: leave this token out.
 inline constexpr Id kDropped = 0xFFFFFFFE;
 

@@ -36,6 +36,8 @@ class Pace {
   virtual ~Pace() = default;
 
   virtual void run(const std::function<bool()>& keep_going) = 0;
+  // Brings the parameters up to date, if they are trained elsewhere.
+  virtual void fetch() {}
   virtual double seconds_waiting() const { return 0; }  // Outside the store.
 };
 
@@ -45,5 +47,8 @@ std::unique_ptr<Pace> free_pace(const Course& course, const Resources& resources
 std::unique_ptr<Pace> lockstep_pace(const Course& course, const Resources& resources);
 // Every rank runs every block, on its own columns of the rows.
 std::unique_ptr<Pace> column_pace(const Course& course, const Resources& resources);
+// The rows stay on a GPU, which makes its own plans for many blocks at a time.
+std::unique_ptr<Pace> gpu_pace(const Course& course, std::span<const std::uint64_t> frequencies,
+                               const Resources& resources);
 
 }  // namespace firth

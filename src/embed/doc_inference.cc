@@ -40,14 +40,17 @@ std::span<const float> frozen_rows(const ModelFile& model, const std::string& na
 
 }  // namespace
 
+void fail_inference_diverged() { fail<Error>("inference diverged; train with a lower --rate"); }
+
 DocInference::DocInference(const ModelFile& model)
     : DocInference(model, options_for_inference(model)) {}
 
 DocInference::DocInference(const ModelFile& model, const DocOptions& options)
     : recipe_(recipe_of(options)),
       context_(options.method == DocMethod::kDm),
-      windows_(model.words().counts().all(), recipe_),
-      objective_(model.words().counts().all(), model.words().counts().all(), recipe_, Group()),
+      frequencies_(model.words().counts().all()),
+      windows_(frequencies_, recipe_),
+      objective_(frequencies_, frequencies_, recipe_, Group()),
       words_(frozen_rows(model, kWordsTensor, context_ ? model.words().size() : 0)),
       outputs_(frozen_rows(model, kOutputTensor, objective_.word_rows())),
       tree_(frozen_rows(model, kTreeTensor, objective_.tree_rows())) {}
@@ -118,7 +121,7 @@ void DocInference::run(const Plan& plan, double start, double end, Matrix<float>
          .adagrad = recipe_.optimizer == Optimizer::kAdagrad,
          .first_rate = rate_at(first),
          .last_rate = rate_at(first + rounds.size())});
-    if (std::isnan(loss)) fail<Error>("inference diverged; train with a lower --rate");
+    if (std::isnan(loss)) fail_inference_diverged();
   }
 }
 

@@ -7,6 +7,8 @@
 
 namespace firth {
 
+[[noreturn]] void fail_inference_diverged();
+
 // The model must outlive it. Threads may share it.
 class DocInference {
  public:
@@ -16,11 +18,14 @@ class DocInference {
   std::vector<float> infer(std::span<const Id> words, std::uint64_t seed) const;
 
  private:
+  friend class GpuInference;
+
   DocInference(const ModelFile& model, const DocOptions& options);
   void run(const Plan& plan, double start, double end, Matrix<float>& rows) const;
 
   Recipe recipe_;
   bool context_;
+  std::span<const std::uint64_t> frequencies_;
   Windows windows_;
   Objective objective_;
   std::span<const float> words_;

@@ -19,24 +19,53 @@ EdgeSamples::EdgeSamples(const Graph& graph, const GraphOptions& options, const 
           round_up(divide_up(samples_, samples_per_block(options)), sampler_.regions())),
       own_(share_of(blocks(), group.rank(), group.size())) {}
 
+EdgeSamples::Part EdgeSamples::part_of(std::size_t block) const {
+  const std::size_t number = block / orders_;
+  const bool upper = block % orders_ == 1;
+  return {.samples = share_of(samples_, number, blocks_per_order_),
+          .region = number / (blocks_per_order_ / sampler_.regions()),
+          .first_row = upper ? nodes_ : 0,
+          .tied = order_ != Order::kSecond && !upper};
+}
+
 void EdgeSamples::arrange(Plan& plan, Random& random) const {
-  const std::size_t part = plan.task.block / orders_;
-  const bool upper = plan.task.block % orders_ == 1;
-  const std::size_t count = share_of(samples_, part, blocks_per_order_).size();
-  plan.tied = order_ != Order::kSecond && !upper;
+  const Part part = part_of(plan.task.block);
+  const std::size_t count = part.samples.size();
+  plan.tied = part.tied;
   plan.text.resize(count);
   plan.targets.resize(count);
-  sampler_.draw(part / (blocks_per_order_ / sampler_.regions()), plan.text, plan.targets, random);
+  sampler_.draw(part.region, plan.text, plan.targets, random);
 
   // A round's centre is no input, so a second mention of the source stands in for it.
   plan.inputs.resize(2 * count);
   plan.rounds.resize(count);
   for (std::uint32_t i = 0; i < count; ++i) {
     const std::uint32_t at = 2 * i;
-    plan.inputs[at] = plan.inputs[at + 1] = plan.text[i] + (upper ? nodes_ : 0);
+    plan.inputs[at] = plan.inputs[at + 1] = plan.text[i] + part.first_row;
     plan.rounds[i] = {at, at + 1, at + 2, 0};
   }
   plan.text.clear();
+}
+
+Feed EdgeSamples::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+  job.source = gpu::Source::kEdges;
+  job.owned = true;
+  job.window = 0;
+  std::vector<gpu::Block> regions(sampler_.regions());
+  for (std::size_t i = 0; i < regions.size(); ++i) {
+    regions[i].keys = memory.copy(sampler_.region(i).ends);
+    regions[i].arcs = memory.copy_table(sampler_.region(i).table);
+  }
+  const auto describe = [regions, this](std::size_t block, const Feed::Stage&) {
+    const Part part = part_of(block);
+    gpu::Block described = regions[part.region];
+    described.last = part.samples.size();
+    described.origin = block % orders_ * samples_ + part.samples.first;
+    described.first_row = part.first_row;
+    described.tied = part.tied;
+    return described;
+  };
+  return {0, describe};
 }
 
 }  // namespace firth

@@ -17,8 +17,18 @@ class EdgeSamples final : public Examples {
   Share own_blocks() const override { return own_; }
   std::uint64_t tokens() const override { return orders_ * samples_; }
   void arrange(Plan& plan, Random& random) const override;
+  Feed feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  private:
+  struct Part {
+    Share samples;  // Of its order.
+    std::size_t region;
+    Id first_row;
+    bool tied;
+  };
+
+  Part part_of(std::size_t block) const;
+
   ArcSampler sampler_;
   Id nodes_;
   Order order_;

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "base/share.h"
 #include "cluster/channel.h"
+#include "embed/feed.h"
 #include "embed/plan.h"
 
 namespace firth {
@@ -29,6 +30,9 @@ class Examples {
   // From the task and the text, fills the inputs, the targets, and the rounds but for their
   // outputs.
   virtual void arrange(Plan& plan, Random& random) const = 0;
+
+  // For a GPU, which does all that itself. Copies what it needs, and makes the job this source's.
+  virtual Feed feed(gpu::VectorJob& job, gpu::Memory& memory) const = 0;
 };
 
 }  // namespace firth

@@ -5,7 +5,6 @@
 #include <utility>
 
 namespace firth {
-namespace {
 
 std::vector<double> negative_weights(std::span<const std::uint64_t> frequencies, double power) {
   std::vector<double> weights(frequencies.size(), -std::numeric_limits<double>::infinity());
@@ -16,8 +15,6 @@ std::vector<double> negative_weights(std::span<const std::uint64_t> frequencies,
   for (double& weight : weights) weight = std::exp(weight - largest);
   return weights;
 }
-
-}  // namespace
 
 Objective::Objective(std::span<const std::uint64_t> counts,
                      std::span<const std::uint64_t> frequencies, const VectorOptions& options,

@@ -12,6 +12,9 @@
 
 namespace firth {
 
+// How likely each word is as a negative, in proportion.
+std::vector<double> negative_weights(std::span<const std::uint64_t> frequencies, double power);
+
 class Objective {
  public:
   static constexpr std::size_t kLongestPath = 160;  // 64-bit counts allow no deeper tree.

@@ -137,6 +137,12 @@ void Parameters::restore(const ModelFile& checkpoint) {
   store_.flush();
 }
 
+std::span<float> Parameters::whole(std::size_t table) {
+  Worker worker = store_.worker();
+  const Lease lease = worker.lease(table, {});
+  return {lease.base(), tables_[table].rows * lease.stride()};
+}
+
 void Parameters::settle() {
   if (by_columns_) return;
   store_.flush();

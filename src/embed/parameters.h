@@ -42,6 +42,10 @@ class Parameters {
   }
   std::size_t untrained() const;  // Of the model's keys.
 
+  // In one process: all of a table's rows with their padding, and the input rows' flags.
+  std::span<float> whole(std::size_t table);
+  std::span<std::uint8_t> trained() { return trained_; }
+
   const Store& store() const { return store_; }
   const std::vector<TableOptions>& tables() const { return tables_; }
   // The columns of each vector that are on this rank. A rank that gets none has one of zeros.

@@ -8,7 +8,7 @@ namespace firth {
 Passages::Passages(const Corpus& corpus, const Recipe& recipe)
     : corpus_(corpus),
       windows_(corpus.frequencies, recipe),
-      margin_(32 + 8 * recipe.window),  // Subsampling thins it too.
+      margin_(window_margin(recipe)),
       blocks_(divide_up(corpus.text.size(), block_length(recipe))) {}
 
 std::uint64_t Passages::boundary(std::size_t block) const {
@@ -47,6 +47,28 @@ void Passages::arrange(Plan& plan, Random& random) const {
   windows_.arrange(plan, centres(plan.task.block), random);
 }
 
+// The text stays on the device if it leaves half of the room for everything else.
+Feed Passages::feed(gpu::VectorJob& /*job*/, gpu::Memory& memory) const {
+  const EncodedText& text = corpus_.text;
+  Id* const whole =
+      memory.allocate<Id>(2 * text.size() * sizeof(Id) <= memory.bytes_left() ? text.size() : 0);
+  if (Id* next = whole; whole != nullptr) {
+    text.for_each_piece(
+        [&](std::span<Id> ids) { memory.upload(std::exchange(next, next + ids.size()), ids); });
+  }
+  const auto describe = [whole, this](std::size_t block, const Feed::Stage& stage) {
+    const Share stretch = with_margins(block);
+    std::vector<Id> ids;
+    if (whole == nullptr) corpus_.text.read(stretch.first, stretch.last, ids);
+    return gpu::Block{.keys = whole == nullptr ? stage(ids) : whole + stretch.first,
+                      .size = stretch.size(),
+                      .first = centres(block).first,
+                      .last = centres(block).last,
+                      .origin = stretch.first};
+  };
+  return {whole == nullptr ? divide_up(text.size(), blocks_) + 2 * margin_ : 0, describe};
+}
+
 Paragraphs::Paragraphs(const Corpus& corpus, const Recipe& recipe, bool context,
                        const Channel& channel)
     : Passages(corpus, recipe), context_(context) {
@@ -75,6 +97,20 @@ void Paragraphs::arrange(Plan& plan, Random& random) const {
   for (Id& row : documents) row += context_ ? corpus().vocabulary.size() : 0;
   plan.inputs.swap(plan.text);
   windows().arrange(plan, own, documents, context_, random);
+}
+
+Feed Paragraphs::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+  job.owned = true;
+  if (!context_) job.window = 0;
+  const Id* const rows = memory.copy(corpus().document_rows);
+  const Feed text = Passages::feed(job, memory);
+  const auto describe = [text, rows, this](std::size_t block, const Feed::Stage& stage) {
+    gpu::Block described = text.describe(block, stage);
+    described.documents = rows + records_before_[block];
+    described.first_row = context_ ? corpus().vocabulary.size() : 0;
+    return described;
+  };
+  return {text.most_staged, describe};
 }
 
 }  // namespace firth

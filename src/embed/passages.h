@@ -21,6 +21,7 @@ class Passages : public Examples {
 
   void load(Plan& plan) const override;
   void arrange(Plan& plan, Random& random) const override;
+  Feed feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  protected:
   std::uint64_t boundary(std::size_t block) const;
@@ -46,6 +47,7 @@ class Paragraphs final : public Passages {
 
   bool has_examples(const Channel& /*channel*/) const override { return true; }
   void arrange(Plan& plan, Random& random) const override;
+  Feed feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  private:
   bool context_;

@@ -30,8 +30,9 @@ VectorTrainer::VectorTrainer(const Corpus& corpus, Subject subject, const Resour
   const auto make_pace = by_columns_                     ? column_pace
                          : subject_.recipe.deterministic ? lockstep_pace
                                                          : free_pace;
-  pace_ = make_pace({subject_.recipe, *subject_.examples, objective_, parameters_, schedule_},
-                    resources);
+  const Course course = {subject_.recipe, *subject_.examples, objective_, parameters_, schedule_};
+  pace_ = resources.device ? gpu_pace(course, corpus.frequencies, resources)
+                           : make_pace(course, resources);
 }
 
 void VectorTrainer::inherit(const ModelFile& model, const Monitor& monitor) {
@@ -73,6 +74,7 @@ Placement VectorTrainer::placement() const {
 }
 
 ModelDraft VectorTrainer::draft(bool state, Funnel& funnel) const {
+  pace_->fetch();
   ModelDraft draft(subject_.kind, *subject_.keys);
   draft.account = corpus_.account;
   draft.set("options", Json::parse(subject_.options));
@@ -85,6 +87,7 @@ ModelDraft VectorTrainer::draft(bool state, Funnel& funnel) const {
 }
 
 void VectorTrainer::review(const Monitor& monitor) const {
+  pace_->fetch();
   if (schedule_.predictions() == 0) {
     if (!subject_.examples->has_examples(channel_))
       fail<DataError>("nothing was trained: {}", subject_.why_nothing);

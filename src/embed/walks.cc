@@ -13,7 +13,8 @@ std::vector<Id> nodes_with_arcs(const Graph& graph) {
 
 Walks::Walks(const Corpus& corpus, const GraphOptions& options, const Recipe& recipe,
              const Group& group)
-    : walker_(corpus.graph, options.p.value_or(1), options.q.value_or(1)),
+    : graph_(corpus.graph),
+      walker_(corpus.graph, options.p.value_or(1), options.q.value_or(1)),
       windows_(corpus.frequencies, recipe),
       starts_(nodes_with_arcs(corpus.graph)),
       walks_(options.walks.value()),
@@ -29,13 +30,36 @@ Id Walks::start_of(std::uint64_t walk) const {
   return starts_[first + (walk - first * walks_) % std::min(per_block_, starts_.size() - first)];
 }
 
+Share Walks::walks_of(std::size_t block) const {
+  return Share{block * per_block_, (block + 1) * per_block_}.within({0, starts_.size() * walks_});
+}
+
 void Walks::arrange(Plan& plan, Random& random) const {
-  const std::uint64_t first = plan.task.block * per_block_;
-  const std::size_t count = std::min<std::uint64_t>(per_block_, starts_.size() * walks_ - first);
-  plan.inputs.assign(count * (length_ + 1), kEndOfRecord);
-  for (std::size_t i = 0; i < count; ++i) plan.inputs[i * (length_ + 1)] = start_of(first + i);
+  const Share walks = walks_of(plan.task.block);
+  plan.inputs.assign(walks.size() * (length_ + 1), kEndOfRecord);
+  for (std::size_t i = 0; i < walks.size(); ++i)
+    plan.inputs[i * (length_ + 1)] = start_of(walks.first + i);
   walker_.walk(plan.inputs, length_, random);
   windows_.arrange(plan, {0, plan.inputs.size()}, random);
+}
+
+Feed Walks::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+  job.source = gpu::Source::kWalks;
+  job.walk_length = length_;
+  job.per_piece = divide_up(gpu::kPiece, length_);
+  job.steps = walker_.steps();
+  job.steps.offsets = memory.copy(graph_.offsets);
+  job.steps.targets = memory.copy(graph_.targets);
+  job.steps.weights = memory.copy(graph_.weights);
+  job.steps.running_weights =
+      memory.copy(std::span(job.steps.running_weights, graph_.weights.size()));
+  const auto describe = [this](std::size_t block, const Feed::Stage& stage) {
+    const Share walks = walks_of(block);
+    std::vector<Id> starts(walks.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) starts[i] = start_of(walks.first + i);
+    return gpu::Block{.keys = stage(starts), .last = walks.size(), .origin = walks.first};
+  };
+  return {per_block_, describe};
 }
 
 }  // namespace firth

@@ -19,10 +19,13 @@ class Walks final : public Examples {
   Share own_blocks() const override { return own_; }
   std::uint64_t tokens() const override { return starts_.size() * walks_ * length_; }
   void arrange(Plan& plan, Random& random) const override;
+  Feed feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  private:
+  Share walks_of(std::size_t block) const;
   Id start_of(std::uint64_t walk) const;
 
+  const Graph& graph_;
   Walker walker_;
   Windows windows_;
   std::vector<Id> starts_;

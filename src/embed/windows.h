@@ -18,6 +18,9 @@ double keep_probability(double share, double subsample);
 // About how many keys of sequences make one block.
 std::size_t block_length(const Recipe& recipe);
 
+// How far beyond a centre to look for its window's keys, since subsampling thins them.
+inline std::size_t window_margin(const Recipe& recipe) { return 32 + 8 * recipe.window; }
+
 // Threads may share it.
 class Windows {
  public:
@@ -31,6 +34,8 @@ class Windows {
   // sequence. Without `context`, it is the only input.
   void arrange(Plan& plan, Share centres, std::span<const Id> documents, bool context,
                Random& random) const;
+
+  std::span<const std::uint32_t> keep_below() const { return keep_below_; }
 
  private:
   // In the keys that were kept.

@@ -16,11 +16,11 @@ ArcSampler::ArcSampler(const Graph& graph) {
   for (std::uint64_t arc = 0; arc < graph.targets.size(); ++arc) total += graph.weight(arc);
   const double quota = total / static_cast<double>(count);
 
-  std::vector<std::pair<Id, Id>> arcs;
+  std::vector<Id> ends;
   std::vector<double> weights;
   const auto close_region = [&] {
-    regions_.push_back({arcs, AliasTable(weights)});
-    arcs.clear();
+    regions_.push_back({ends, AliasTable(weights)});
+    ends.clear();
     weights.clear();
   };
   double room = quota;
@@ -29,7 +29,7 @@ ArcSampler::ArcSampler(const Graph& graph) {
       // An arc that straddles a border is on both sides, with a part of its weight.
       for (double left = graph.weight(arc); left > 0;) {
         const bool fills = left >= room && regions_.size() + 1 < count;
-        arcs.emplace_back(node, graph.targets[arc]);
+        ends.insert(ends.end(), {node, graph.targets[arc]});
         weights.push_back(fills ? room : left);
         left -= weights.back();
         room = fills ? quota : room - weights.back();
@@ -42,10 +42,13 @@ ArcSampler::ArcSampler(const Graph& graph) {
 
 void ArcSampler::draw(std::size_t region, std::span<Id> sources, std::span<Id> targets,
                       Random& random) const {
-  const auto& [arcs, table] = regions_[region];
+  const auto& [ends, table] = regions_[region];
   table.draw(targets, random);
-  for (std::size_t i = 0; i < targets.size(); ++i)
-    std::tie(sources[i], targets[i]) = arcs[targets[i]];
+  for (std::size_t i = 0; i < targets.size(); ++i) {
+    const std::size_t arc = targets[i];
+    sources[i] = ends[2 * arc];
+    targets[i] = ends[2 * arc + 1];
+  }
 }
 
 }  // namespace firth

@@ -10,16 +10,18 @@ namespace firth {
 // Threads may share it.
 class ArcSampler {
  public:
+  struct Region {
+    std::vector<Id> ends;  // The source and the target of each arc.
+    AliasTable table;
+  };
+
   explicit ArcSampler(const Graph& graph);
 
   std::size_t regions() const { return regions_.size(); }
+  const Region& region(std::size_t number) const { return regions_[number]; }
   void draw(std::size_t region, std::span<Id> sources, std::span<Id> targets, Random& random) const;
 
  private:
-  struct Region {
-    std::vector<std::pair<Id, Id>> arcs;
-    AliasTable table;
-  };
   std::vector<Region> regions_;
 };
 

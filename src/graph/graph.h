@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/key_table.h"
+#include "graph/steps.h"
 
 namespace firth {
 
@@ -29,11 +30,7 @@ struct Graph {
   double weight(std::uint64_t arc) const { return weights.empty() ? 1 : weights[arc]; }
 
   bool has_arc(Id from, Id to) const {
-    // Without a branch on the comparison, which would mispredict.
-    const Id* first = targets.data() + offsets[from];
-    std::size_t count = offsets[from + 1] - offsets[from];
-    for (; count > 1; count -= count / 2) first += first[count / 2] <= to ? count / 2 : 0;
-    return count == 1 && *first == to;
+    return includes((*this)[from].data(), (*this)[from].size(), to);
   }
 
   // Whether the three arrays agree with each other and with the number of nodes.

@@ -3,69 +3,36 @@
 #include <numeric>
 
 namespace firth {
-namespace {
-
-double fine_uniform(Random& random) { return static_cast<double>(random.next() >> 11) * 0x1p-53; }
-
-}  // namespace
 
 Walker::Walker(const Graph& graph, double p, double q)
-    : graph_(graph),
-      running_weights_(graph.weights.begin(), graph.weights.end()),
-      back_(std::min({1.0, p, q}) / p),
-      near_(std::min({1.0, p, q})),
-      away_(near_ / q) {
+    : graph_(graph), running_weights_(graph.weights.begin(), graph.weights.end()), p_(p), q_(q) {
   for (Id node = 0; node < graph.nodes() && !graph.weights.empty(); ++node) {
     const auto first = running_weights_.begin() + graph.offsets[node];
     std::partial_sum(first, first + graph[node].size(), first);
   }
 }
 
-inline Id Walker::neighbour(Id node, Random& random) const {
-  const std::span<const Id> row = graph_[node];
-  if (running_weights_.empty()) return row[random.below(row.size())];
-  const auto sums = std::span(running_weights_).subspan(graph_.offsets[node], row.size());
-  const double point = fine_uniform(random) * sums.back();
-  return row[std::upper_bound(sums.begin(), sums.end() - 1, point) - sums.begin()];
-}
-
-double Walker::bias(Id previous, Id next) const {
-  return next == previous ? back_ : graph_.has_arc(previous, next) ? near_ : away_;
-}
-
-// Once the tries have cost as much as a scan would, a scan decides. Either way the draw is exact.
-inline Id Walker::biased_neighbour(Id previous, Id node, Random& random) const {
-  const auto [least, most] = std::minmax(near_, away_);
-  for (std::size_t tries = 4 + graph_[node].size(); tries > 0; --tries) {
-    const Id next = neighbour(node, random);
-    const double coin = fine_uniform(random);
-    if (next == previous ? coin < back_
-                         : coin < least || (coin < most && coin < bias(previous, next)))
-      return next;
-  }
-  return scan_neighbours(previous, node, random);
-}
-
-Id Walker::scan_neighbours(Id previous, Id node, Random& random) const {
-  Id chosen = 0;
-  double total = 0;
-  for (std::uint64_t arc = graph_.offsets[node]; arc < graph_.offsets[node + 1]; ++arc) {
-    const double weight = graph_.weight(arc) * bias(previous, graph_.targets[arc]);
-    total += weight;
-    if (fine_uniform(random) * total < weight) chosen = graph_.targets[arc];
-  }
-  return chosen;
+Steps Walker::steps() const {
+  const double near = std::min({1.0, p_, q_});
+  return {.offsets = graph_.offsets.data(),
+          .targets = graph_.targets.data(),
+          .weights = graph_.weights.empty() ? nullptr : graph_.weights.data(),
+          .running_weights = running_weights_.data(),
+          .back = near / p_,
+          .near = near,
+          .away = near / q_};
 }
 
 void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const {
-  const bool biased = back_ != near_ || away_ != near_;
+  const Steps rule = steps();
+  const bool biased = rule.is_biased();
   std::vector<Id*> heads;
   for (std::size_t at = 0; at < walks.size(); at += length + 1) heads.push_back(&walks[at]);
   for (std::size_t step = 1; step < length && !heads.empty(); ++step) {
     std::erase_if(heads, [this](const Id* head) { return graph_[*head].empty(); });
     for (Id*& head : heads) {
-      head[1] =
-          biased && step > 1 ? biased_neighbour(head[-1], *head, random) : neighbour(*head, random);
+      head[1] = biased && step > 1 ? rule.biased_neighbour(head[-1], *head, random)
+                                   : rule.neighbour(*head, random);
       __builtin_prefetch(&graph_.offsets[*++head]);
     }
   }

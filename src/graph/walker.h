@@ -1,5 +1,4 @@
-// Random walks. node2vec's steps (Grover and Leskovec, 2016) are drawn by rejection, as in
-// KnightKing (Yang et al., 2019), so nothing is stored for each pair of edges.
+// Random walks on the host.
 #pragma once
 
 #include "base/random.h"
@@ -18,18 +17,13 @@ class Walker {
   // overlap.
   void walk(std::span<Id> walks, std::size_t length, Random& random) const;
 
- private:
-  Id neighbour(Id node, Random& random) const;
-  Id biased_neighbour(Id previous, Id node, Random& random) const;
-  Id scan_neighbours(Id previous, Id node, Random& random) const;
-  double bias(Id previous, Id next) const;
+  Steps steps() const;
 
+ private:
   const Graph& graph_;
-  std::vector<double> running_weights_;  // Summed within each row.
-  // The three biases, over the largest.
-  double back_;
-  double near_;
-  double away_;
+  std::vector<double> running_weights_;
+  double p_;
+  double q_;
 };
 
 // How often each node is met, in proportion, by unbiased walks of `length` from every node.

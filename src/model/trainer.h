@@ -6,6 +6,7 @@
 
 #include "cluster/funnel.h"
 #include "firth/monitor.h"
+#include "gpu/device.h"
 #include "model/model_file.h"
 
 namespace firth {
@@ -16,6 +17,7 @@ struct Resources {
   Group group = Group();  // NOLINT(*-member-init): its constructor is explicit.
   Placement placement = Placement::kAuto;
   std::size_t look_ahead = 0;
+  std::shared_ptr<gpu::Device> device;  // Null to train on the threads.
 };
 
 class Trainer {

@@ -3,21 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/fail.h"
+#include "topics/chain.h"
 
 namespace firth {
 namespace {
-
-std::vector<std::uint64_t> document_lengths(const EncodedText& text) {
-  std::vector<std::uint64_t> lengths;
-  const std::size_t records = text.for_each_token([&](std::size_t document, Id) {
-    if (lengths.size() <= document) lengths.resize(document + 1);
-    ++lengths[document];
-  });
-  if (records > kMaxKeys) fail<DataError>("a topic model takes at most {} documents", kMaxKeys);
-  lengths.resize(records);
-  return lengths;
-}
 
 std::vector<std::uint64_t> word_frequencies(const EncodedText& text, std::size_t vocabulary) {
   std::vector<std::uint64_t> frequencies(vocabulary);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <span>
 #include <vector>
 
 namespace firth {
@@ -27,6 +28,10 @@ class Histogram {
     }
     if (count >= small_.size()) small_.resize(count + 1);
     small_[count] += times;
+  }
+
+  void add(std::span<const Bar> bars) {
+    for (const auto [count, times] : bars) add(count, times);
   }
 
   std::vector<Bar> bars() const;  // Of the counts above zero.

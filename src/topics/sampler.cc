@@ -47,8 +47,8 @@ SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size
 
 Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies,
                  SamplerShape shape, std::span<const std::uint64_t> earlier, const Group& group)
-    : shape_(shape),
-      channel_(group),
+    : Chain(shape.topics, frequencies.size(), group),
+      shape_(shape),
       grid_(text, frequencies.size(), shape.shards, choose_turns(frequencies, group)),
       words_(grid_.turns()),
       documents_(row_sums(grid_.documents(), {}), shape.topics, shape.sparse),
@@ -85,11 +85,6 @@ void Sampler::merge() {
   for (std::size_t turn = 0; turn < grid_.turns(); ++turn) give_back(turn);
 }
 
-std::uint64_t Sampler::before_rank(std::uint64_t own) const {
-  const std::vector<std::uint64_t> all = channel_.gather(own);
-  return std::reduce(all.begin(), all.begin() + channel_.rank());
-}
-
 // In their stored order, on which the sparse sampler's draws depend.
 void Sampler::load_words(const std::function<WordTopics(Id)>& row_of) {
   for (auto word = static_cast<Id>(own_words().first); word < own_words().last; ++word) {
@@ -103,29 +98,18 @@ void Sampler::load_words(const std::function<WordTopics(Id)>& row_of) {
   }
 }
 
-void Sampler::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier) {
-  std::vector<WordTopics> before(grid_.words().row.size());
-  std::vector<std::uint64_t> sums(before.size());
-  for (Id word = 0; earlier && word < before.size(); ++word) {
-    before[word] = earlier(word);
-    sums[word] =
-        std::reduce(before[word].counts.begin(), before[word].counts.end(), std::uint64_t{0});
-  }
-  load_words([&](Id word) { return before[word]; });
-
-  Random random(seed, Stream::kInitialTopics, channel_.rank());
+void Sampler::begin(const Beginning& beginning) {
+  load_words(beginning.counts_of);
   grid_.for_each_token([&](std::size_t document, Id word, Topic& topic) {
-    if (sums[word] == 0) {
-      topic = static_cast<Topic>(random.below(shape_.topics));
-    } else {
-      std::size_t i = 0;
-      for (std::uint64_t point = random.below(sums[word]); point >= before[word].counts[i];)
-        point -= before[word].counts[i++];
-      topic = before[word].topics[i];
-    }
+    topic = beginning.next_topic(document, word);
     documents_.push(grid_.documents().row[document], topic, 1);
-    ++totals_[topic];
+    if (!beginning.counted) ++totals_[topic];
   });
+  if (beginning.counted) {
+    words_of(0);
+    give_back(0);  // Which sums the totals.
+    return;
+  }
   for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
     CountTable& words = words_of(turn);
     for (std::size_t i = 0; i < shape_.shards * shape_.shards; ++i) {
@@ -137,20 +121,8 @@ void Sampler::start(std::uint64_t seed, const std::function<WordTopics(Id)>& ear
   }
 }
 
-void Sampler::restore(const TopicTables& stored) {
-  load_words([&](Id word) { return stored.word(word); });
-  const std::size_t first = before_rank(grid_.documents().row.size());
-  std::span<const Topic> topics;
-  std::size_t current = -1;
-  grid_.for_each_token([&](std::size_t document, Id, Topic& topic) {
-    if (std::exchange(current, document) != document) topics = stored.assignments(first + document);
-    if (topics.empty()) stored.file().fail_damaged("it has too few assignments");
-    topic = topics.front();
-    topics = topics.subspan(1);
-    documents_.push(grid_.documents().row[document], topic, 1);
-  });
-  words_of(0);
-  give_back(0);  // Which sums the totals.
+void Sampler::stream_topics(const Sink& sink) const {
+  grid_.for_each_token([&](std::size_t, Id, Topic topic) { sink(bytes_of(std::span(&topic, 1))); });
 }
 
 void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
@@ -197,7 +169,7 @@ void Sampler::sample_shards(std::size_t turn, Share shards, std::size_t diagonal
     Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
     const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
     std::ranges::copy(totals_, totals.begin());
-    const std::uint64_t grid = channel_.rank() * kMostTurns + turn;
+    const std::uint64_t grid = channel().rank() * kMostTurns + turn;
     const Random random(draws.seed, Stream::kBlock, draws.sweep,
                         (grid << 32) + shard * shape_.shards + diagonal);
     if (shape_.sparse) {
@@ -225,7 +197,7 @@ CountHistograms Sampler::histograms() const {
   };
   const auto of_words = [&] {
     for (auto word = static_cast<Id>(own_words().first); word < own_words().last; ++word)
-      for_each_topic_of_word(word, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
+      visit_word(word, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
     for (const std::int64_t total : totals_) counts.topic_totals.add(total);
   };
   const std::size_t workers = std::min({std::size_t{2}, shape_.threads, shape_.shards});
@@ -236,16 +208,14 @@ CountHistograms Sampler::histograms() const {
 
   std::vector<Histogram*> spread = {&counts.document_lengths, &counts.in_topics};
   for (Histogram& each : counts.in_documents) spread.push_back(&each);
-  channel_.collect(
+  channel().collect(
       [&] {
         Writer message;
         for (const Histogram* each : spread) message.list(each->bars());
         return message.take();
       },
       [&](Reader message) {
-        for (Histogram* each : spread) {
-          for (const auto [count, times] : message.list<Histogram::Bar>()) each->add(count, times);
-        }
+        for (Histogram* each : spread) each->add(message.list<Histogram::Bar>());
       });
   return counts;
 }

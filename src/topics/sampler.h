@@ -1,4 +1,4 @@
-// The state of LDA's Markov chain, a topic for each token and the counts of them, and its sweeps.
+// LDA's chain on the host's cores.
 //
 // With one shard the chain is exact. With more, the shards of a diagonal run side by side, each on
 // its own copy of the topic totals, and their changes are summed before the next diagonal. Those
@@ -13,10 +13,9 @@
 #include <optional>
 #include <vector>
 
-#include "model/topic_tables.h"
 #include "store/count_homes.h"
+#include "topics/chain.h"
 #include "topics/grid.h"
-#include "topics/priors.h"
 
 namespace firth {
 
@@ -32,50 +31,40 @@ struct SamplerShape {
 SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
                           std::size_t ranks, bool repeatable);
 
-// On a cluster, all ranks make each call together, but for those that only read a row.
-class Sampler {
+class Sampler final : public Chain {
  public:
   // `frequencies` are about those of the words on all ranks. `earlier` holds counts that each word
-  // will bring from another model, or is empty. The text must outlive the sampler. Exactly one of
-  // `start` and `restore` comes next.
+  // will bring from another model, or is empty. The text must outlive the sampler.
   Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies, SamplerShape shape,
           std::span<const std::uint64_t> earlier, const Group& group = Group());
 
-  // Topics start uniform. A word with `earlier` counts keeps them, and starts in their proportions.
-  void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
-  void restore(const TopicTables& stored);
-
-  // Without `exchange`, a rank keeps the counts that it borrows, and its changes, until `merge`.
   void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange = true,
-             const std::function<void()>& meanwhile = {});
-  void merge();
+             const std::function<void()>& meanwhile = {}) override;
+  void merge() override;
 
-  // The rest needs merged counts.
-
-  CountHistograms histograms() const;  // Whole on the root.
-  const Grid& grid() const { return grid_; }
-  const std::vector<std::int64_t>& totals() const { return totals_; }
-  Share own_words() const { return homes_ ? homes_->own() : Share{0, grid_.words().row.size()}; }
-  // What the ranks before this one have between them, of something that this one has `own` of.
-  std::uint64_t before_rank(std::uint64_t own) const;
-  Traffic traffic() const { return homes_ ? homes_->traffic() : Traffic(); }
-
-  // These call `visit(topic, count)` for each nonzero count of one of the rank's own.
-  template <class Visit>
-  void for_each_topic_of_word(Id word, Visit visit) const {
-    homes_ ? homes_->for_each_nonzero(word, visit)
-           : words_[0]->for_each_nonzero(grid_.words().row[word], visit);
+  CountHistograms histograms() const override;
+  const std::vector<std::int64_t>& totals() const override { return totals_; }
+  const std::vector<std::uint64_t>& lengths() const override { return grid_.documents().tokens; }
+  Share own_words() const override { return homes_ ? homes_->own() : Chain::own_words(); }
+  void for_each_topic_of_word(
+      Id word, const std::function<void(Topic, std::int32_t)>& visit) const override {
+    visit_word(word, visit);
   }
-  template <class Visit>
-  void for_each_topic_of_document(std::size_t document, Visit visit) const {
-    documents_.for_each_nonzero(grid_.documents().row[document], visit);
-  }
+  void stream_topics(const Sink& sink) const override;
+  Traffic traffic() const override { return homes_ ? homes_->traffic() : Traffic(); }
 
  private:
   struct Draws {
     std::uint64_t seed;
     std::uint64_t sweep;
   };
+  template <class Visit>
+  void visit_word(Id word, const Visit& visit) const {
+    homes_ ? homes_->for_each_nonzero(word, visit)
+           : words_[0]->for_each_nonzero(grid_.words().row[word], visit);
+  }
+
+  void begin(const Beginning& beginning) override;
   void load_words(const std::function<WordTopics(Id)>& row_of);
   CountTable& words_of(std::size_t turn);
   void give_back(std::size_t turn);
@@ -85,7 +74,6 @@ class Sampler {
                      const GibbsPriors& priors, Draws draws);
 
   SamplerShape shape_;
-  Channel channel_;
   Grid grid_;
   std::optional<CountHomes> homes_;               // On a cluster.
   std::vector<std::optional<CountTable>> words_;  // For each turn, while the rank has them.

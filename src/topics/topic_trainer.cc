@@ -5,6 +5,8 @@
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
+#include "topics/gpu_sampler.h"
+#include "topics/sampler.h"
 
 namespace firth {
 namespace {
@@ -14,11 +16,17 @@ constexpr std::uint64_t kSweepsPerTrace = 10;  // Priors are fitted then too.
 constexpr std::uint64_t kBurnIn = 50;
 constexpr std::uint64_t kLastFreshSweeps = 5;  // These exchange counts often, whatever --staleness.
 
-Sampler make_sampler(const Corpus& corpus, std::size_t topics, bool repeatable,
-                     const Resources& resources, std::span<const std::uint64_t> earlier) {
-  return {corpus.text, corpus.frequencies,
-          choose_shape(topics, corpus.text, resources.threads, resources.group.size(), repeatable),
-          earlier, resources.group};
+std::unique_ptr<Chain> make_chain(const Corpus& corpus, std::size_t topics, bool repeatable,
+                                  const Resources& resources,
+                                  std::span<const std::uint64_t> earlier) {
+  if (resources.device) {
+    return std::make_unique<GpuSampler>(corpus.text, corpus.vocabulary.size(), topics,
+                                        resources.threads, resources.device);
+  }
+  return std::make_unique<Sampler>(
+      corpus.text, corpus.frequencies,
+      choose_shape(topics, corpus.text, resources.threads, resources.group.size(), repeatable),
+      earlier, resources.group);
 }
 
 // For each word of the corpus, its tokens in `model`.
@@ -77,16 +85,16 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
       options_(options),
       tokens_(corpus.tokens()),
       channel_(resources.group),
-      sampler_(make_sampler(corpus, options.topics.value(), options.deterministic, resources,
-                            tokens_in(init, corpus.vocabulary))),
+      chain_(make_chain(corpus, options.topics.value(), options.deterministic, resources,
+                        tokens_in(init, corpus.vocabulary))),
       account_(corpus.account) {
-  account_.empty_records = channel_.sum(std::ranges::count(sampler_.grid().documents().tokens, 0));
+  account_.empty_records = channel_.sum(std::ranges::count(chain_->lengths(), 0));
   if (init == nullptr) {
-    sampler_.start(options.seed);
+    chain_->start(options.seed);
   } else {
     const TopicTables tables(*init);
     priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-    sampler_.start(options.seed, [&](Id word) {
+    chain_->start(options.seed, [&](Id word) {
       const auto old = init->find(corpus.vocabulary.keys[word]);
       return old ? tables.word(*old) : WordTopics();
     });
@@ -101,12 +109,12 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
       options_(options),
       tokens_(corpus.tokens()),
       channel_(resources.group),
-      sampler_(make_sampler(corpus, TopicTables(checkpoint).topics(), options.deterministic,
-                            resources, tokens_in(&checkpoint, corpus.vocabulary))),
+      chain_(make_chain(corpus, TopicTables(checkpoint).topics(), options.deterministic, resources,
+                        tokens_in(&checkpoint, corpus.vocabulary))),
       account_(corpus.account) {
   const TopicTables tables(checkpoint);
   priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-  sampler_.restore(tables);
+  chain_->restore(tables);
 }
 
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
@@ -116,14 +124,14 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
   const std::uint64_t goal =
       stale ? std::min(before + *options_.staleness, all - kLastFreshSweeps) : before + 1;
   for (; account_.sweeps < goal; ++account_.sweeps)
-    sampler_.sweep(priors_, options_.seed, account_.sweeps, !stale, [&] { keep_going(); });
-  sampler_.merge();
+    chain_->sweep(priors_, options_.seed, account_.sweeps, !stale, [&] { keep_going(); });
+  chain_->merge();
   if (before == 0 || goal == all || goal / kSweepsPerTrace > before / kSweepsPerTrace) trace();
 }
 
 void TopicTrainer::trace() {
   const std::uint64_t done = account_.sweeps;
-  const CountHistograms counts = sampler_.histograms();
+  const CountHistograms counts = chain_->histograms();
   const auto burn_in = std::min<std::uint64_t>(kBurnIn, options_.sweeps / 4);
   if (channel_.is_root() && !options_.fixed_priors && done > 1 && done >= burn_in) {
     // An inherited alpha stays: a few new documents would erase every topic that they lack.
@@ -131,7 +139,7 @@ void TopicTrainer::trace() {
     fit_beta(counts, priors_);
   }
   // The two numbers of tokens differ only under --init, whose counts stay in the topics.
-  const double in_topics = std::accumulate(sampler_.totals().begin(), sampler_.totals().end(), 0.0);
+  const double in_topics = std::accumulate(chain_->totals().begin(), chain_->totals().end(), 0.0);
   const double likelihood =
       log_likelihood_of_topics(counts, priors_) / static_cast<double>(tokens_) +
       log_likelihood_of_words(counts, priors_) / in_topics;
@@ -170,14 +178,14 @@ ModelDraft TopicTrainer::draft(bool /*state*/, Funnel& funnel) const {
 }
 
 void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
-  const Share words = sampler_.own_words();
+  const Share words = chain_->own_words();
   const auto each_cell = [this, words](auto visit) {
     for (auto word = static_cast<Id>(words.first); word < words.last; ++word)
-      sampler_.for_each_topic_of_word(word, visit);
+      chain_->for_each_topic_of_word(word, visit);
   };
   std::vector<std::uint64_t> lengths(words.size());
   for (std::size_t i = 0; i < lengths.size(); ++i)
-    sampler_.for_each_topic_of_word(words.first + i, [&](Topic, std::int32_t) { ++lengths[i]; });
+    chain_->for_each_topic_of_word(words.first + i, [&](Topic, std::int32_t) { ++lengths[i]; });
   const std::uint64_t cells = channel_.sum(std::reduce(lengths.begin(), lengths.end()));
 
   const auto stream_topics = [=](const Sink& sink) {
@@ -187,7 +195,7 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
     each_cell([&](Topic, std::int32_t count) { put(sink, count); });
   };
   const auto stream_totals = [this](const Sink& sink) {
-    sink(bytes_of(std::span(sampler_.totals())));
+    sink(bytes_of(std::span(chain_->totals())));
   };
   draft.tensors.push_back(
       streamed_tensor<std::uint64_t>("totals", {priors_.alpha.size()}, stream_totals));
@@ -201,16 +209,12 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
 }
 
 void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const {
-  const Grid& grid = sampler_.grid();
-  const auto stream_words = [&grid](const Sink& sink) {
-    grid.for_each_token([&](std::size_t, Id word, Topic) { put(sink, word); });
+  const auto stream_words = [this](const Sink& sink) {
+    corpus_.text.for_each_token([&](std::size_t, Id word) { put(sink, word); });
   };
-  const auto stream_topics = [&grid](const Sink& sink) {
-    grid.for_each_token([&](std::size_t, Id, Topic topic) { put(sink, topic); });
-  };
-  draft.tensors.push_back(
-      streamed_tensor<std::uint64_t>("documents.offsets", {account_.records + 1},
-                                     funnel.join(offsets_of(grid.documents().tokens))));
+  const auto stream_topics = [this](const Sink& sink) { chain_->stream_topics(sink); };
+  draft.tensors.push_back(streamed_tensor<std::uint64_t>(
+      "documents.offsets", {account_.records + 1}, funnel.join(offsets_of(chain_->lengths()))));
   draft.tensors.push_back(
       streamed_tensor<Id>("documents.words", {tokens_}, funnel.join(stream_words)));
   draft.tensors.push_back(
@@ -219,7 +223,7 @@ void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const
 
 // This rank's part of the offsets of rows that go on from those of the ranks before it.
 ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
-  const std::uint64_t before = sampler_.before_rank(std::reduce(lengths.begin(), lengths.end()));
+  const std::uint64_t before = chain_->before_rank(std::reduce(lengths.begin(), lengths.end()));
   std::inclusive_scan(lengths.begin(), lengths.end(), lengths.begin(), std::plus(), before);
   if (channel_.is_root()) lengths.insert(lengths.begin(), 0);
   return [offsets = std::move(lengths)](const Sink& sink) { sink(bytes_of(std::span(offsets))); };

@@ -3,7 +3,7 @@
 
 #include "corpus/corpus.h"
 #include "model/trainer.h"
-#include "topics/sampler.h"
+#include "topics/chain.h"
 
 namespace firth {
 
@@ -27,7 +27,7 @@ class TopicTrainer final : public Trainer {
   Progress progress() const override;
   std::uint64_t tokens_per_epoch() const override { return tokens_; }
   ModelDraft draft(bool state, Funnel& funnel) const override;
-  Traffic traffic() const override { return sampler_.traffic(); }
+  Traffic traffic() const override { return chain_->traffic(); }
   Placement placement() const override { return Placement::kStatic; }
   void review(const Monitor& monitor) const override;
 
@@ -41,7 +41,7 @@ class TopicTrainer final : public Trainer {
   TopicOptions options_;
   std::uint64_t tokens_;
   Channel channel_;
-  Sampler sampler_;
+  std::unique_ptr<Chain> chain_;
   Priors priors_;
   Account account_;
 };

@@ -1,0 +1,57 @@
+#include "topics/chain.h"
+
+#include <numeric>
+#include <utility>
+
+#include "base/fail.h"
+
+namespace firth {
+
+std::vector<std::uint64_t> document_lengths(const EncodedText& text) {
+  std::vector<std::uint64_t> lengths;
+  const std::size_t records = text.for_each_token([&](std::size_t document, Id) {
+    if (lengths.size() <= document) lengths.resize(document + 1);
+    ++lengths[document];
+  });
+  if (records > kMaxKeys) fail<DataError>("a topic model takes at most {} documents", kMaxKeys);
+  lengths.resize(records);
+  return lengths;
+}
+
+std::uint64_t Chain::before_rank(std::uint64_t own) const {
+  const std::vector<std::uint64_t> all = channel_.gather(own);
+  return std::reduce(all.begin(), all.begin() + channel_.rank());
+}
+
+void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier) {
+  std::vector<WordTopics> before(vocabulary_);
+  std::vector<std::uint64_t> sums(vocabulary_);
+  for (Id word = 0; earlier && word < vocabulary_; ++word) {
+    before[word] = earlier(word);
+    sums[word] =
+        std::reduce(before[word].counts.begin(), before[word].counts.end(), std::uint64_t{0});
+  }
+  Random random(seed, Stream::kInitialTopics, channel_.rank());
+  const auto draw = [&](std::size_t, Id word) {
+    if (sums[word] == 0) return static_cast<Topic>(random.below(topics_));
+    std::size_t i = 0;
+    for (std::uint64_t point = random.below(sums[word]); point >= before[word].counts[i];)
+      point -= before[word].counts[i++];
+    return before[word].topics[i];
+  };
+  begin({[&](Id word) { return before[word]; }, draw, false});
+}
+
+void Chain::restore(const TopicTables& stored) {
+  const std::size_t first = before_rank(lengths().size());
+  std::span<const Topic> rest;
+  std::size_t current = -1;
+  const auto read = [&](std::size_t document, Id) {
+    if (std::exchange(current, document) != document) rest = stored.assignments(first + document);
+    if (rest.empty()) stored.file().fail_damaged("it has too few assignments");
+    return std::exchange(rest, rest.subspan(1)).front();
+  };
+  begin({[&](Id word) { return stored.word(word); }, read, true});
+}
+
+}  // namespace firth

@@ -1,0 +1,72 @@
+// The state of LDA's Markov chain, a topic for each token and the counts of them, and its sweeps.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "base/share.h"
+#include "cluster/channel.h"
+#include "corpus/encoded_text.h"
+#include "kernels/gibbs.h"
+#include "model/topic_tables.h"
+#include "topics/priors.h"
+
+namespace firth {
+
+// The tokens of each record.
+std::vector<std::uint64_t> document_lengths(const EncodedText& text);
+
+// On a cluster, all ranks make each call together, but for those that only read a row. Exactly one
+// of `start` and `restore` comes first.
+class Chain {
+ public:
+  Chain(std::size_t topics, std::size_t vocabulary, const Group& group)
+      : topics_(topics), vocabulary_(vocabulary), channel_(group) {}
+  Chain(const Chain&) = delete;
+  Chain& operator=(const Chain&) = delete;
+  virtual ~Chain() = default;
+
+  // Topics start uniform. A word with `earlier` counts keeps them, and starts in their proportions.
+  void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
+  void restore(const TopicTables& stored);
+
+  // Without `exchange`, a rank keeps the counts that it borrows, and its changes, until `merge`.
+  virtual void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
+                     const std::function<void()>& meanwhile) = 0;
+  virtual void merge() {}
+
+  // The rest needs merged counts.
+  virtual CountHistograms histograms() const = 0;  // Whole on the root.
+  virtual const std::vector<std::int64_t>& totals() const = 0;
+  virtual const std::vector<std::uint64_t>& lengths() const = 0;  // Of the rank's documents.
+  virtual Share own_words() const { return {0, vocabulary_}; }
+  // For each nonzero count of one of the rank's own words.
+  virtual void for_each_topic_of_word(
+      Id word, const std::function<void(Topic, std::int32_t)>& visit) const = 0;
+  // The topics of the rank's tokens, in the input's order.
+  virtual void stream_topics(const Sink& sink) const = 0;
+  virtual Traffic traffic() const { return {}; }
+  // What the ranks before this one have between them, of something that this one has `own` of.
+  std::uint64_t before_rank(std::uint64_t own) const;
+
+ protected:
+  struct Beginning {
+    std::function<WordTopics(Id)> counts_of;
+    std::function<Topic(std::size_t document, Id word)> next_topic;  // In the input's order.
+    bool counted;  // Whether the words' counts include those topics already.
+  };
+
+  virtual void begin(const Beginning& beginning) = 0;
+
+  std::size_t topics() const { return topics_; }
+  std::size_t vocabulary() const { return vocabulary_; }
+  const Channel& channel() const { return channel_; }
+
+ private:
+  std::size_t topics_;
+  std::size_t vocabulary_;
+  Channel channel_;
+};
+
+}  // namespace firth

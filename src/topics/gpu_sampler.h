@@ -1,0 +1,62 @@
+// LDA's chain on a GPU. The words' counts stay there, as a dense table. So do the documents if they
+// fit; otherwise one chunk of them is exchanged while another is sampled.
+#pragma once
+
+#include <optional>
+
+#include "gpu/memory.h"
+#include "topics/chain.h"
+#include "topics/word_runs.h"
+
+namespace firth {
+
+class GpuSampler final : public Chain {
+ public:
+  // The text must outlive the sampler.
+  GpuSampler(const EncodedText& text, std::size_t vocabulary, std::size_t topics,
+             std::size_t threads, std::shared_ptr<gpu::Device> device);
+
+  void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
+             const std::function<void()>& meanwhile) override;
+
+  CountHistograms histograms() const override;
+  const std::vector<std::int64_t>& totals() const override { return fetched().totals; }
+  const std::vector<std::uint64_t>& lengths() const override { return lengths_; }
+  void for_each_topic_of_word(Id word,
+                              const std::function<void(Topic, std::int32_t)>& visit) const override;
+  void stream_topics(const Sink& sink) const override;
+
+ private:
+  // The host's copy of what the device changes.
+  struct State {
+    std::vector<std::int32_t> word_counts;
+    std::vector<std::int64_t> totals;
+    std::vector<WordRuns> chunks;
+    bool current = true;
+  };
+
+  // Room on the device for a chunk.
+  struct Berth {
+    std::byte* memory = nullptr;
+    std::optional<std::size_t> chunk;
+    gpu::GibbsJob job;
+  };
+
+  void begin(const Beginning& beginning) override;
+  void load(Berth& berth, std::size_t chunk);
+  void unload(const Berth& berth) const;
+  const State& fetched() const;
+  void add_documents(const WordRuns& chunk, Share which, std::vector<Histogram>& by_topic) const;
+
+  const EncodedText& text_;
+  std::size_t threads_;
+  std::vector<std::uint64_t> lengths_;
+  gpu::Memory memory_;
+  std::size_t warps_;
+  gpu::GibbsJob job_;
+  float* alpha_;
+  std::vector<Berth> berths_;
+  mutable State state_;
+};
+
+}  // namespace firth

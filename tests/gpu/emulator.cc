@@ -1,0 +1,230 @@
+// - Lanes run one at a time up to their next warp operation, forward and backward by turns, so a
+//   missing `sync` gives a wrong result. Lanes that reach different operations are an error.
+// - Warps take turns at every such operation, so they work from stale rows as on a device.
+// - A kernel runs only in `wait`, so it sees whatever the host has overwritten since the launch.
+// - Memory starts as NaNs, ends at a guard page, and is closed to the host. A job that points
+//   anywhere else is an error.
+#include "gpu/emulator.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <boost/context/fiber.hpp>
+#include <deque>
+#include <map>
+#include <stdexcept>
+#include <vector>
+
+#include "base/matrix.h"
+#include "gpu/gibbs.h"
+#include "gpu/pieces.h"
+
+namespace firth::gpu {
+namespace {
+
+enum class Operation : std::uint8_t { kShuffle, kBallot, kSync, kEnd };
+
+using Kernel = std::function<void(void* shared)>;
+using Fiber = boost::context::fiber;
+
+class Warp {
+ public:
+  static inline Warp* running = nullptr;
+
+  explicit Warp(unsigned own_number) : number(own_number) {
+    for (Fiber& fiber : fibers_) {
+      fiber = {std::allocator_arg, boost::context::fixedsize_stack(1 << 15), [this](Fiber&& back) {
+                 scheduler_ = std::move(back);
+                 for (; kernel_ != nullptr; meet(Operation::kEnd, 0)) (*kernel_)(shared_.data());
+                 return std::move(scheduler_);
+               }};
+    }
+  }
+  Warp(const Warp&) = delete;
+  Warp& operator=(const Warp&) = delete;
+  ~Warp() {
+    kernel_ = nullptr;
+    if (operations_[0] == Operation::kEnd) resume_lanes();
+  }
+
+  void start(const Kernel& kernel, std::size_t shared_bytes) {
+    kernel_ = &kernel;
+    shared_.assign(divide_up(shared_bytes, sizeof(Quad)), {NAN, NAN, NAN, NAN});
+  }
+
+  // False once the kernel has ended.
+  bool step() {
+    resume_lanes();
+    if (std::ranges::count(operations_, operations_[0]) != kLanes)
+      throw std::logic_error("the lanes of a warp reached different operations");
+    taken_ = offered_;
+    return operations_[0] != Operation::kEnd;
+  }
+
+  // What each lane brought to the operation.
+  const std::array<std::uint32_t, kLanes>& meet(Operation operation, std::uint32_t value) {
+    operations_[lane] = operation;
+    offered_[lane] = value;
+    Fiber back = std::move(scheduler_).resume();
+    scheduler_ = std::move(back);
+    return taken_;
+  }
+
+  const unsigned number;
+  unsigned lane = 0;
+
+ private:
+  void resume_lanes() {
+    running = this;
+    const unsigned flip = order_.below(2) * (kLanes - 1);
+    for (unsigned i = 0; i < kLanes; ++i) {
+      lane = i ^ flip;
+      fibers_[lane] = std::move(fibers_[lane]).resume();
+    }
+  }
+
+  const Kernel* kernel_ = nullptr;
+  std::vector<Quad> shared_;
+  Random order_{1, Stream::kTest};
+  std::array<Operation, kLanes> operations_{};
+  std::array<std::uint32_t, kLanes> offered_{};
+  std::array<std::uint32_t, kLanes> taken_{};
+  Fiber scheduler_;
+  std::array<Fiber, kLanes> fibers_;
+};
+
+class Emulator final : public Device {
+ public:
+  explicit Emulator(std::size_t multiprocessors) : multiprocessors_(multiprocessors) {}
+
+  std::size_t multiprocessors() const override { return multiprocessors_; }
+  std::size_t free_bytes() const override { return std::size_t{8} << 30; }
+
+  void* allocate(std::size_t bytes) override {
+    const std::size_t length = round_up(bytes, page_);
+    void* const pages =
+        mmap(nullptr, length + page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED) throw std::bad_alloc();
+    char* const start = static_cast<char*>(pages) + length - round_up(bytes, sizeof(Quad));
+    const Array& array = arrays_[start] = {pages, length, start + bytes};
+    array.while_open([&] { std::memset(pages, 0xFF, length); });
+    return start;
+  }
+
+  void release(void* memory) noexcept override {
+    kernel_ = nullptr;
+    const auto array = arrays_.extract(static_cast<char*>(memory));
+    munmap(array.mapped().pages, array.mapped().length + page_);
+  }
+
+  void upload(void* to, const void* from, std::size_t bytes) override {
+    array_of(to, bytes).while_open([&] { std::memcpy(to, from, bytes); });
+  }
+  void download(void* to, const void* from, std::size_t bytes) override {
+    array_of(from, bytes).while_open([&] { std::memcpy(to, from, bytes); });
+  }
+
+  void launch(const VectorJob& job, std::size_t warps) override {
+    check_pointers({job.input_rows, job.output_rows, job.trained, job.noise.cells, job.path_offsets,
+                    job.path_rows, job.path_signs, job.keep_below, job.steps.offsets,
+                    job.steps.targets, job.steps.weights, job.steps.running_weights, job.scratch,
+                    job.report});
+    std::vector<Block> blocks(job.block_count);
+    download(blocks.data(), job.blocks, blocks.size() * sizeof(Block));
+    for (const Block& block : blocks)
+      check_pointers({block.keys, block.documents, block.arcs.cells});
+    const auto body = job.source == Source::kNewDocuments ? infer_documents
+                      : job.bag                           ? train_blocks<true>
+                                                          : train_blocks<false>;
+    start([=](void* shared) { body(job, *static_cast<RoundSpace*>(shared)); }, warps,
+          sizeof(RoundSpace));
+  }
+
+  void launch(const GibbsJob& job, std::size_t warps) override {
+    check_pointers({job.alpha, job.word_counts, job.totals, job.scratch, job.documents,
+                    job.assignments, job.document_counts, job.tokens, job.runs, job.claimed});
+    const auto kernel = [job](void* shared) {
+      sample_runs(job, job.scratch == nullptr ? static_cast<float*>(shared)
+                                              : job.scratch + warp() * job.topics);
+    };
+    start(kernel, warps, job.scratch == nullptr ? job.topics * sizeof(float) : 0);
+  }
+
+  void wait() override {
+    if (!kernel_) return;
+    for (const auto& [start, array] : arrays_) array.protect(PROT_READ | PROT_WRITE);
+    while (!busy_.empty()) std::erase_if(busy_, [](Warp* each) { return !each->step(); });
+    for (const auto& [start, array] : arrays_) array.protect(PROT_NONE);
+    kernel_ = nullptr;
+  }
+
+ private:
+  struct Array {
+    void* pages;
+    std::size_t length;
+    const char* end;
+
+    void protect(int access) const { mprotect(pages, length, access); }
+    void while_open(const std::function<void()>& action) const {
+      protect(PROT_READ | PROT_WRITE);
+      action();
+      protect(PROT_NONE);
+    }
+  };
+
+  const Array& array_of(const void* address, std::size_t bytes) const {
+    const auto* const first = static_cast<const char*>(address);
+    auto found = arrays_.upper_bound(first);
+    if (found == arrays_.begin() || first + bytes > (--found)->second.end)
+      throw std::logic_error("an address is not in the device's memory");
+    return found->second;
+  }
+
+  void check_pointers(std::initializer_list<const void*> pointers) const {
+    for (const void* const pointer : pointers) {
+      if (pointer != nullptr) array_of(pointer, 0);
+    }
+  }
+
+  void start(Kernel kernel, std::size_t warps, std::size_t shared_bytes) {
+    if (kernel_ || warps == 0 || shared_bytes > 48 << 10)
+      throw std::logic_error("a device would not start this kernel");
+    kernel_ = std::move(kernel);
+    while (warps_.size() < warps) warps_.emplace_back(warps_.size());
+    busy_.clear();
+    for (std::size_t i = 0; i < warps; ++i)
+      busy_.emplace_back(&warps_[i])->start(kernel_, shared_bytes);
+  }
+
+  std::size_t multiprocessors_;
+  std::size_t page_ = getpagesize();
+  std::map<const char*, Array> arrays_;
+  Kernel kernel_;
+  std::deque<Warp> warps_;
+  std::vector<Warp*> busy_;
+};
+
+}  // namespace
+
+unsigned lane() { return Warp::running->lane; }
+unsigned warp() { return Warp::running->number; }
+void sync() { Warp::running->meet(Operation::kSync, 0); }
+
+std::uint32_t shuffle(std::uint32_t own, unsigned from) {
+  return Warp::running->meet(Operation::kShuffle, own).at(from);
+}
+
+std::uint32_t ballot(bool vote) {
+  std::uint32_t votes = 0;
+  for (const std::uint32_t bit : Warp::running->meet(Operation::kBallot, vote ? 1U << lane() : 0))
+    votes |= bit;
+  return votes;
+}
+
+std::shared_ptr<Device> open_emulator(std::size_t multiprocessors) {
+  return std::make_shared<Emulator>(multiprocessors);
+}
+
+}  // namespace firth::gpu
