@@ -1,12 +1,13 @@
 # Shortcuts that install what is missing and then call CMake's presets.
 PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
 	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev zlib1g-dev \
-	libgmock-dev libgtest-dev librapidcheck-dev
+	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
 VENV := build/venv/installed
-# Long tests of quality. The sanitizers see the same code in shorter ones.
-UNSANITIZED := ^command$$|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
+# Long tests of quality, whose code the sanitizers see in shorter ones; and the GPU's emulator, whose
+# fibers they cannot follow.
+UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
 
 .PHONY: all packages demo test sanitize lint clean
 .NOTPARALLEL:

@@ -105,3 +105,11 @@ def test_progress_is_plain_lines_in_a_log_and_a_bar_on_a_terminal(firth, text):
 def test_the_example_program_runs(firth, text):
     shown = subprocess.check_output([firth.build / "example_words", "text.txt", "g2w0"], text=True)
     assert shown.count("g2w") == 5
+
+
+def test_without_a_gpu_cuda_says_why_and_the_cpu_trains(firth, text):
+    hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+    refused = firth("train words text.txt -o m.firth --device cuda", status=1, env=hidden)
+    assert "--device cuda cannot be used: " in refused.stderr
+    assert not Path("m.firth").exists()
+    assert firth.json("train words text.txt -o m.firth --device cpu", env=hidden)["finished"]
