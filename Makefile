@@ -1,6 +1,7 @@
 # Shortcuts that install what is missing and then call CMake's presets.
 PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
-	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev zlib1g-dev \
+	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev rapidjson-dev \
+	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev \
 	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
@@ -9,7 +10,7 @@ VENV := build/venv/installed
 # fibers they cannot follow.
 UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
 
-.PHONY: all packages demo test sanitize lint clean
+.PHONY: all packages demo test sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
@@ -34,6 +35,12 @@ sanitize: packages
 	  cmake --build --preset $$preset -j $(JOBS) --target firth_tests; \
 	  ctest --preset $$preset -j $(JOBS) --exclude-regex '$(UNSANITIZED)'; \
 	done
+
+fuzz: packages
+	@scripts/install-packages clang-19 libclang-rt-19-dev
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz -j $(JOBS) --target firth_fuzz
+	fuzz/run
 
 lint: packages $(VENV)
 	@scripts/install-packages clang-format-19 clang-tidy-19

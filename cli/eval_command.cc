@@ -40,14 +40,15 @@ struct Eval {
   std::vector<std::string> labels;
   std::vector<std::string> texts;
   std::int64_t max_vocab = 30'000;
-  std::optional<std::int64_t> threads;
+  InferOptions reading;
   bool json = false;
 
   std::string text;
   Json results = Json::object();
 
   void add_analogies(const VectorModel& model, const std::string& file) {
-    const AnalogyScores scores = model.score_analogies(file, max_vocab, threads, warnings_only());
+    const AnalogyScores scores =
+        model.score_analogies(file, max_vocab, reading.threads, warnings_only());
     const std::size_t among = std::min<std::size_t>(max_vocab, model.size());
     text += fmt::format("{}: accuracy {} among the first {} keys, {}\n", file,
                         score_text(scores.total.accuracy), with_commas(among),
@@ -79,7 +80,7 @@ struct Eval {
   }
 
   void add_labels(const VectorModel& model, const std::string& file) {
-    const LabelScore score = model.score_labels(file, threads, warnings_only());
+    const LabelScore score = model.score_labels(file, reading.threads, warnings_only());
     text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {} labels, {}\n", file,
                         score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
                         coverage_text(score.covered, score.keys));
@@ -93,7 +94,7 @@ struct Eval {
   }
 
   void add_topics(const TopicModel& model) {
-    const TopicScores scores = model.score({texts.begin(), texts.end()}, threads, warnings_only());
+    const TopicScores scores = model.score({texts.begin(), texts.end()}, reading, warnings_only());
     const std::vector<TopicSummary> summaries = model.summarize(5);
     const auto has_pairs = [](const Coherence& score) { return score.words >= 2; };
     const auto topics = std::ranges::count_if(scores.topics, has_pairs);
@@ -176,10 +177,11 @@ void add_eval_command(Command program) {
   command.repeated("labels", args->labels, "FILE",
                    "Lines of a key and its labels, to be predicted from its vector");
   command.repeated("texts", args->texts, "FILE",
-                   "For topics: held-out documents, one a line, for perplexity and coherence");
+                   "For topics: held-out documents, for perplexity and coherence");
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
-                   threads_option(args->threads), json_option(args->json)});
+                   threads_option(args->reading.threads), json_option(args->json)});
+  command.options(options_of(static_cast<InputOptions&>(args->reading)), "Reading --texts");
   command.action([=] { args->run(); });
 }
 

@@ -7,6 +7,7 @@
 #include "commands.h"
 #include "firth/train.h"
 #include "model/topic_tables.h"
+#include "model/vector_export.h"
 #include "model/vector_tables.h"
 #include "print.h"
 #include "text/word_breaker.h"
@@ -106,15 +107,15 @@ void add_export(Command program) {
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
   command.argument("MODEL", args->input, "The model to export");
-  command.options(
-      {option("format", args->format, "FORMAT",
-              "For vectors: word2vec, word2vec-binary, neighbours. For topics: doc-topics, "
-              "topic-words, assignments, mallet-state, pyldavis"),
-       option("output", args->output, "FILE",
-              "Where to write; - is standard output, and a name in .gz is gzipped"),
-       option("table", args->table, "vectors|output|words",
-              "Which vectors to write; words are those of docs"),
-       json_option(args->json)});
+  command.options({option("format", args->format, "FORMAT",
+                          "For vectors: word2vec, word2vec-binary, glove, npy, projector, "
+                          "neighbours. For topics: doc-topics, "
+                          "topic-words, assignments, mallet-state, pyldavis"),
+                   option("output", args->output, "FILE",
+                          "Where to write; - is standard output, and a name in .gz is gzipped"),
+                   option("table", args->table, "vectors|output|words",
+                          "Which vectors to write; words are those of docs"),
+                   json_option(args->json)});
   command.options(options_of(args->search), "Neighbours");
   command.require("format");
   command.require("output");
@@ -129,19 +130,24 @@ void add_export(Command program) {
       model.export_to(args->output, args->format, args->table);
       if (model.kind() != kTopicsKind) warn_of_losses(model, args->table);
     }
+    const std::string key_file = key_file_of(args->output, args->format);
     if (args->json) {
-      print_json(
-          results_stream(args->output),
-          {{"format", args->format}, {"output", args->output.string()}, {"keys", model.size()}});
+      Json result = {
+          {"format", args->format}, {"output", args->output.string()}, {"keys", model.size()}};
+      if (!key_file.empty()) result["key_file"] = key_file;
+      print_json(results_stream(args->output), result);
+    } else if (!key_file.empty()) {
+      print_note(fmt::format("the keys are in {}\n", key_file));
     }
   });
 }
 
 void add_import(Command program) {
-  Command command = program.add("import", "Make a model of word2vec vectors",
-                                "firth import vectors.bin.gz -o words.firth");
+  Command command =
+      program.add("import", "Make a model of word2vec, GloVe or fastText .vec vectors",
+                  "firth import vectors.bin.gz -o words.firth");
   const auto args = std::make_shared<Arguments>();
-  command.argument("FILE", args->input, "Text or binary, gzipped or not; - is standard input");
+  command.argument("FILE", args->input, "Text or binary, packed or not; - is standard input");
   command.options({option("output", args->output, "MODEL", "Where to write the model"),
                    json_option(args->json)});
   command.require("output");

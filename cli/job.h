@@ -10,14 +10,17 @@
 
 namespace firth::cli {
 
+inline const std::string kTextInput = "Text with a record on each line, or a table";
+
 struct Job {
   std::vector<std::string> inputs;
   RunOptions run;
   bool quiet = false;
   bool json = false;
 
-  void declare_inputs(Command command, const std::string& content = "Text with one record a line") {
-    command.arguments("INPUT", inputs, content + ", gzipped or not; - is standard input");
+  void declare_inputs(Command command, const std::string& content = kTextInput) {
+    command.arguments("INPUT", inputs,
+                      content + "; files, packed or not, or folders; - is standard input");
   }
 
   OptionList reporting_options() {

@@ -20,6 +20,10 @@ std::string series_text(std::span<const double> values) {
   return series_text(values.first(3)) + " ... " + series_text(values.last(3));
 }
 
+std::string size_text(std::uint64_t bytes) {
+  return fmt::format("{:.1f} MB", static_cast<double>(bytes) / 1e6);
+}
+
 void print_cluster(std::FILE* stream, const Account& account) {
   const Traffic& traffic = account.traffic;
   print_row(stream, "cluster",
@@ -34,11 +38,11 @@ void print_cluster(std::FILE* stream, const Account& account) {
 }
 
 void print_input(std::FILE* stream, const Account& account) {
-  const auto size = fmt::format("{:.1f} MB", static_cast<double>(account.bytes) / 1e6);
+  const auto size = size_text(account.bytes);
   const auto& counts = account.graph.empty() ? account.events : account.graph;
   if (counts.empty()) {
     print_row(stream, "read",
-              fmt::format("{} tokens in {} lines, {}", with_commas(account.tokens),
+              fmt::format("{} tokens in {} records, {}", with_commas(account.tokens),
                           with_commas(account.records), size));
     return;
   }
@@ -97,12 +101,16 @@ void print_account(std::FILE* stream, const Account& account) {
   if (from_text) print_input(stream, account);
   const bool of_rows = !from_text || !account.graph.empty() || !account.events.empty();
   print_row(stream, "vocabulary", with_commas(account.vocabulary) + " keys");
+  if (account.phrases > 0)
+    print_row(stream, "phrases",
+              fmt::format("{}, joined {} times", with_commas(account.phrases),
+                          with_commas(account.joined)));
   for (const auto& [reason, count] : account.dropped) {
     print_row(stream, "dropped",
               fmt::format("{} {} ({})", with_commas(count), of_rows ? "rows" : "tokens", reason));
   }
   if (account.undecodable > 0)
-    print_row(stream, "not UTF-8", with_commas(account.undecodable) + " places");
+    print_row(stream, "undecodable", with_commas(account.undecodable) + " places");
   if (account.untrained > 0)
     print_row(stream, "untrained", with_commas(account.untrained) + " keys");
   if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
@@ -118,9 +126,37 @@ void print_account(std::FILE* stream, const Account& account) {
     print_row(stream, "time",
               fmt::format("{} reading, {} training, {} in all", duration_text(seconds.read),
                           duration_text(seconds.train), duration_text(seconds.total)));
-  } else if (from_text) {
+  } else if (from_text && seconds.total > 0) {
     print_row(stream, "time", duration_text(seconds.total));
   }
+}
+
+void print_forecast(const Forecast& forecast, bool json) {
+  if (json) {
+    Json all = forecast.account;
+    all["sample"] = Json::array();
+    for (const auto& tokens : forecast.sample) {
+      Json& record = all["sample"].emplace_back(Json::array());
+      for (const auto& [key, kept] : tokens) record.push_back({{"key", key}, {"kept", kept}});
+    }
+    all["forecast"] = {{"peak_bytes", forecast.peak_bytes},
+                       {"model_bytes", forecast.model_bytes},
+                       {"seconds", forecast.seconds}};
+    print_json(stdout, all);
+    return;
+  }
+  fmt::print("The first records begin like this, with dropped tokens in brackets:\n");
+  for (const auto& tokens : forecast.sample) {
+    std::string line;
+    for (const auto& [key, kept] : tokens)
+      line += kept ? " " + printable(key) : " [" + printable(key) + "]";
+    fmt::print(" {}\n", line.empty() ? " (empty)" : line);
+  }
+  fmt::print("\n");
+  print_account(stdout, forecast.account);
+  print_row(stdout, "memory", fmt::format("about {} at the peak", size_text(forecast.peak_bytes)));
+  print_row(stdout, "model file", size_text(forecast.model_bytes));
+  print_row(stdout, "time", fmt::format("about {} in all", duration_text(forecast.seconds)));
 }
 
 void print_json(std::FILE* stream, const Json& json) {

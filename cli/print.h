@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/json_fwd.h"
-#include "firth/account.h"
+#include "firth/forecast.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
 #include "firth/topics.h"
@@ -24,6 +24,7 @@ std::FILE* results_stream(const Path& output);
 
 void print_row(std::FILE* stream, std::string_view label, std::string_view value);
 void print_account(std::FILE* stream, const Account& account);
+void print_forecast(const Forecast& forecast, bool json);
 void print_json(std::FILE* stream, const Json& json);
 // To standard error. A log that cannot be written is no reason to stop, so it never throws.
 void print_note(std::string_view text);

@@ -8,6 +8,13 @@
 namespace firth::cli {
 namespace {
 
+void show_dry_run(const Job& job, const ModelOptions& options) {
+  const Group world = Group::world();
+  const Forecast forecast = dry_run(job.paths(), options, job.run,
+                                    Console(job.quiet || world.rank() > 0).monitor(), world);
+  if (world.rank() == 0) print_forecast(forecast, job.json);
+}
+
 template <class Options, class Result>
 void add_trainer(Command command, const std::string& input,
                  std::optional<Result> (*train)(const Group&, const std::vector<Path>&,
@@ -17,9 +24,18 @@ void add_trainer(Command command, const std::string& input,
   const auto options = std::make_shared<Options>();
   job->declare_inputs(command, input);
   command.options(options_of(*options), "Model");
-  command.options(options_of(job->run) + job->reporting_options(), "Run");
-  command.require("output");
+  const auto dry = std::make_shared<bool>();
+  const Option dry_option =
+      option("dry-run", *dry,
+             "Show how the input is read, and the memory and time that training will take");
+  command.options(options_of(job->run) + OptionList{dry_option} + job->reporting_options(), "Run");
   command.action([=] {
+    if (*dry) {
+      show_dry_run(*job, *options);
+      return;
+    }
+    if (job->run.output.empty())
+      fail<OptionError>("--output is required: where to write the model");
     job->train([&](const Group& world, const Monitor& monitor) {
       return train(world, job->paths(), *options, job->run, monitor);
     });
@@ -70,21 +86,22 @@ void add_training_commands(Command program) {
   Command train = program.add("train", "Train a model");
   add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
                                      "firth train words corpus.txt.gz -o words.firth --dim 300"),
-                           "Text with a sentence or a paragraph on each line", train_words);
+                           "Text with a sentence or a paragraph on each line, or a table",
+                           train_words);
   add_trainer<DocOptions>(train.add("docs", "Learn a vector for each document",
                                     "firth train docs reviews.tsv -o docs.firth --id-column id"),
                           "Text with a document on each line, or a table", train_docs);
   add_trainer<ItemOptions>(
       train.add("items", "Learn item vectors from what users did",
                 "firth train items events.csv -o items.firth --gap 30m --hold-out"),
-      "A CSV or TSV table of user, item and time", train_items);
+      "A table of user, item and time", train_items);
   add_trainer<GraphOptions>(
       train.add("graph", "Learn a vector for each node of a graph",
                 "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5"),
       "A list with the two nodes of an edge on each line", train_graph);
   add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text",
                                       "firth train topics news.txt -o news.firth --topics 50"),
-                            "Text with a document on each line", train_topics);
+                            "Text with a document on each line, a table, or counts", train_topics);
   add_resume(program);
   add_vocab(program);
 }

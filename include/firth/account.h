@@ -40,8 +40,10 @@ struct Account {
   std::uint64_t tokens = 0;   // Read, dropped ones included.
   std::uint64_t vocabulary = 0;
   std::map<std::string, std::uint64_t> dropped;  // Tokens, by reason.
-  std::uint64_t undecodable = 0;                 // Stretches of text that were not UTF-8.
-  bool finished = true;                          // False if the run stopped before its last epoch.
+  std::uint64_t undecodable = 0;                 // Stretches of text that were undecodable.
+  std::uint64_t phrases = 0;                     // Distinct pairs that `phrases` joins.
+  std::uint64_t joined = 0;  // How often it did, each time leaving one token of two.
+  bool finished = true;      // False if the run stopped before its last epoch.
   Seconds seconds;
 
   // Of vectors.

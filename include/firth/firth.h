@@ -4,6 +4,7 @@
 #include "firth/account.h"
 #include "firth/docs.h"
 #include "firth/error.h"
+#include "firth/forecast.h"
 #include "firth/group.h"
 #include "firth/model.h"
 #include "firth/monitor.h"

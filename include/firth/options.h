@@ -28,14 +28,39 @@ enum class Sampling : std::uint8_t {
   kLocal,   // Pooled, and a rank draws only those rare keys that are at home on it.
 };
 
+enum class InputFormat : std::uint8_t {
+  kLines,  // Each line is a record.
+  kFiles,  // Each file is one, and its path is its id.
+  kCsv,
+  kTsv,
+  kJsonl,
+  // Documents that are already counted, for topics.
+  kUci,
+  kLdaC,
+  kMatrixMarket,
+  kIds,
+};
+enum class GraphFormat : std::uint8_t { kEdges, kAdjacency };
+enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst };
+
+// How files become records of text. docs/input.md describes the formats.
+struct InputOptions {
+  std::optional<InputFormat> input_format;
+  std::string encoding;
+  // A column of a table, by its name, or by its number from 1 if there is no header.
+  std::string text_column;
+  std::string id_column;
+  Path vocab;
+};
+
 // How text becomes keys.
-struct TextOptions {
+struct TextOptions : InputOptions {
   std::optional<Tokenizer> tokenizer;
   std::optional<std::int64_t> min_count;
   std::optional<std::int64_t> max_vocab;
   std::optional<std::int64_t> max_tokens;
-  Path vocab;
   std::string stop_words;
+  bool phrases = false;
 };
 
 // Where any kind of model starts from, and whether it must always end at the same place.
@@ -63,14 +88,7 @@ struct WordOptions : TextOptions, StartOptions, VectorOptions {
   WordMethod method = WordMethod::kSkipgram;
 };
 
-// If either is set, the input is a CSV or TSV table with a document in each row. A column is given
-// by its name, or by its number from 1 if there is no header.
-struct DocColumns {
-  std::string text_column;
-  std::string id_column;
-};
-
-struct DocOptions : TextOptions, DocColumns, StartOptions, VectorOptions {
+struct DocOptions : TextOptions, StartOptions, VectorOptions {
   DocOptions() {
     epochs = 20;
     sampling = Sampling::kExact;
@@ -80,7 +98,7 @@ struct DocOptions : TextOptions, DocColumns, StartOptions, VectorOptions {
   bool train_words = false;
 };
 
-struct InferOptions : DocColumns {
+struct InferOptions : InputOptions {
   std::int64_t seed = 1;
   std::optional<std::int64_t> threads;
   Device device = Device::kCpu;
@@ -93,6 +111,8 @@ struct GraphOptions : StartOptions, VectorOptions {
   }
 
   GraphMethod method = GraphMethod::kDeepwalk;
+  std::optional<GraphFormat> input_format;
+  std::string encoding;
   bool directed = false;
   bool weighted = false;
   std::optional<std::int64_t> walks;
@@ -112,9 +132,11 @@ struct ItemOptions : StartOptions, VectorOptions {
     sampling = Sampling::kExact;
   }
 
+  std::string encoding;
   std::string user_column;
   std::string item_column;
   std::string time_column;
+  std::optional<DateOrder> date_order;
   std::string gap;  // Such as "30m".
   std::int64_t min_count = 5;
   std::optional<std::int64_t> max_vocab;

@@ -38,6 +38,7 @@ class TopicModel : public Model {
   // The documents that it was trained on.
   std::size_t documents() const;
   Proportions document(std::size_t index) const;
+  std::string document_id(std::size_t index) const;
 
   // The result depends on nothing but the model and the text.
   Proportions infer(std::string_view text) const;
@@ -46,7 +47,7 @@ class TopicModel : public Model {
                    const InferOptions& options = {}, const Monitor& monitor = {}) const;
 
   // Perplexity and coherence on held-out texts. Without any, coherence on the training documents.
-  TopicScores score(const std::vector<Path>& texts = {}, std::optional<std::int64_t> threads = {},
+  TopicScores score(const std::vector<Path>& texts = {}, const InferOptions& options = {},
                     const Monitor& monitor = {}) const;
 };
 

@@ -1,11 +1,13 @@
-// Making models. An input is a file with one record a line, gzipped or not; "-" is standard
+// Making models. An input is a file or a folder as docs/input.md describes them; "-" is standard
 // input. Settings and output paths are checked before any input is read.
 #pragma once
 
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "firth/docs.h"
+#include "firth/forecast.h"
 #include "firth/group.h"
 #include "firth/model.h"
 #include "firth/monitor.h"
@@ -17,11 +19,9 @@ namespace firth {
 VectorModel train_words(const std::vector<Path>& inputs, const WordOptions& options = {},
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
-// Each line, or each row of a table, is a document.
 DocModel train_docs(const std::vector<Path>& inputs, const DocOptions& options = {},
                     const RunOptions& run = {}, const Monitor& monitor = {});
 
-// Each line is an edge.
 VectorModel train_graph(const std::vector<Path>& inputs, const GraphOptions& options = {},
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
@@ -29,7 +29,6 @@ VectorModel train_graph(const std::vector<Path>& inputs, const GraphOptions& opt
 VectorModel train_items(const std::vector<Path>& inputs, const ItemOptions& options = {},
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
-// Each line is a document.
 TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
@@ -56,12 +55,20 @@ std::optional<TopicModel> train_topics(const Group& group, const std::vector<Pat
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run = {},
                             const Monitor& monitor = {});
 
+using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
+
+// Reads the input, makes every check that training would, trains for a moment, and writes nothing.
+Forecast dry_run(const std::vector<Path>& inputs, const ModelOptions& options,
+                 const RunOptions& run = {}, const Monitor& monitor = {},
+                 const Group& group = Group());
+
 // Counts the words of a text, and writes those that training would keep as "word count" lines.
 Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
                          const TextOptions& options = {}, std::optional<std::int64_t> threads = {},
                          const Monitor& monitor = {});
 
-// Reads word2vec text or binary vectors, and saves them as a model if `output` is not empty.
+// Reads word2vec, GloVe or fastText .vec vectors, and saves them as a model if `output` is not
+// empty.
 VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});
 
 }  // namespace firth

@@ -22,7 +22,7 @@ DocModel::DocModel(Model model)
     : VectorModel(std::move(model)), inference_(std::make_shared<const DocInference>(file())) {}
 
 std::vector<float> DocModel::infer(std::string_view text, std::int64_t seed) const {
-  return inference_->infer(encode_document(text, file().tokenizer(), word_finder(file())), seed);
+  return inference_->infer(encode_document(text, file().lexicon()), seed);
 }
 
 Account DocModel::infer_to(const std::vector<Path>& inputs, const Path& output,

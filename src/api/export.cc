@@ -2,8 +2,8 @@
 
 #include "firth/model.h"
 #include "model/topic_export.h"
+#include "model/vector_export.h"
 #include "model/vector_tables.h"
-#include "model/word2vec_export.h"
 
 namespace firth {
 namespace {
@@ -30,18 +30,26 @@ void export_topics(const ModelFile& file, const Path& path, std::string_view for
 
 void export_vectors(const ModelFile& file, const Path& path, std::string_view format,
                     std::string_view table) {
-  if (format != "word2vec" && format != "word2vec-binary") {
+  static const std::map<std::string_view, void (*)(const KeyedVectors&, const Path&)> kWriters = {
+      {"glove", export_glove},
+      {"npy", export_npy},
+      {"projector", export_projector},
+      {"word2vec", export_word2vec},
+      {"word2vec-binary", export_word2vec_binary}};
+  if (!kWriters.contains(format)) {
     fail<OptionError>(
-        "--format for vectors must be word2vec, word2vec-binary or neighbours, not {}",
+        "--format for vectors must be word2vec, word2vec-binary, glove, npy, projector or "
+        "neighbours, not {}",
         excerpt(format));
   }
+  check_distinct(key_file_of(path, format), file.name());
   const std::string name(table);
   if (name != kVectorsTensor && name != kOutputTensor && name != kWordsTensor) {
     fail<OptionError>("--table must be vectors, output or words, not {}", excerpt(table));
   }
   if (name == kWordsTensor && file.kind() != kDocsKind)
     fail<OptionError>("--table words is for models of docs; leave it out");
-  export_word2vec(keys_of_table(file, name), vector_table(file, name), format != "word2vec", path);
+  kWriters.at(format)({keys_of_table(file, name), vector_table(file, name)}, path);
 }
 
 }  // namespace

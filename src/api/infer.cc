@@ -5,28 +5,39 @@
 #include "base/option_lists.h"
 #include "base/stopwatch.h"
 #include "base/workers.h"
+#include "corpus/bags.h"
 #include "io/csv.h"
+#include "model/topic_tables.h"
 
 namespace firth {
 
+NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>& inputs,
+                                const Path& output, InferOptions options, const Monitor& monitor) {
+  check(options_of(options));
+  TextOptions text{options};
+  for (const Path& input : files_read(inputs, text)) check_distinct(output, input);
+  settle_input(inputs, options, model.kind() == kTopicsKind);
+  if (!options.vocab.empty() && !holds_bags(options.input_format))
+    fail<OptionError>(
+        "the model has its own words, so --vocab is only for counted documents; see "
+        "--input-format");
+  return read_documents(inputs, options, model.lexicon(), thread_count(options.threads),
+                        default_scratch(output), monitor);
+}
+
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
-                    InferOptions options, const Monitor& monitor, const std::string& header,
+                    const InferOptions& options, const Monitor& monitor, const std::string& header,
                     const std::function<Inferrer(Documents)>& make_inferrer) {
   const Stopwatch stopwatch;
-  check(options_of(options));
-  const std::size_t workers = thread_count(options.threads);
-  for (const Path& input : files_read(inputs, {})) check_distinct(output, input);
+  const std::size_t workers = checked_threads(options.threads);
   check_distinct(output, model.name());
   Output table(output, Packing::kByName);
-  warn_of_unread_table(inputs, options, monitor);
-  NewDocuments read = read_documents(inputs, model.tokenizer(), word_finder(model), workers,
-                                     default_scratch(output), monitor, options);
+  NewDocuments read = read_new_documents(model, inputs, output, options, monitor);
   read.account.seconds.read = stopwatch.seconds();
 
   const Documents all = read.view();
   const auto id_of = [&ids = read.ids](std::size_t document) {
-    return ids.of_record.empty() ? std::to_string(document + 1)
-                                 : csv_id(ids.keys[ids.of_record[document]]);
+    return csv_id(ids[document].value_or(std::to_string(document + 1)));
   };
   table.write(header);
   const Inferrer inferrer = make_inferrer(all);

@@ -7,9 +7,9 @@
 
 namespace firth {
 
-inline FindWord word_finder(const ModelFile& model) {
-  return [&model](std::string_view key) { return model.words().find(key); };
-}
+// The documents as the model's words. Nothing that they come from may be `output`.
+NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>& inputs,
+                                const Path& output, InferOptions options, const Monitor& monitor);
 
 struct Inferrer {
   std::size_t batch = 0;               // How many documents it takes at once, if that matters.
@@ -19,7 +19,7 @@ struct Inferrer {
 };
 
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
-                    InferOptions options, const Monitor& monitor, const std::string& header,
+                    const InferOptions& options, const Monitor& monitor, const std::string& header,
                     const std::function<Inferrer(Documents)>& make_inferrer);
 
 }  // namespace firth

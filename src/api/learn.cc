@@ -50,7 +50,7 @@ TextOptions key_rules(const ItemOptions& options) {
 template <class Options>
 struct Start {
   Start(const Assignment& job, Options& options)
-      : init(settle(options)),
+      : init(settle(job.inputs, options)),
         driver(job.group, job.run, job.monitor, files_read(job.inputs, key_rules(options)),
                options.init),
         // Only the root chooses the keys, so the files that say how need be nowhere else.
@@ -58,13 +58,23 @@ struct Start {
                job.group.rank() > 0 || !init ? Vocabulary() : init->words().vocabulary(),
                job.monitor) {
     check_run(options, driver.resources());
+    if (init) filter.inherited_phrases = init->lexicon().phrases;
   }
 
-  static Saved settle(Options& options) {
+  Saved finish(const Assignment& job, Trainer& trainer, const Corpus& corpus) {
+    init.reset();
+    if (job.forecast == nullptr) return driver.drive(trainer, corpus);
+    *job.forecast = driver.forecast(trainer, corpus);
+    return nullptr;
+  }
+
+  static Saved settle(std::span<const Path> inputs, Options& options) {
     check(options_of(options));
     Saved model = options.init.empty() ? nullptr : open_model(options.init);
-    if constexpr (std::is_base_of_v<TextOptions, Options>)
+    if constexpr (std::is_base_of_v<TextOptions, Options>) {
+      settle_input(inputs, options, std::is_same_v<Options, TopicOptions>);
       settle_text_options(options, model.get());
+    }
     settle_options(options, model.get());
     return model;
   }
@@ -79,39 +89,43 @@ Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& option
                     const Assignment& job) {
   start.filter = {{}, {}, {}};
   fit_options(options, corpus);
-  VectorTrainer trainer(corpus, make_subject(corpus, options, job.group), start.driver.resources());
+  Subject subject = make_subject(corpus, options, job.group);
+  start.driver.plan_memory(footprint_of(subject, corpus));
+  VectorTrainer trainer(corpus, std::move(subject), start.driver.resources());
   if (start.init) trainer.inherit(*start.init, job.monitor);
   if (start.init && !corpus.held_out.empty())
     warn(job.monitor, "the held-out scores are too high if the --init model has seen those rows");
-  start.init.reset();
-  return start.driver.drive(trainer, corpus);
+  return start.finish(job, trainer, corpus);
 }
 
 template <class Options>
 std::unique_ptr<Trainer> restore_as(const ModelFile& checkpoint, const Corpus& corpus,
-                                    const Resources& resources) {
+                                    Run& driver) {
+  const Resources& resources = driver.resources();
   Options options;
   options_from_json(checkpoint.section("options"), options_of(options));
   check_run(options, resources);
   if constexpr (std::is_same_v<Options, TopicOptions>) {
+    driver.plan_memory(footprint_of(options, corpus, resources));
     return std::make_unique<TopicTrainer>(corpus, options, checkpoint, resources);
   } else {
-    auto trainer = std::make_unique<VectorTrainer>(
-        corpus, make_subject(corpus, options, resources.group), resources);
+    Subject subject = make_subject(corpus, options, resources.group);
+    driver.plan_memory(footprint_of(subject, corpus));
+    auto trainer = std::make_unique<VectorTrainer>(corpus, std::move(subject), resources);
     trainer->restore(checkpoint);
     return trainer;
   }
 }
 
 std::unique_ptr<Trainer> restore_trainer(const ModelFile& checkpoint, const Corpus& corpus,
-                                         const Resources& resources) {
+                                         Run& driver) {
   const std::string& kind = checkpoint.kind();
   const auto restore = kind == kTopicsKind  ? restore_as<TopicOptions>
                        : kind == kDocsKind  ? restore_as<DocOptions>
                        : kind == kGraphKind ? restore_as<GraphOptions>
                        : kind == kItemsKind ? restore_as<ItemOptions>
                                             : restore_as<WordOptions>;
-  return restore(checkpoint, corpus, resources);
+  return restore(checkpoint, corpus, driver);
 }
 
 }  // namespace
@@ -151,14 +165,15 @@ Saved learn(const Assignment& job, TopicOptions options) {
   if (options.max_doc_share) {
     start.filter.limit_record_share(*options.max_doc_share, 0);
   } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
-    start.filter.limit_record_share(0.5,
-                                    100);  // Among few documents, any word is in a large share.
+    // Among few documents, any word is in a large share.
+    start.filter.limit_record_share(0.5, 100);
   }
-  const Corpus corpus = read_corpus(job.inputs, options, start.filter, Split::kBetweenRecords,
-                                    start.driver.reading_place());
+  Corpus corpus = read_for_topics(job.inputs, options, start.filter, start.driver.reading_place());
+  // New documents may be counted ones, and later texts must still be joined as the old were.
+  if (start.init && corpus.phrases.empty()) corpus.phrases = start.init->phrase_text();
+  start.driver.plan_memory(footprint_of(options, corpus, start.driver.resources()));
   TopicTrainer trainer(corpus, options, start.driver.resources(), start.init.get());
-  start.init.reset();
-  return start.driver.drive(trainer, corpus);
+  return start.finish(job, trainer, corpus);
 }
 
 Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
@@ -171,7 +186,7 @@ Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
   for (const Source& source : corpus.sources) inputs.emplace_back(source.path);
   Run driver(group, resumed, monitor, inputs, {}, checkpoint);
 
-  const std::unique_ptr<Trainer> trainer = restore_trainer(*file, corpus, driver.resources());
+  const std::unique_ptr<Trainer> trainer = restore_trainer(*file, corpus, driver);
   file.reset();
   return driver.drive(*trainer, corpus);
 } catch (const Json::exception&) {

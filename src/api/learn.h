@@ -2,6 +2,7 @@
 // call, and the model is null on all but the root.
 #pragma once
 
+#include "firth/forecast.h"
 #include "firth/group.h"
 #include "model/model_file.h"
 
@@ -14,6 +15,7 @@ struct Assignment {
   const std::vector<Path>& inputs;
   const RunOptions& run;
   const Monitor& monitor;
+  Forecast* forecast = nullptr;  // For a dry run, which fills this and makes no model.
 };
 
 Saved learn(const Assignment& job, WordOptions options);

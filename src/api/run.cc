@@ -1,7 +1,9 @@
 #include "api/run.h"
 
+#include "api/forecast.h"
 #include "api/settings.h"
 #include "base/fail.h"
+#include "base/machine.h"
 #include "base/option_lists.h"
 #include "base/parse.h"
 #include "model/checkpoint.h"
@@ -93,6 +95,16 @@ void Run::check_space(const Trainer& trainer, const Corpus& corpus) const {
       checkpoint_,
       checkpoint_bytes + (resumed_ ? 0 : corpus.text.size() * sizeof(Id)) +
           (same_file(folder_of(checkpoint_), folder_of(options_.output)) ? model_bytes : 0));
+}
+
+void Run::plan_memory(const Footprint& footprint) {
+  check_memory(footprint, resources_);
+  planned_bytes_ = resident_memory() + footprint.bytes_on_rank(resources_);
+}
+
+Forecast Run::forecast(Trainer& trainer, const Corpus& corpus) const {
+  check_space(trainer, corpus);
+  return rehearse(trainer, corpus, resources_.group, planned_bytes_);
 }
 
 Run::Reasons& Run::Reasons::operator+=(const Reasons& other) {
@@ -196,6 +208,8 @@ bool Run::save(const Trainer& trainer, const Corpus& corpus, bool state, bool ma
   Funnel funnel(channel_);
   ModelDraft draft = trainer.draft(state, funnel);
   complete(draft.account, trainer);
+  if (!corpus.phrases.empty())
+    draft.tensors.push_back(tensor_of(kPhrasesTensor, std::span(corpus.phrases)));
   const ByteStream ids = funnel.join([&](const Sink& sink) { corpus.text.stream(sink); });
   return funnel.run([&] {
     try {

@@ -26,6 +26,11 @@ class Run {
     return {resources_.threads, scratch_, monitor_, resources_.group};
   }
 
+  // Throws if it cannot fit. Comes before the trainer is made.
+  void plan_memory(const Footprint& footprint);
+  // In place of `drive`.
+  Forecast forecast(Trainer& trainer, const Corpus& corpus) const;
+
   // Null on all ranks but the root.
   std::shared_ptr<const ModelFile> drive(Trainer& trainer, const Corpus& corpus);
 
@@ -64,6 +69,7 @@ class Run {
   double max_seconds_ = 0;
   bool resumed_;
   bool cancelled_ = false;
+  std::uint64_t planned_bytes_ = 0;
 
   Stopwatch since_start_;
   Stopwatch since_training_;

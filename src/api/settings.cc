@@ -6,6 +6,7 @@
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "base/workers.h"
+#include "corpus/bags.h"
 #include "corpus/input_part.h"
 
 namespace firth {
@@ -13,6 +14,22 @@ namespace firth {
 std::size_t checked_threads(std::optional<std::int64_t> threads) {
   check({threads_option(threads)});
   return thread_count(threads);
+}
+
+void settle_input(std::span<const Path> inputs, InputOptions& options, bool takes_bags) {
+  for (const Path& input : inputs) {
+    if (!options.input_format && holds_bags(format_by_name(input)))
+      options.input_format = format_by_name(input);
+  }
+  if (holds_bags(options.input_format) && !takes_bags)
+    fail<OptionError>(
+        "counted documents have lost their words' order, and are only for topics; see "
+        "--input-format");
+  const auto format = options.input_format.value_or(InputFormat::kCsv);
+  const bool of_tables = format >= InputFormat::kCsv && format <= InputFormat::kJsonl;
+  if (!of_tables && (!options.text_column.empty() || !options.id_column.empty()))
+    fail<OptionError>(
+        "--text-column and --id-column are only for --input-format csv, tsv or jsonl");
 }
 
 void settle_text_options(TextOptions& options, const ModelFile* init) {
@@ -23,8 +40,14 @@ void settle_text_options(TextOptions& options, const ModelFile* init) {
     }
     options.tokenizer = init->tokenizer();
   }
-  options.tokenizer = options.tokenizer.value_or(Tokenizer::kWords);
-  options.min_count = options.min_count.value_or(options.vocab.empty() ? 5 : 0);
+  const bool counted = holds_bags(options.input_format);
+  if (counted && options.phrases)
+    fail<OptionError>("--phrases needs text; counted documents have lost their words' order");
+  options.phrases =
+      options.phrases || (init != nullptr && !counted && !init->phrase_text().empty());
+  options.tokenizer =
+      options.tokenizer.value_or(counted ? Tokenizer::kWhitespace : Tokenizer::kWords);
+  options.min_count = options.min_count.value_or(options.vocab.empty() && !counted ? 5 : 0);
 }
 
 std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& options) {

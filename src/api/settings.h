@@ -9,6 +9,10 @@ namespace firth {
 
 std::size_t checked_threads(std::optional<std::int64_t> threads);
 
+// Sets the format if the inputs' names say that they are counted documents, which only some jobs
+// take. Refuses settings that the format has no use for.
+void settle_input(std::span<const Path> inputs, InputOptions& options, bool takes_bags);
+
 // Sets the tokeniser and the minimum count. `init`, if not null, is the model to start from.
 void settle_text_options(TextOptions& options, const ModelFile* init);
 

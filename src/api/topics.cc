@@ -16,6 +16,11 @@ namespace {
 
 constexpr double kDistinctiveLambda = 0.3;
 
+void check_document(const TopicTables& tables, std::size_t index) {
+  if (index >= tables.document_count())
+    fail<KeyError>("there is no document number {} among {}", index, tables.document_count());
+}
+
 }  // namespace
 
 TopicModel::TopicModel(Model model) : Model(std::move(model)) { documents(); }
@@ -46,13 +51,18 @@ std::vector<TopicSummary> TopicModel::summarize(std::size_t top) const {
 
 Proportions TopicModel::document(std::size_t index) const {
   const TopicTables tables(file());
-  if (index >= tables.document_count())
-    fail<KeyError>("there is no document number {} among {}", index, tables.document_count());
+  check_document(tables, index);
   return {tables.proportions(index), tables.assignments(index).empty()};
 }
 
+std::string TopicModel::document_id(std::size_t index) const {
+  const TopicTables tables(file());
+  check_document(tables, index);
+  return tables.document_id(index);
+}
+
 Proportions TopicModel::infer(std::string_view text) const {
-  const std::vector<Id> words = encode_document(text, file().tokenizer(), word_finder(file()));
+  const std::vector<Id> words = encode_document(text, file().lexicon());
   return {infer_proportions(TopicTables(file()), words), words.empty()};
 }
 
@@ -70,14 +80,13 @@ Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output
                      make_inferrer);
 }
 
-TopicScores TopicModel::score(const std::vector<Path>& texts, std::optional<std::int64_t> threads,
+TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,
                               const Monitor& monitor) const {
-  const std::size_t workers = checked_threads(threads);
+  const std::size_t workers = checked_threads(options.threads);
   const TopicTables tables(file());
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
 
-  const NewDocuments read = read_documents(texts, file().tokenizer(), word_finder(file()), workers,
-                                           default_scratch({}), monitor);
+  const NewDocuments read = read_new_documents(file(), texts, {}, options, monitor);
   TopicScores scores{.topics = coherence(tables, read.view()),
                      .tokens = read.account.tokens,
                      .tokens_known = read.words.size()};

@@ -4,9 +4,9 @@
 #include "api/settings.h"
 #include "base/option_lists.h"
 #include "base/stopwatch.h"
+#include "corpus/corpus.h"
 #include "corpus/scan.h"
-#include "corpus/word_filter.h"
-#include "model/word2vec_import.h"
+#include "model/vector_import.h"
 
 namespace firth {
 namespace {
@@ -94,31 +94,54 @@ Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monit
   return resume(Group(), checkpoint, run, monitor).value();
 }
 
+Forecast dry_run(const std::vector<Path>& inputs, const ModelOptions& options,
+                 const RunOptions& run, const Monitor& monitor, const Group& group) {
+  Forecast forecast;
+  run_together<Model>(group, monitor, [&](const Monitor& own) {
+    const Assignment job = {group, inputs, run, own, &forecast};
+    return std::visit([&](const auto& of_kind) { return learn(job, of_kind); }, options);
+  });
+  return forecast;
+}
+
 Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
                          const TextOptions& options, std::optional<std::int64_t> threads,
                          const Monitor& monitor) {
   const Stopwatch stopwatch;
   TextOptions settled = options;
   check(options_of(settled));
+  settle_input(inputs, settled, true);
   settle_text_options(settled, nullptr);
   for (const Path& input : files_read(inputs, settled)) check_distinct(output, input);
   check_writable(output);
 
   const WordFilter filter(settled, {}, monitor);
-  Scan scan = scan_text(whole_input(inputs), settled, checked_threads(threads), nullptr, monitor);
-  warn_of_undecodable(scan, settled, monitor);
-  const Selection selection = filter.select(scan.words);
-  write_vocabulary_file(selection.vocabulary, output);
-  scan.account.vocabulary = selection.vocabulary.size();
-  scan.account.dropped = selection.dropped;
-  scan.account.seconds.read = scan.account.seconds.total = stopwatch.seconds();
-  return scan.account;
+  const std::size_t workers = checked_threads(threads);
+  Account account;
+  if (settled.phrases) {  // Only these need the text kept.
+    const Corpus corpus = read_corpus(inputs, settled, filter, Split::kBetweenTokens,
+                                      {workers, default_scratch(output), monitor});
+    write_vocabulary_file(corpus.vocabulary, output);
+    account = corpus.account;
+  } else {
+    InputPart part = whole_input(inputs, settled);
+    part.split = Split::kBetweenTokens;
+    const Scan scan = scan_text(part, settled, workers, nullptr, monitor);
+    warn_of_oddities(scan, settled, monitor);
+    const Selection selection = filter.select(scan.words);
+    write_vocabulary_file(selection.vocabulary, output);
+    account = scan.account;
+    account.vocabulary = selection.vocabulary.size();
+    account.dropped = selection.dropped;
+  }
+  account.seconds.read = account.seconds.total = stopwatch.seconds();
+  return account;
 }
 
 VectorModel import_vectors(const Path& input, const Path& output, const Monitor& monitor) {
   check_distinct(output, input);
   if (!output.empty()) check_writable(output);
-  return VectorModel(Model(import_word2vec(input, output, default_scratch(output), monitor)));
+  return VectorModel(Model(import_vector_file(input, output, default_scratch(output), monitor)));
 }
 
 }  // namespace firth

@@ -13,6 +13,8 @@ void visit_fields(AnyAccount& account, Visit visit) {
   visit("/vocabulary", account.vocabulary);
   visit("/dropped", account.dropped);
   visit("/undecodable", account.undecodable);
+  visit("/phrases", account.phrases);
+  visit("/joined", account.joined);
   visit("/untrained", account.untrained);
   visit("/predictions", account.predictions);
   visit("/loss", account.loss);

@@ -35,14 +35,9 @@ Option whole_window_option(Option window, std::int64_t& field) {
   return window;
 }
 
-OptionList column_options(DocColumns& o) {
-  return {
-      option("text-column", o.text_column, "NAME",
-             "Read a CSV or TSV table, with the text in this column; a number, from 1, if there is "
-             "no header"),
-      option("id-column", o.id_column, "NAME",
-             "Take the documents' ids from this column (default: their numbers, from 1)"),
-  };
+Option encoding_option(std::string& encoding) {
+  return option("encoding", encoding, "NAME",
+                "The input's, such as windows-1252 (default: UTF-8, or as a byte order mark says)");
 }
 
 // The texts are the defaults that are set later.
@@ -80,20 +75,51 @@ constexpr std::string_view kTextSubsample = "0.0001, or 100 / tokens if that is 
 
 }  // namespace
 
-OptionList options_of(TextOptions& options) {
+Option tokenizer_option(std::optional<Tokenizer>& tokenizer) {
+  return choice("tokenizer", tokenizer, {"words", "whitespace"},
+                "Unicode words, normalised and case-folded; or tokens exactly as written "
+                "(default: words, or as in --init)");
+}
+
+OptionList options_of(InputOptions& options) {
+  Option format =
+      choice("input-format", options.input_format,
+             {"lines", "files", "csv", "tsv", "jsonl", "uci", "lda-c", "matrix-market", "ids"},
+             "A record is a line or a whole file: lines, files. Tables: csv, tsv, jsonl. Counted "
+             "documents, "
+             "for topics: uci, lda-c, matrix-market, ids (default: by the file's name; else files "
+             "in a folder, and otherwise lines)");
+  format.placeholder = "FORMAT";
   return {
-      choice("tokenizer", options.tokenizer, {"words", "whitespace"},
-             "Unicode words, normalised and case-folded; or tokens exactly as written "
-             "(default: words, or as in --init)"),
-      option("min-count", options.min_count, {0},
-             "Drop words that occur fewer times (default: 5, or 0 with --vocab)"),
-      option("max-vocab", options.max_vocab, {1}, "Keep only this many of the most frequent words"),
-      option("max-tokens", options.max_tokens, {1}, "Read only this many tokens from the start"),
-      option("vocab", options.vocab, "FILE", "Take the words and counts from 'word count' lines"),
-      option("stop-words", options.stop_words, "FILE|english|none",
-             "Drop the words in this file, or those of the built-in English list (default: english "
-             "for topics with the words tokenizer, else none)"),
+      format,
+      encoding_option(options.encoding),
+      option("text-column", options.text_column, "NAME",
+             "Read a table, with the text in this column; a number, from 1, if there is "
+             "no header (default: text, content or body)"),
+      option("id-column", options.id_column, "NAME",
+             "Take the documents' ids from this column (default: their numbers, from 1)"),
+      option("vocab", options.vocab, "FILE",
+             "For counted documents, their words, one a line. For training on text, take the words "
+             "and counts from its 'word count' lines"),
   };
+}
+
+OptionList options_of(TextOptions& options) {
+  return options_of(static_cast<InputOptions&>(options)) +
+         OptionList{
+             tokenizer_option(options.tokenizer),
+             option("phrases", options.phrases, "Join words that go together, such as new_york"),
+             option("min-count", options.min_count, {0},
+                    "Drop words that occur fewer times (default: 5, or 0 with --vocab)"),
+             option("max-vocab", options.max_vocab, {1},
+                    "Keep only this many of the most frequent words"),
+             option("max-tokens", options.max_tokens, {1},
+                    "Read only this many tokens from the start"),
+             option("stop-words", options.stop_words, "FILE|english|none",
+                    "Drop the words in this file, or those of the built-in English list (default: "
+                    "english "
+                    "for topics with the words tokenizer, else none)"),
+         };
 }
 
 OptionList options_of(WordOptions& options) {
@@ -109,12 +135,12 @@ OptionList options_of(DocOptions& options) {
              "Predict each word from its document, or from the mean of that and its context"),
       option("train-words", options.train_words, "With dbow, also learn word vectors by skip-gram"),
   };
-  return own + column_options(options) + vector_options(options, "100", kTextSubsample) +
+  return own + vector_options(options, "100", kTextSubsample) +
          options_of(static_cast<TextOptions&>(options)) + start_options(options);
 }
 
 OptionList options_of(InferOptions& options) {
-  return column_options(options) +
+  return options_of(static_cast<InputOptions&>(options)) +
          OptionList{option("seed", options.seed, {0}, "Seed of every random choice"),
                     threads_option(options.threads),
                     choice("device", options.device, {"cpu", "cuda"},
@@ -125,6 +151,10 @@ OptionList options_of(GraphOptions& options) {
   const OptionList own = {
       choice("method", options.method, {"deepwalk", "node2vec", "line"},
              "Learn from uniform walks, from biased walks, or from single edges"),
+      choice("input-format", options.input_format, {"edges", "adjacency"},
+             "A line is an edge, or a node and all its neighbours (default: edges, but for "
+             "*.adjlist)"),
+      encoding_option(options.encoding),
       option("directed", options.directed, "An edge leads only from its first node to its second"),
       option("weighted", options.weighted, "The third column is the edge's weight"),
       option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
@@ -148,11 +178,15 @@ OptionList options_of(GraphOptions& options) {
 
 OptionList options_of(ItemOptions& options) {
   const OptionList own = {
+      encoding_option(options.encoding),
       option("user-column", options.user_column, "NAME",
              "The column of users or baskets; a number, from 1, if there is no header (default: a "
              "usual name, such as user_id)"),
       option("item-column", options.item_column, "NAME", "The column of items, likewise"),
       option("time-column", options.time_column, "NAME", "The column of times, likewise"),
+      choice(
+          "date-order", options.date_order, {"dmy", "mdy"},
+          "Whether 01/02/2024 has its day or its month first (default: as the other dates show)"),
       option("gap", options.gap, "TIME",
              "Start a new sequence after a longer pause than this, such as 30m (default: never)"),
       option("min-count", options.min_count, {0}, "Drop items that occur fewer times"),

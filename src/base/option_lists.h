@@ -16,6 +16,7 @@ inline constexpr double kMostPrior = 1e6;
 inline const std::vector<std::string> kPlacementNames = {"auto",     "adaptive", "replicate",
                                                          "relocate", "static",   "columns"};
 
+OptionList options_of(InputOptions& options);
 OptionList options_of(TextOptions& options);
 OptionList options_of(WordOptions& options);
 OptionList options_of(DocOptions& options);
@@ -26,6 +27,7 @@ OptionList options_of(TopicOptions& options);
 OptionList options_of(SearchOptions& options);
 OptionList options_of(RunOptions& options);
 
+Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
 // The part of `RunOptions` that every parallel job has.
 Option threads_option(std::optional<std::int64_t>& threads);
 

@@ -1,15 +1,10 @@
 #include "base/workers.h"
 
-#include <sched.h>
-
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
-#include <filesystem>
-#include <fstream>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -17,30 +12,6 @@
 #include "base/matrix.h"
 
 namespace firth {
-
-std::size_t available_cores() {
-  std::array<cpu_set_t, 8> mask{};  // Room for 8,192 processors.
-  std::size_t cores = 1;
-  if (sched_getaffinity(0, sizeof mask, mask.data()) == 0) {
-    cores = static_cast<std::size_t>(CPU_COUNT_S(sizeof mask, mask.data()));
-  }
-  std::string line;
-  for (std::ifstream groups("/proc/self/cgroup");
-       std::getline(groups, line) && !line.starts_with("0::/");)
-    continue;
-  // Any group above the process's own may set a quota. Without one, the file starts with "max".
-  for (std::filesystem::path group = line.starts_with("0::/") ? line.substr(4) : "";;
-       group = group.parent_path()) {
-    std::size_t quota = 0;
-    std::size_t period = 0;
-    if (std::ifstream("/sys/fs/cgroup" / group / "cpu.max") >> quota >> period && quota > 0 &&
-        period > 0) {
-      cores = std::min(cores, divide_up(quota, period));
-    }
-    if (group.empty()) break;
-  }
-  return cores;
-}
 
 void run_workers(std::size_t count, const Work& work, const std::function<bool()>& keep_going) {
   std::stop_source stop;

@@ -9,10 +9,9 @@
 #include <optional>
 #include <stop_token>
 
-namespace firth {
+#include "base/machine.h"
 
-// The cores that this process may use: its affinity mask, capped by its container's quota.
-std::size_t available_cores();
+namespace firth {
 
 inline std::size_t thread_count(std::optional<std::int64_t> asked) {
   return asked ? static_cast<std::size_t>(*asked) : available_cores();

@@ -4,101 +4,91 @@
 
 #include <algorithm>
 
-#include "base/fail.h"
+#include "corpus/bag_chunks.h"
+#include "corpus/line_chunks.h"
+#include "corpus/table_chunks.h"
 #include "io/lines.h"
 
 namespace firth {
+namespace {
 
-ChunkReader::ChunkReader(const InputPart& part, Tokenizer tokenizer)
-    : files_(part.files), tokenizer_(tokenizer), borders_(part.whole_records ? "\n" : " \t\n") {
-  for (const auto& [path, bytes] : files_) {
+// The format of a file that would pass for plain text, though only in error.
+std::string_view format_by_look(std::string_view start) {
+  if (looks_like_json(start)) return "jsonl";
+  if (start.starts_with("%%MatrixMarket")) return "matrix-market";
+  const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+  const bool of_pairs = line.find_first_not_of("0123456789: ") == std::string_view::npos &&
+                        line.find(' ') < line.find(':') && std::ranges::count(line, ':') > 0;
+  return of_pairs ? "lda-c" : "";
+}
+
+}  // namespace
+
+ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities)
+    : part_(part), options_(options), oddities_(oddities) {
+  for (const InputFile& file : part.files) {
+    const Path& path = file.path;
     if (!is_standard_stream(path) && access(path.c_str(), R_OK) != 0)
       fail_to("open", path.string());
-    if (std::filesystem::is_directory(path)) {
-      fail<FileError>("{} is a folder; name the files in it", path.string());
-    }
     if (is_standard_stream(path) || !std::filesystem::is_regular_file(path))
       total_raw_bytes_.reset();
     if (total_raw_bytes_)
-      *total_raw_bytes_ += bytes.within({0, std::filesystem::file_size(path)}).size();
+      *total_raw_bytes_ += file.bytes.within({0, std::filesystem::file_size(path)}).size();
   }
+  if (holds_bags(options.input_format) && !options.vocab.empty() && !part.files.empty())
+    word_list_ = read_word_list(options.vocab, options.encoding);
 }
 
-void ChunkReader::open_file() {
-  const auto& [path, bytes] = files_[file_];
-  input_.emplace(path).begin_text();
-  raw_position_ = 0;
-  in_part_ = false;
-  at_border_ = bytes.first == 0 || input_->is_packed();
-  if (!at_border_) input_->seek(bytes.first - 1);
+std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
+  Input& input = input_.emplace(file.path);
+  if (!file.in_folder) {
+    input.begin_text(options_.encoding);
+  } else if (!input.try_text(options_.encoding)) {
+    if (file.bytes.first == 0) oddities_.note("not text, and left out", input.name());
+    return nullptr;
+  }
+  if (holds_bags(file.format))
+    return std::make_unique<BagChunks>(input, file.format, word_list_, oddities_);
+  if (file.format != InputFormat::kLines && file.format != InputFormat::kFiles) {
+    if (file.in_folder && input.peek(1).empty()) return nullptr;
+    if (file.format == InputFormat::kJsonl && !looks_like_json(input.peek(4096))) {
+      fail<DataError>(
+          "{} must begin with a JSON object that has the text, not {}; see --input-format",
+          input.name(), excerpt(input.peek(64)));
+    }
+    return std::make_unique<TableChunks>(input, options_, oddities_);
+  }
+  const std::string_view look = format_by_look(input.peek(256));
+  if (!look.empty() && !options_.input_format && file.bytes.first == 0) {
+    oddities_.note(fmt::format("read as plain text, though it looks like --input-format {}", look),
+                   input.name());
+  }
+  return std::make_unique<LineChunks>(input, file, part_.split,
+                                      options_.tokenizer.value_or(Tokenizer::kWords));
 }
 
-// A part runs from the first border at or after its first byte to the first at or after its end.
-// Gzip cannot be entered midway, so there every rank cuts the same chunks from the start, and takes
-// those at whose start the unpacker stood within its bytes.
 bool ChunkReader::next(Chunk& chunk) {
-  while (file_ < files_.size()) {
-    if (!input_) open_file();
-    if (at_border_ && raw_position_ >= files_[file_].bytes.last) {
-      close_file();
-      continue;
-    }
-    if (at_border_) in_part_ = raw_position_ >= files_[file_].bytes.first;
-
-    // A byte is always held back, so a file that has text cannot end just after a cut.
-    const std::string_view text = input_->peek(kChunkBytes + 1);
-    const std::size_t size = chunk_size(text);
-    const bool last = size == text.size();
+  chunk.text.clear();
+  while (chunk.text.empty() && file_ < part_.files.size()) {
+    // What a table reads as it opens belongs to its first chunk.
+    const bool opening = !input_;
+    if (opening) chunks_ = open_file(part_.files[file_]);
+    const bool from_start = opening && input_->raw_first() == 0;
     chunk = {.text = std::move(chunk.text),
-             .bytes = size,
              .file = file_,
-             .position = input_->position()};
-    chunk.text = text.substr(0, in_part_ ? size : 0);
-    at_border_ = size > 0 && borders_.find(text[size - 1]) != std::string_view::npos;
-    input_->skip(size);
-    raw_position_ = input_->is_packed() ? input_->raw_bytes() : input_->position();
-    if (last) close_file();
-    if (chunk.text.empty()) continue;
-    if (last && !chunk.text.ends_with('\n') && !chunk.text.ends_with('\r')) chunk.text += '\n';
-    return true;
+             .position = from_start ? 0 : input_->position()};
+    const bool more = chunks_ && chunks_->fill(chunk);
+    chunk.bytes = input_->position() - chunk.position;
+    if (!more) close_file();
   }
-  return false;
-}
-
-std::size_t ChunkReader::chunk_size(std::string_view text) const {
-  const std::size_t size = text.size() <= kChunkBytes ? text.size() : find_cut(text);
-  if (input_->is_packed()) return size;
-  const Share bytes = files_[file_].bytes;
-  const std::uint64_t goal = std::max(in_part_ ? bytes.last : bytes.first, input_->position() + 1);
-  const std::size_t border =
-      text.substr(0, size).find_first_of(borders_, goal - input_->position() - 1);
-  return border == std::string_view::npos ? size : border + 1;
-}
-
-std::size_t ChunkReader::find_cut(std::string_view text) const {
-  if (borders_ == "\n") {
-    const std::size_t line_end = text.rfind('\n', kChunkBytes - 1);
-    if (line_end != std::string_view::npos) return line_end + 1;
-  }
-  for (std::size_t cut = kChunkBytes; cut > 0; --cut) {
-    if (is_space(text[cut - 1]) && !text.substr(cut - 1).starts_with("\r\n")) return cut;
-  }
-  // Text without spaces, such as Chinese: cut after a mark that no word contains.
-  if (tokenizer_ == Tokenizer::kWords) {
-    for (const std::string_view mark :
-         {"。", "、", "!", "?", "/", "-", "\"", "|", "，", ",", ";"}) {
-      const std::size_t at = text.substr(0, kChunkBytes).rfind(mark);
-      if (at != std::string_view::npos) return at + mark.size();
-    }
-  }
-  fail<DataError>("{} has more than {} bytes in a row without a space or a line break, from {}",
-                  input_->name(), kChunkBytes, excerpt(text));
+  return !chunk.text.empty();
 }
 
 void ChunkReader::close_file() {
   if (!input_) return;
-  if (auto source = describe_source(files_[file_].path, *input_)) sources_.push_back(*source);
+  add_source(sources_, part_.files[file_].path, *input_);
   closed_raw_bytes_ += input_->raw_bytes();
+  chunks_.reset();
   input_.reset();
   ++file_;
 }

@@ -1,68 +1,40 @@
-// Cuts input files into pieces that threads can tokenise apart. A piece ends between two tokens,
-// but may end inside a line, so that a line of any length is shared among the threads.
+// The chunks of all the files that a rank reads, each in its format.
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <optional>
-#include <span>
-#include <string>
-#include <vector>
 
+#include "corpus/chunk.h"
 #include "corpus/input_part.h"
 #include "corpus/source.h"
-#include "firth/options.h"
-#include "io/input.h"
 
 namespace firth {
 
-struct Chunk {
-  std::string text;       // A file's last chunk ends in a line break, even if the file does not.
-  std::size_t bytes = 0;  // As in the file.
-  std::size_t file = 0;
-  std::uint64_t position = 0;  // In the file, after unpacking.
-};
-
-class ChunkSource {
+class ChunkReader {
  public:
-  static constexpr std::size_t kChunkBytes = std::size_t{1} << 20;
-
-  ChunkSource() = default;
-  ChunkSource(const ChunkSource&) = delete;
-  ChunkSource& operator=(const ChunkSource&) = delete;
-  virtual ~ChunkSource() = default;
+  // Throws at once if any of the files is missing. The arguments must outlive the reader.
+  ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities);
 
   // False at the end of the last file.
-  virtual bool next(Chunk& chunk) = 0;
-  virtual std::optional<double> fraction() const { return std::nullopt; }
+  bool next(Chunk& chunk);
+  std::optional<double> fraction() const;
   // Ends the reading, and tells what was read.
-  virtual std::vector<Source> finish() = 0;
-};
-
-class ChunkReader final : public ChunkSource {
- public:
-  // Throws at once if any of the files is missing. `part` must outlive the reader.
-  ChunkReader(const InputPart& part, Tokenizer tokenizer);
-
-  bool next(Chunk& chunk) override;
-  std::optional<double> fraction() const override;
-  std::vector<Source> finish() override;
+  std::vector<Source> finish();
 
  private:
-  void open_file();
+  // Null if the file is passed over.
+  std::unique_ptr<FileChunks> open_file(const InputFile& file);
   void close_file();
-  std::size_t chunk_size(std::string_view text) const;
-  std::size_t find_cut(std::string_view text) const;
 
-  std::span<const InputPart::File> files_;
-  Tokenizer tokenizer_;
-  std::string_view borders_;  // The bytes after which one rank's part may end and another's begin.
+  const InputPart& part_;
+  const TextOptions& options_;
+  Oddities& oddities_;
+  std::vector<std::string> word_list_;
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;
   std::size_t file_ = 0;
   std::optional<Input> input_;
-  bool at_border_ = false;
-  bool in_part_ = false;
-  std::uint64_t raw_position_ = 0;
+  std::unique_ptr<FileChunks> chunks_;
   std::vector<Source> sources_;
 };
 

@@ -6,10 +6,11 @@
 
 #include "corpus/encoded_text.h"
 #include "corpus/input_part.h"
+#include "corpus/record_ids.h"
 #include "corpus/source.h"
-#include "corpus/table_chunks.h"
 #include "corpus/word_filter.h"
 #include "firth/account.h"
+#include "firth/forecast.h"
 #include "firth/group.h"
 #include "firth/monitor.h"
 #include "graph/graph.h"
@@ -22,9 +23,12 @@ struct Corpus {
   EncodedText text;
   Account account;
   std::vector<Source> sources;
+  std::string phrases;                           // On the root, as `phrases_to_text` gives them.
+  std::vector<std::vector<SampleToken>> sample;  // On the root: how the first records were read.
 
   Graph graph;
-  Vocabulary documents;           // Their ids, and how many records have each.
+  Vocabulary documents;  // Their ids, and how many records have each. Topics have none if all go by
+                         // number.
   std::vector<Id> document_rows;  // For each record.
   // On the root. For a graph, the ends of the held-out edges, and then of as many non-edges. For
   // items, all the events of each user whose last is held out, and then `kEndOfRecord`.
@@ -45,14 +49,17 @@ struct ReadingPlace {
   Group group = Group();  // NOLINT(*-member-init): its constructor is explicit.
 };
 
-// Each rank parses one part of the input, and the corpus is the same as if one had read it all.
-// Only the root's filter chooses the words, and only the root has the sources.
-Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
-                   const WordFilter& filter, Split split, const ReadingPlace& place);
+inline constexpr std::size_t kSampleRecords = 5;
 
-// The same for one part that this rank was given. The root's part alone may have `ids`.
-Corpus read_part(const InputPart& part, const TextOptions& options, const WordFilter& filter,
-                 Split split, const ReadingPlace& place, RecordIds& ids);
+// The starts of the first records. `new_ids` tell which tokens are dropped, if any are.
+std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const KeyTable& keys,
+                                                  std::span<const Id> new_ids);
+
+// Each rank parses one part of the input, and the corpus is the same as if one had read it all.
+// Only the root's filter chooses the words, and only the root has the sources and the `ids`.
+Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
+                   const WordFilter& filter, Split split, const ReadingPlace& place,
+                   RecordIds* ids = nullptr);
 
 // The root fills the corpus. All ranks get its keys and its graph, and a share of its text.
 Corpus read_on_root(const ReadingPlace& place, const std::function<void(Corpus&)>& fill);

@@ -5,9 +5,12 @@
 
 namespace firth {
 
-// The root alone reads a table. The `inherited` ids come first, and documents that go by their
-// numbers are numbered after them.
+// The `inherited` ids come first, and documents that go by their numbers are numbered after them.
 Corpus read_docs(std::span<const Path> inputs, const DocOptions& options, const WordFilter& filter,
                  Vocabulary inherited, const ReadingPlace& place);
+
+// Only the root has the ids.
+Corpus read_for_topics(std::span<const Path> inputs, const TopicOptions& options,
+                       const WordFilter& filter, const ReadingPlace& place);
 
 }  // namespace firth

@@ -1,30 +1,34 @@
 #include "corpus/documents.h"
 
+#include "corpus/bags.h"
 #include "corpus/chunk_encoder.h"
 #include "corpus/scan.h"
 
 namespace firth {
 
-NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
-                            std::size_t threads, const Path& scratch, const Monitor& monitor,
-                            const DocColumns& columns) {
+NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& options,
+                            const Lexicon& lexicon, std::size_t threads, const Path& scratch,
+                            const Monitor& monitor) {
   File ids = File::scratch(scratch);
-  const TextOptions options{.tokenizer = tokenizer};
-  InputPart part = whole_input(inputs);
-  part.columns = columns;
-  Scan scan = scan_text(part, options, threads, &ids, monitor);
-  warn_of_undecodable(scan, options, monitor);
+  const TextOptions text_options{options, lexicon.tokenizer};
+  Scan scan = scan_text(whole_input(inputs, options), text_options, threads, &ids, monitor);
+  warn_of_oddities(scan, text_options, monitor);
+  EncodedText text(std::move(ids));
+  // The neighbours of a word in a bag are there by chance.
+  for (std::size_t i = 0; i < lexicon.phrases.size() && !holds_bags(options.input_format); ++i)
+    scan.account.joined += join_pairs(lexicon.phrases[i], text, scan.words);
   NewDocuments documents{.ids = std::move(scan.record_ids), .account = scan.account};
   std::vector<Id> new_ids(scan.words.size());
   for (Id id = 0; id < new_ids.size(); ++id) {
-    new_ids[id] = find(scan.words.keys[id]).value_or(kDropped);
+    if (scan.words.counts[id] == 0) continue;
+    new_ids[id] = lexicon.find(scan.words.keys[id]).value_or(kDropped);
     if (new_ids[id] == kDropped) {
       documents.account.dropped["unknown"] += scan.words.counts[id];
     } else {
       ++documents.account.vocabulary;
     }
   }
-  EncodedText(std::move(ids)).for_each_piece([&](std::span<Id> piece) {
+  text.for_each_piece([&](std::span<Id> piece) {
     for (const Id id : piece) {
       if (id == kEndOfRecord) {
         if (documents.offsets.back() == documents.words.size()) ++documents.account.empty_records;
@@ -37,13 +41,19 @@ NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, c
   return documents;
 }
 
-std::vector<Id> encode_document(std::string_view text, Tokenizer tokenizer, const FindWord& find) {
-  ChunkEncoder encoder(tokenizer);
+std::vector<Id> encode_document(std::string_view text, const Lexicon& lexicon) {
+  ChunkEncoder encoder(lexicon.tokenizer);
   encoder.encode(text);
+  Vocabulary own{encoder.keys(), {encoder.counts().begin(), encoder.counts().end()}};
+  std::vector<Id>& ids = encoder.ids();
+  std::erase(ids, kEndOfRecord);
+  ids.push_back(kEndOfRecord);
+  for (const KeyTable& pairs : lexicon.phrases) join_pairs(pairs, ids, own);
+  ids.pop_back();
+
   std::vector<Id> words;
-  for (const Id id : encoder.ids()) {
-    if (const auto word = id == kEndOfRecord ? std::nullopt : find(encoder.keys()[id]))
-      words.push_back(*word);
+  for (const Id id : ids) {
+    if (const auto word = lexicon.find(own.keys[id])) words.push_back(*word);
   }
   return words;
 }

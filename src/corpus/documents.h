@@ -6,7 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "corpus/table_chunks.h"
+#include "corpus/phrases.h"
+#include "corpus/record_ids.h"
 #include "firth/account.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
@@ -24,23 +25,27 @@ struct Documents {
   }
 };
 
-using FindWord = std::function<std::optional<Id>(std::string_view)>;
+// How a model turns text into its words.
+struct Lexicon {
+  Tokenizer tokenizer;
+  const Phrases& phrases;
+  std::function<std::optional<Id>(std::string_view)> find;
+};
 
 struct NewDocuments {
   std::vector<std::uint64_t> offsets = {0};
   std::vector<Id> words;
   RecordIds ids;
-  Account account;  // Words that `find` did not know are dropped as "unknown".
+  Account account;  // Words that the lexicon lacks are dropped as "unknown".
 
   Documents view() const { return {offsets, words}; }
 };
 
-// One document a line, or a row if `columns` names any.
-NewDocuments read_documents(std::span<const Path> inputs, Tokenizer tokenizer, const FindWord& find,
-                            std::size_t threads, const Path& scratch, const Monitor& monitor,
-                            const DocColumns& columns = {});
+NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& options,
+                            const Lexicon& lexicon, std::size_t threads, const Path& scratch,
+                            const Monitor& monitor);
 
 // The known words of one text, whatever its line breaks.
-std::vector<Id> encode_document(std::string_view text, Tokenizer tokenizer, const FindWord& find);
+std::vector<Id> encode_document(std::string_view text, const Lexicon& lexicon);
 
 }  // namespace firth

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/parse.h"
+#include "io/cells.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -34,11 +35,6 @@ std::optional<EdgeColumns> named_columns(const Cells& header) {
   if (!from || !to) return std::nullopt;
   const std::size_t after = std::max(*from, *to) + 1;
   return EdgeColumns{*from, *to, find_column(header, {"weight"}).value_or(after)};
-}
-
-// A hashtag is a fine id, so the mark alone makes no comment.
-bool is_comment(std::string_view line) {
-  return line.find_first_of("#%") == 0 && (line.size() == 1 || line.find_first_of(" \t#%", 1) == 1);
 }
 
 bool joins_numbers(std::string_view line, char separator) {
@@ -102,42 +98,46 @@ std::optional<float> read_weight(const CellReader& reader, std::size_t column) {
   } else if (reader.separator() == ';') {
     std::ranges::replace(text, ',', '.');
   }
-  if (text.empty()) fail<DataError>("{}: the weight is missing", reader.place());
+  if (text.empty()) fail<DataError>("{}: the weight is missing", reader.input().place());
   const double weight = parse_number<double>(text).value_or(-1);
   const bool in_range = weight >= 1e-30 && weight <= 1e30;  // NaN is not.
   if (weight != 0 && !in_range) {
-    fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}", reader.place(),
-                    excerpt(text));
+    fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}",
+                    reader.input().place(), excerpt(text));
   }
   return static_cast<float>(weight);
 }
 
 }  // namespace
 
-void read_edge_list(const Path& path, bool weighted, RowTally& tally, std::vector<Edge>& edges,
+bool is_comment(std::string_view line) {
+  return line.find_first_of("#%") == 0 && (line.size() == 1 || line.find_first_of(" \t#%", 1) == 1);
+}
+
+void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
                     const Monitor& monitor) {
-  CellReader reader(path);
+  CellReader reader(input);
   const EdgeColumns columns = start_edges(reader, monitor);
   const std::size_t used = weighted ? 3 : 2;
   std::size_t weightless = 0;
   for (bool warned = false; reader.next("#%"); tally.end_row()) {
     const Cells& cells = reader.cells();
-    const Id from = tally.add_key(cells[columns.from], "first node", reader);
-    const Id to = tally.add_key(cells[columns.to], "second node", reader);
+    const Id from = tally.add_key(cells[columns.from], "first node", input);
+    const Id to = tally.add_key(cells[columns.to], "second node", input);
     const std::optional<float> weight = weighted ? read_weight(reader, columns.weight) : 1;
     edges.push_back({from, to, weight.value_or(1)});
     if (!weight) ++weightless;
     if (warned || cells.filled() <= used || cells[2] == "{}") continue;
     warned = true;
     if (weighted && cells[2].starts_with('{')) continue;
-    warn(monitor, "{}: columns besides the two nodes{}", reader.place(),
-         weighted ? " and the weight are ignored" : " are ignored; for weights, add --weighted");
+    warn(monitor, "{}: columns besides the two nodes{}", reader.input().place(),
+         weighted ? " and the weight are ignored"
+                  : " are ignored; see --weighted, or --input-format adjacency");
   }
   if (weightless > 0) {
     warn(monitor, "{}: {} edges have no weight among their attributes, and weigh 1",
          reader.input().name(), weightless);
   }
-  tally.end_file(path, reader);
 }
 
 }  // namespace firth

@@ -27,20 +27,27 @@ std::uint64_t EncodedText::count_filled_records() const {
   return filled;
 }
 
-void EncodedText::renumber(std::span<const Id> new_ids) {
+void EncodedText::rewrite(const std::function<std::span<Id>(std::span<Id>)>& change) {
   std::uint64_t written = 0;
   for_each_piece([&](std::span<Id> ids) {
+    const std::span<Id> changed = change(ids);
+    file_.write_at(written * sizeof(Id), bytes_of(changed));
+    written += changed.size();
+  });
+  size_ = own_.last = written;
+  file_.truncate(size_ * sizeof(Id));
+}
+
+void EncodedText::renumber(std::span<const Id> new_ids) {
+  rewrite([&](std::span<Id> ids) {
     std::size_t kept = 0;
     for (const Id id : ids) {
       const Id new_id = id == kEndOfRecord ? id : new_ids[id];
       ids[kept] = new_id;
       kept += new_id == kDropped ? 0 : 1;
     }
-    file_.write_at(written * sizeof(Id), bytes_of(ids.first(kept)));
-    written += kept;
+    return ids.first(kept);
   });
-  size_ = own_.last = written;
-  file_.truncate(size_ * sizeof(Id));
 }
 
 void EncodedText::stream(const Sink& sink) const {

@@ -59,7 +59,10 @@ class EncodedText {
 
   std::uint64_t count_filled_records() const;
 
-  // Replaces each id by `new_ids[id]`, in place. The rank must own the whole text.
+  // Replaces each piece by what `change` returns, which in all is never more than it was given. The
+  // rank must own the whole text.
+  void rewrite(const std::function<std::span<Id>(std::span<Id>)>& change);
+  // Likewise replaces each id by `new_ids[id]`.
   void renumber(std::span<const Id> new_ids);
 
   // Whether every id is below `keys`.

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "corpus/adjacency_list.h"
 #include "corpus/edge_list.h"
 #include "graph/hold_out.h"
 #include "graph/walker.h"
@@ -42,9 +43,20 @@ void fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOptions
                 const WordFilter& filter, const Monitor& monitor) {
   RowTally tally(monitor);
   std::vector<Edge> edges;
-  for (const InputPart::File& file : whole_input(inputs).files)
-    read_edge_list(file.path, options.weighted, tally, edges, monitor);
-  warn_of_undecodable(tally.scan, {.tokenizer = Tokenizer::kWhitespace}, monitor);
+  tally.read_files(inputs, options.encoding, [&](const Path& path, Input& input) {
+    const bool by_name = type_by_name(path) == "adjlist";
+    if (options.input_format ? options.input_format == GraphFormat::kEdges : !by_name) {
+      read_edge_list(input, options.weighted, tally, edges, monitor);
+    } else if (options.weighted) {
+      fail<OptionError>("--weighted needs a list of edges; an adjacency list has no weights");
+    } else {
+      read_adjacency_list(input, tally, edges, monitor);
+    }
+  });
+  for (const Edge& edge : std::span(edges).first(std::min(edges.size(), kSampleRecords))) {
+    const KeyTable& names = tally.scan.words.keys;
+    corpus.sample.push_back({{std::string(names[edge.from])}, {std::string(names[edge.to])}});
+  }
   Account& account = corpus.account = tally.scan.account;
   if (const auto zeros = std::erase_if(edges, [](const Edge& edge) { return edge.weight == 0; }))
     account.dropped["zero_weight"] = zeros;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "base/parse.h"
 #include "io/file.h"
@@ -12,7 +13,7 @@ namespace firth {
 namespace {
 
 constexpr std::string_view kRankField = "{rank}";
-constexpr std::uint64_t kNoSize = InputPart::kToTheEnd;
+constexpr std::uint64_t kNoSize = InputFile::kToTheEnd;
 
 bool names_rank(const Path& path) { return path.string().find(kRankField) != std::string::npos; }
 
@@ -46,7 +47,7 @@ std::vector<std::uint64_t> numbers_of(const std::string& name) {
 }
 
 // The ranks take even runs of the numbers, so that the text's order does not depend on them.
-InputPart numbered_part(std::span<const Path> inputs, const Channel& channel) {
+std::vector<Path> own_numbered(std::span<const Path> inputs, const Channel& channel) {
   if (!std::ranges::all_of(inputs, names_rank))
     fail<OptionError>("either every input has {} in its name, or none", kRankField);
   std::vector<std::uint64_t> counts;
@@ -56,7 +57,7 @@ InputPart numbered_part(std::span<const Path> inputs, const Channel& channel) {
     counts.push_back(std::ranges::max(channel.gather(count)));
   }
   const Share own = share_of(std::ranges::max(counts), channel.rank(), channel.size());
-  InputPart part;
+  std::vector<Path> paths;
   for (std::uint64_t number = own.first; number < own.last; ++number) {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (number >= counts[i]) continue;
@@ -65,35 +66,35 @@ InputPart numbered_part(std::span<const Path> inputs, const Channel& channel) {
         fail<FileError>("cannot open {}: {} needs a file for each number from 0 to {}", path,
                         inputs[i].string(), counts[i] - 1);
       }
-      part.files.push_back({path});
+      paths.emplace_back(path);
     }
   }
-  return part;
+  return paths;
 }
 
-InputPart part_of(std::span<const Path> paths) {
-  InputPart part;
-  for (const Path& path : paths) part.files.push_back({path});
+InputPart part_of(std::span<const Path> paths, const InputOptions& options, Split split) {
+  InputPart part{.split = split};
+  part.files = list_files(paths, options, part.oddities);
   return part;
 }
 
 // As the root sees them. None of them is a size if any is not an ordinary file.
-std::vector<std::uint64_t> agreed_sizes(std::span<const Path> inputs, const Channel& channel) {
+std::vector<std::uint64_t> agreed_sizes(std::span<const InputFile> files, const Channel& channel) {
   std::vector<std::uint64_t> own;
-  for (const Path& path : inputs) {
+  for (const InputFile& file : files) {
+    const Path& path = file.path;
     std::error_code no_size;
     own.push_back(is_standard_stream(path) ? kNoSize : std::filesystem::file_size(path, no_size));
   }
   const std::string message = channel.broadcast(Writer().list(own).take());
   const auto sizes = Reader(message).list<std::uint64_t>();
   if (std::ranges::count(sizes, kNoSize) > 0) return {};
-  if (sizes.size() != own.size()) fail_out_of_step();
-  for (std::size_t i = 0; i < own.size(); ++i) {
-    if (own[i] == sizes[i]) continue;
+  if (!std::ranges::equal(own, sizes)) {
+    const std::size_t first = std::ranges::mismatch(own, sizes).in1 - own.begin();
     fail<FileError>(
         "{} is missing here, or is not the file that rank 0 has; put it where all ranks see it, or "
         "give each rank its own files with {} in their names",
-        inputs[i].string(), kRankField);
+        files[std::min(first, files.size() - 1)].path.string(), kRankField);
   }
   return own;
 }
@@ -101,46 +102,54 @@ std::vector<std::uint64_t> agreed_sizes(std::span<const Path> inputs, const Chan
 }  // namespace
 
 std::vector<Path> files_named(std::span<const Path> inputs) {
-  std::vector<Path> files;
+  std::vector<Path> names;
   for (const Path& input : inputs) {
     if (!names_rank(input)) {
-      files.push_back(input);
+      names.push_back(input);
       continue;
     }
     for (const std::uint64_t number : numbers_of(input))
-      files.emplace_back(filled(input, std::to_string(number)));
+      names.emplace_back(filled(input, std::to_string(number)));
   }
+  std::vector<Path> files;
+  for (InputFile& file : part_of(names, {}, {}).files) files.push_back(std::move(file.path));
   return files;
 }
 
-InputPart whole_input(std::span<const Path> inputs) {
-  if (inputs.empty()) fail<OptionError>("no input was named");
-  return std::ranges::any_of(inputs, names_rank) ? numbered_part(inputs, Channel(Group()))
-                                                 : part_of(inputs);
+InputPart whole_input(std::span<const Path> inputs, const InputOptions& options) {
+  return divide_input(inputs, TextOptions{options}, Split::kBetweenRecords, Channel(Group()));
 }
 
 InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
                        const Channel& channel) {
-  if (channel.size() == 1 || inputs.empty()) return whole_input(inputs);
+  if (inputs.empty()) fail<OptionError>("no input was named");
+  const bool for_one_rank = options.max_tokens || options.phrases;
   if (std::ranges::any_of(inputs, names_rank)) {
-    if (options.max_tokens)
-      fail<OptionError>("--max-tokens needs an input that all ranks share, without {}", kRankField);
-    return numbered_part(inputs, channel);
+    if (for_one_rank && channel.size() > 1) {
+      fail<OptionError>("{} needs an input that all ranks share, without {}",
+                        options.phrases ? "--phrases" : "--max-tokens", kRankField);
+    }
+    return part_of(own_numbered(inputs, channel), options, split);
   }
-  const auto sizes =
-      options.max_tokens ? std::vector<std::uint64_t>() : agreed_sizes(inputs, channel);
-  if (sizes.empty()) return channel.is_root() ? part_of(inputs) : InputPart();
+  InputPart part = part_of(inputs, options, split);
+  if (channel.size() == 1) return part;
+  if (!channel.is_root()) part.oddities = {};
+  auto sizes = for_one_rank ? std::vector<std::uint64_t>() : agreed_sizes(part.files, channel);
+  if (sizes.empty()) return channel.is_root() ? part : InputPart();
 
+  // An empty file may be a record, so some rank must have it.
+  for (std::uint64_t& size : sizes) size = std::max<std::uint64_t>(size, 1);
   const Share own =
       share_of(std::reduce(sizes.begin(), sizes.end()), channel.rank(), channel.size());
-  InputPart part{.whole_records = split == Split::kBetweenRecords};
+  std::vector<InputFile> all = std::exchange(part.files, {});
   std::uint64_t start = 0;
-  for (std::size_t i = 0; i < inputs.size(); start += sizes[i++]) {
-    const Share bytes = own.within({start, start + sizes[i]});
+  for (std::size_t i = 0; i < all.size(); start += sizes[i++]) {
+    const bool divisible = all[i].format == InputFormat::kLines;
+    const Share bytes = own.within({start, start + (divisible ? sizes[i] : 1)});
     if (bytes.size() == 0) continue;
-    const std::uint64_t last = bytes.last - start;
-    part.files.push_back(
-        {inputs[i], {bytes.first - start, last == sizes[i] ? InputPart::kToTheEnd : last}});
+    all[i].bytes.first = bytes.first - start;
+    if (divisible && bytes.last < start + sizes[i]) all[i].bytes.last = bytes.last - start;
+    part.files.push_back(std::move(all[i]));
   }
   return part;
 }

@@ -1,40 +1,29 @@
 // Which bytes of which files a rank reads.
 #pragma once
 
-#include <cstdint>
-#include <limits>
-#include <span>
-#include <vector>
-
-#include "base/share.h"
 #include "cluster/channel.h"
-#include "firth/options.h"
+#include "corpus/input_files.h"
 
 namespace firth {
 
-// Where a text may be split among ranks.
+// Where a text may be split among ranks. Records that stay whole also keep their ids.
 enum class Split : std::uint8_t { kBetweenTokens, kBetweenRecords };
 
 struct InputPart {
-  static constexpr std::uint64_t kToTheEnd = std::numeric_limits<std::uint64_t>::max();
-
-  struct File {
-    Path path;
-    Share bytes = {0, kToTheEnd};  // Before unpacking. `ChunkReader` moves both ends to a border.
-  };
-  std::vector<File> files;
-  bool whole_records = false;
-  DocColumns columns;  // If any is named, the files are tables, and whole.
+  std::vector<InputFile> files;
+  Split split = Split::kBetweenTokens;
+  Oddities oddities;
 };
 
 // In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has
-// a file. This returns the plain names, and those of the numbered files that are here.
+// a file. This returns the plain names, and those of the numbered files that are here, with a
+// folder's files in its place.
 std::vector<Path> files_named(std::span<const Path> inputs);
 
-InputPart whole_input(std::span<const Path> inputs);
+InputPart whole_input(std::span<const Path> inputs, const InputOptions& options = {});
 
-// Ranks that share their files get even parts of the bytes, in order. The root alone reads a pipe,
-// or the start of a text for --max-tokens.
+// Ranks that share their files get even parts of the bytes, in order; only lines are cut within a
+// file. The root alone reads a pipe, and any text for --max-tokens or --phrases.
 InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
                        const Channel& channel);
 

@@ -18,7 +18,6 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
                 double gap, const WordFilter& filter, const ReadingPlace& place) {
   RowTally tally(place.monitor);
   const std::vector<Event> events = read_events(inputs, options, tally, place.monitor);
-  warn_of_undecodable(tally.scan, {.tokenizer = Tokenizer::kWhitespace}, place.monitor);
   const auto holds_out = [&](std::span<const Event> own) {
     return options.hold_out && own.size() > 1;
   };
@@ -56,6 +55,7 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
   File file = File::scratch(place.scratch);
   file.write(bytes_of(std::span(text)));
   corpus.text = EncodedText(std::move(file));
+  corpus.sample = sample_text(corpus.text, selection.vocabulary.keys, {});
   corpus.vocabulary = std::move(selection.vocabulary);
   corpus.frequencies = std::move(selection.frequencies);
   corpus.sources = std::move(tally.scan.sources);

@@ -1,5 +1,7 @@
 #include "corpus/joint_selection.h"
 
+#include <numeric>
+
 namespace firth {
 namespace {
 
@@ -18,7 +20,7 @@ std::vector<Id> add_vocabulary_from(Reader& message, Vocabulary& vocabulary) {
   return ids;
 }
 
-std::string describe(const Scan& scan, const Spread& spread) {
+std::string describe(const Scan& scan, const Spread& spread, std::uint64_t first_record) {
   Writer message;
   write_vocabulary_to(message, scan.words);
   message.list(spread.of_word).value(spread.records).list(scan.first_undecodable);
@@ -27,6 +29,12 @@ std::string describe(const Scan& scan, const Spread& spread) {
     message.list(source.path).value(source.size).value(source.modified);
     message.value(source.first).value(source.bytes_read).value(source.digest);
   }
+  message.value(scan.oddities.kinds.size());
+  for (const auto& [kind, tally] : scan.oddities.kinds)
+    message.list(kind).list(tally.first_place).value(tally.count);
+  message.value(first_record).value(scan.record_ids.end());
+  for (std::uint64_t i = 0; i < scan.record_ids.end(); ++i)
+    message.list(scan.record_ids[i].value_or(""));
   return message.take();
 }
 
@@ -42,6 +50,16 @@ std::vector<Id> absorb(Reader message, Scan& scan, Spread& spread) {
     scan.sources.push_back({std::string(message.text()), message.value<std::uint64_t>(),
                             message.value<std::int64_t>(), message.value<std::uint64_t>(),
                             message.value<std::uint64_t>(), message.value<std::uint64_t>()});
+  }
+  scan.sources.resize(std::min(scan.sources.size(), kMostSources));
+  for (auto kinds = message.value<std::size_t>(); kinds > 0; --kinds) {
+    const std::string kind(message.text());
+    const std::string_view place = message.text();
+    scan.oddities.note(kind, place, message.value<std::uint64_t>());
+  }
+  auto record = message.value<std::uint64_t>();
+  for (auto named = message.value<std::uint64_t>(); named > 0; --named, ++record) {
+    if (const std::string_view id = message.text(); !id.empty()) scan.record_ids.set(record, id);
   }
   return ids;
 }
@@ -59,15 +77,17 @@ Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
                          const Channel& channel) {
   if (channel.size() == 1) return filter.select(scan.words, spread);
   Account& account = scan.account;
+  const std::vector<std::uint64_t> records = channel.gather(account.records);
+  const std::uint64_t first_record = std::reduce(records.begin(), records.begin() + channel.rank());
   for (auto* count : {&account.bytes, &account.records, &account.tokens, &account.undecodable})
     *count = channel.sum(*count);
 
   const std::size_t own_words = scan.words.size();
   std::vector<std::vector<Id>> ids_of_rank(1);
-  channel.collect([&] { return describe(scan, spread); },
+  channel.collect([&] { return describe(scan, spread, first_record); },
                   [&](Reader message) { ids_of_rank.push_back(absorb(message, scan, spread)); });
   Selection selection = channel.is_root() ? filter.select(scan.words, spread) : Selection();
-  scan.words = {};
+  if (!channel.is_root()) scan.words = {};
   share_from_root(selection.vocabulary, channel);
   share_from_root(selection.frequencies, channel);
 

@@ -8,7 +8,8 @@
 namespace firth {
 
 // The root merges the counts in the order of the ranks, which is that of the input, and chooses for
-// all. The scan's account becomes that of the whole input, and on the root its sources do too.
+// all. The scan's account becomes that of the whole input, and on the root its sources, oddities
+// and ids do too.
 Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
                          const Channel& channel);
 

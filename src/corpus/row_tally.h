@@ -5,19 +5,18 @@
 #include "base/stopwatch.h"
 #include "corpus/chunk_encoder.h"
 #include "corpus/scan.h"
-#include "io/cells.h"
+#include "io/input.h"
 
 namespace firth {
 
 // The cell as a key. `what` is its role, such as "item".
-inline std::string_view checked_key(std::string_view cell, std::string_view what,
-                                    const CellReader& reader) {
-  if (cell.empty()) fail<DataError>("{}: the {} is missing", reader.place(), what);
+inline std::string checked_key(std::string_view cell, std::string_view what, const Input& input) {
+  if (cell.empty()) fail<DataError>("{}: the {} is missing", input.place(), what);
   if (cell.size() > kMaxTokenBytes) {
-    fail<DataError>("{}: the {} {} is longer than the limit of {} bytes", reader.place(), what,
+    fail<DataError>("{}: the {} {} is longer than the limit of {} bytes", input.place(), what,
                     excerpt(cell), kMaxTokenBytes);
   }
-  return cell;
+  return composed(cell);
 }
 
 class RowTally {
@@ -25,11 +24,11 @@ class RowTally {
   explicit RowTally(const Monitor& monitor) : monitor_(monitor) {}
 
   // `scan.words` gets the key.
-  Id add_key(std::string_view cell, std::string_view what, const CellReader& reader) {
+  Id add_key(std::string_view cell, std::string_view what, const Input& input) {
     ++scan.account.tokens;
     if (!is_ascii(cell) && !is_utf8(cell) && scan.account.undecodable++ == 0)
-      scan.first_undecodable = reader.place();
-    return scan.words.add(checked_key(cell, what, reader), 1);
+      scan.first_undecodable = input.place();
+    return scan.words.add(checked_key(cell, what, input), 1);
   }
 
   void end_row() {
@@ -39,9 +38,21 @@ class RowTally {
       fail<Interrupted>("stopped while reading; nothing was written");
   }
 
-  void end_file(const Path& path, const CellReader& reader) {
-    scan.account.bytes += reader.input().position();
-    if (auto source = describe_source(path, reader.input())) scan.sources.push_back(*source);
+  // Calls `read` with each of the files as text.
+  void read_files(std::span<const Path> inputs, const std::string& encoding,
+                  const std::function<void(const Path&, Input&)>& read) {
+    const InputPart part = whole_input(inputs);
+    for (const InputFile& file : part.files) {
+      Input input(file.path);
+      input.begin_text(encoding);
+      if (!file.in_folder || !input.peek(1).empty()) read(file.path, input);
+      scan.account.bytes += input.position();
+      add_source(scan.sources, file.path, input);
+    }
+    scan.oddities = part.oddities;
+    TextOptions options{.tokenizer = Tokenizer::kWhitespace};
+    options.encoding = encoding;
+    warn_of_oddities(scan, options, monitor_);
   }
 
   Scan scan;

@@ -9,6 +9,7 @@
 #include "base/fail.h"
 #include "base/stopwatch.h"
 #include "base/workers.h"
+#include "corpus/bags.h"
 #include "corpus/chunk_encoder.h"
 #include "corpus/chunk_reader.h"
 
@@ -21,13 +22,9 @@ class Scanner {
       : part_(part),
         tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
         max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
-        ids_(ids) {
-    if (is_table(part.columns)) {
-      reader_ = std::make_unique<TableChunks>(part, scan_.record_ids);
-    } else {
-      reader_ = std::make_unique<ChunkReader>(part, tokenizer_);
-    }
-  }
+        ids_(ids),
+        oddities_(part.oddities),
+        reader_(part, options, oddities_) {}
 
   void work(const std::stop_token& stop) {
     Chunk chunk;
@@ -64,7 +61,8 @@ class Scanner {
   }
 
   Scan finish() {
-    scan_.sources = reader_->finish();
+    scan_.sources = reader_.finish();
+    scan_.oddities = std::move(oddities_);
     return std::move(scan_);
   }
 
@@ -74,10 +72,10 @@ class Scanner {
     const std::scoped_lock lock(reading_);
     if (full_ || read_failed_) return std::nullopt;
     read_failed_ = true;  // Stays so if the reader throws, so that no other thread reads on.
-    const bool more = reader_->next(chunk);
+    const bool more = reader_.next(chunk);
     read_failed_ = false;
     if (!more) return std::nullopt;
-    fraction_ = reader_->fraction().value_or(0);
+    fraction_ = reader_.fraction().value_or(0);
     return taken_++;
   }
 
@@ -91,12 +89,10 @@ class Scanner {
       records_before_file_ = account.records;
       first_byte_ = part_.files[file_].bytes.first == 0 ? 0 : chunk.position;
     }
-    if (account.undecodable == 0 && !encoder.undecodable().empty()) {
-      scan_.first_undecodable = fmt::format(
-          "{}, {} {}", part_.files[file_].path.string(), is_table(part_.columns) ? "row" : "line",
-          account.records - records_before_file_ + encoder.undecodable()[0] + 1);
-      if (first_byte_ > 0) scan_.first_undecodable += fmt::format(" from byte {}", first_byte_);
-    }
+    if (account.undecodable == 0 && !encoder.undecodable().empty())
+      scan_.first_undecodable = place_of(chunk, encoder.undecodable()[0]);
+    for (std::size_t i = 0; i < chunk.ids.size() && part_.split == Split::kBetweenRecords; ++i)
+      scan_.record_ids.set(account.records + i, chunk.ids[i]);
     account.undecodable += encoder.undecodable().size();
     account.bytes += chunk.bytes;
     account.records += encoder.records();
@@ -110,6 +106,18 @@ class Scanner {
     return global_ids;
   }
 
+  // Of a record of the chunk that is being merged.
+  std::string place_of(const Chunk& chunk, std::size_t record) const {
+    const InputFile& file = part_.files[file_];
+    if (file.format == InputFormat::kFiles) return file.path;
+    if (holds_bags(file.format)) return "a word of --vocab";
+    const std::uint64_t line = chunk.lines.empty()
+                                   ? scan_.account.records - records_before_file_ + record + 1
+                                   : chunk.lines[record];
+    return fmt::format("{}, line {}{}", file.path.string(), line,
+                       first_byte_ > 0 ? fmt::format(" from byte {}", first_byte_) : "");
+  }
+
   const InputPart& part_;
   Tokenizer tokenizer_;
   std::uint64_t max_tokens_;
@@ -119,7 +127,8 @@ class Scanner {
   std::atomic<bool> full_ = false;
 
   std::mutex reading_;
-  std::unique_ptr<ChunkSource> reader_;
+  Oddities oddities_;
+  ChunkReader reader_;
   std::uint64_t taken_ = 0;
   bool read_failed_ = false;
 
@@ -150,11 +159,13 @@ Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t th
   return scanner.finish();
 }
 
-void warn_of_undecodable(const Scan& scan, const TextOptions& options, const Monitor& monitor) {
+void warn_of_oddities(const Scan& scan, const TextOptions& options, const Monitor& monitor) {
+  scan.oddities.report(monitor);
   if (scan.account.undecodable == 0) return;
-  warn(monitor, "text that is not UTF-8 in {} places, the first at {}; such bytes {}",
-       scan.account.undecodable, scan.first_undecodable,
-       options.tokenizer == Tokenizer::kWhitespace ? "were kept as they are" : "were left out");
+  warn(monitor, "text that is not {} in {} places, the first at {}; such bytes {}; see --encoding",
+       options.encoding.empty() ? "UTF-8" : printable(options.encoding), scan.account.undecodable,
+       printable(scan.first_undecodable),
+       options.tokenizer == Tokenizer::kWhitespace ? "were kept" : "were left out");
 }
 
 }  // namespace firth

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "corpus/input_part.h"
+#include "corpus/record_ids.h"
 #include "corpus/source.h"
-#include "corpus/table_chunks.h"
 #include "corpus/vocabulary.h"
 #include "firth/account.h"
 #include "firth/monitor.h"
@@ -20,12 +20,13 @@ struct Scan {
   Account account;
   std::vector<Source> sources;
   std::string first_undecodable;  // Its place.
+  Oddities oddities;
 };
 
 // The ids go to `ids`, unless that is null.
 Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor);
 
-void warn_of_undecodable(const Scan& scan, const TextOptions& options, const Monitor& monitor);
+void warn_of_oddities(const Scan& scan, const TextOptions& options, const Monitor& monitor);
 
 }  // namespace firth

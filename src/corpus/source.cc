@@ -11,14 +11,19 @@ std::int64_t modified_time(const Path& path) {
 
 }  // namespace
 
-std::optional<Source> describe_source(const Path& path, const Input& input) {
-  if (is_standard_stream(path) || !std::filesystem::is_regular_file(path)) return std::nullopt;
-  return Source{.path = std::filesystem::canonical(path),
-                .size = std::filesystem::file_size(path),
-                .modified = modified_time(path),
-                .first = input.raw_first(),
-                .bytes_read = input.raw_bytes(),
-                .digest = input.raw_digest()};
+void add_source(std::vector<Source>& sources, const Path& path, const Input& input) {
+  if (sources.size() >= kMostSources || is_standard_stream(path) ||
+      !std::filesystem::is_regular_file(path))
+    return;
+  std::error_code nameless;  // As a shell's here-document is.
+  const Path whole = std::filesystem::canonical(path, nameless);
+  if (nameless) return;
+  sources.push_back({.path = whole,
+                     .size = std::filesystem::file_size(path),
+                     .modified = modified_time(path),
+                     .first = input.raw_first(),
+                     .bytes_read = input.raw_bytes(),
+                     .digest = input.raw_digest()});
 }
 
 bool has_changed(const Source& source) {

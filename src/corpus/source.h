@@ -2,8 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
+#include <vector>
 
 #include "io/input.h"
 
@@ -18,8 +18,11 @@ struct Source {
   std::uint64_t digest = 0;  // Of the bytes read.
 };
 
-// None for a pipe, which cannot be looked at again.
-std::optional<Source> describe_source(const Path& path, const Input& input);
+// A checkpoint lists its sources in its header, which a folder of any size must not outgrow.
+inline constexpr std::size_t kMostSources = 10'000;
+
+// Leaves out a pipe, which cannot be looked at again.
+void add_source(std::vector<Source>& sources, const Path& path, const Input& input);
 
 // A file that is gone has not changed: training needs only the encoded text.
 bool has_changed(const Source& source);

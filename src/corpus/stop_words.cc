@@ -32,20 +32,17 @@ constexpr std::string_view kEnglish = R"(
 
 }  // namespace
 
-KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer) {
+KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer, const Monitor& monitor) {
   KeyTable words;
   if (list.empty() || list == "none") return words;
   if (list == "english") {
     for (const std::string_view word : split_spaces(kEnglish)) words.add(word);
     return words;
   }
-  Input input(list);
-  input.begin_text();
-  Lines lines(input);
   WordBreaker breaker;
-  while (const auto line = lines.next()) {
-    if (line->starts_with("# ")) continue;
-    std::string entries(*line);
+  for_each_line(list, monitor, [&](std::string_view line, const Input&) {
+    if (line.starts_with("# ")) return;
+    std::string entries(line);
     if (tokenizer == Tokenizer::kWords)
       std::ranges::replace_if(entries, [](char c) { return c == ',' || c == ';'; }, ' ');
     for (const std::string_view entry : split_spaces(entries)) {
@@ -57,7 +54,7 @@ KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer) {
       }
       if (pieces.size() == 1) words.add(pieces[0]);  // "mother-in-law" must not remove "law".
     }
-  }
+  });
   return words;
 }
 

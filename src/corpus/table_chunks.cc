@@ -1,64 +1,46 @@
 #include "corpus/table_chunks.h"
 
-#include <algorithm>
-
 #include "corpus/row_tally.h"
+#include "io/lines.h"
 
 namespace firth {
 namespace {
 
 enum DocColumn : std::uint8_t { kTextColumn, kIdColumn };
 
+std::vector<Column> doc_columns(const InputOptions& options) {
+  std::vector<Column> columns = {{"text-column",
+                                  options.text_column,
+                                  {"text", "content", "body"},
+                                  true,
+                                  "; for plain text, see --input-format"}};
+  if (!options.id_column.empty()) columns.push_back({"id-column", options.id_column, {}});
+  return columns;
+}
+
 }  // namespace
 
-TableChunks::TableChunks(const InputPart& part, RecordIds& ids)
-    : files_(part.files),
-      columns_{{"text-column", part.columns.text_column, {"text", "content", "body"}}},
-      ids_(ids) {
-  if (!part.columns.id_column.empty())
-    columns_.push_back({"id-column", part.columns.id_column, {}});
-}
+TableChunks::TableChunks(Input& input, const InputOptions& options, Oddities& oddities)
+    : input_(input),
+      has_ids_(!options.id_column.empty()),
+      table_(input, doc_columns(options)),
+      oddities_(oddities) {}
 
-bool TableChunks::next(Chunk& chunk) {
-  if (file_ == files_.size()) return false;
-  const std::uint64_t start = table_ ? table_->reader().input().position() : 0;
-  Table& table = table_ ? *table_ : table_.emplace(files_[file_].path, columns_);
-  chunk = {.text = std::move(chunk.text), .file = file_, .position = start};
-  chunk.text.clear();
-  while (chunk.text.size() < kChunkBytes && table.next()) {
-    std::ranges::transform(table[kTextColumn], std::back_inserter(chunk.text),
-                           [](char c) { return c == '\n' || c == '\r' ? ' ' : c; });
+bool TableChunks::fill(Chunk& chunk) {
+  while (chunk.text.size() + 32 * chunk.lines.size() < Chunk::kBytes) {
+    if (!table_.next()) return false;
+    if (!table_.has(kTextColumn))
+      oddities_.note("the record lacks the text's field, and counts as empty", input_.place());
+    const std::size_t start = chunk.text.size();
+    join_lines(std::span(chunk.text += table_[kTextColumn]).subspan(start));
     chunk.text += '\n';
-    if (columns_.size() > kIdColumn)
-      ids_.of_record.push_back(ids_.keys.add(checked_key(table[kIdColumn], "id", table.reader())));
+    chunk.lines.push_back(input_.line);
+    if (!has_ids_) continue;
+    const std::string& id = chunk.ids.emplace_back(checked_key(table_[kIdColumn], "id", input_));
+    if (!is_ascii(id) && !is_utf8(id))
+      oddities_.note("the id is undecodable, and is kept as it is; see --encoding", input_.place());
   }
-  chunk.bytes = table.reader().input().position() - start;
-  if (chunk.text.size() < kChunkBytes) close_file();
   return true;
-}
-
-void TableChunks::close_file() {
-  if (!table_) return;
-  if (auto source = describe_source(files_[file_].path, table_->reader().input()))
-    sources_.push_back(*source);
-  table_.reset();
-  ++file_;
-}
-
-std::vector<Source> TableChunks::finish() {
-  close_file();
-  return std::move(sources_);
-}
-
-void warn_of_unread_table(std::span<const Path> inputs, const DocColumns& columns,
-                          const Monitor& monitor) {
-  for (const Path& input : inputs) {
-    const Path unpacked = input.extension() == ".gz" ? input.stem() : input;
-    const std::string type = column_name(unpacked.extension().string());
-    if (is_table(columns) || (type != "csv" && type != "tsv")) continue;
-    warn(monitor, "{} is read as plain lines; for a table, give --text-column or --id-column",
-         input.string());
-  }
 }
 
 }  // namespace firth

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "corpus/bags.h"
 #include "corpus/stop_words.h"
 
 namespace firth {
@@ -37,8 +38,9 @@ WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const M
     fail<OptionError>("--max-vocab {} is less than the {} words of --init, which are all kept",
                       max_vocab_, inherited_.size());
   }
-  if (!options.vocab.empty()) given_ = read_vocabulary_file(options.vocab, tokenizer, monitor);
-  stop_words_ = load_stop_words(options.stop_words, tokenizer);
+  if (!options.vocab.empty() && !holds_bags(options.input_format))
+    given_ = read_vocabulary_file(options.vocab, tokenizer, monitor);
+  stop_words_ = load_stop_words(options.stop_words, tokenizer, monitor);
 }
 
 Spread count_spread(const EncodedText& text, std::size_t words) {
@@ -115,7 +117,7 @@ Selection WordFilter::select(const Vocabulary& text, const Spread& spread) const
   std::uint64_t kept = 0;
   selection.new_ids.assign(text.size(), kDropped);
   for (Id id = 0; id < text.size(); ++id) {
-    if (text.counts[id] == 0) continue;  // It lay past --max-tokens.
+    if (text.counts[id] == 0) continue;  // It lay past --max-tokens, or only in phrases.
     const auto candidate = given_ ? candidates.keys.find(text.keys[id]) : id;
     const char* const reason = candidate ? reasons[*candidate] : "vocab";
     if (reason != nullptr) {

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "corpus/encoded_text.h"
-#include "corpus/vocabulary.h"
+#include "corpus/phrases.h"
 
 namespace firth {
 
@@ -37,6 +36,13 @@ class WordFilter {
     max_share_ = share;
     least_records_ = least_records;
   }
+
+  // The phrases of a model that is trained further. No others are then looked for.
+  Phrases inherited_phrases;
+
+  std::uint64_t min_count() const { return min_count_; }
+  bool may_join(std::string_view word) const { return !word.empty() && !stop_words_.find(word); }
+  bool is_listed(std::string_view word) const { return !given_ || given_->keys.find(word); }
 
   bool needs_spread() const { return max_share_ < 1; }
 

@@ -13,6 +13,22 @@ namespace firth {
 // Ranks merge between blocks. With fewer than this each, they work too long on stale rows.
 constexpr std::size_t kFewestBlocksPerRank = 8;
 
+Footprint footprint_of(const Subject& subject, const Corpus& corpus) {
+  const Recipe& recipe = subject.recipe;
+  const bool adagrad = recipe.optimizer == Optimizer::kAdagrad;
+  const std::size_t words = corpus.vocabulary.size();
+  std::uint64_t rows =
+      (subject.has_outputs && recipe.negative > 0 ? words : 0) + (recipe.hierarchical ? words : 0);
+  for (const InputRows& inputs : subject.inputs) rows += inputs.keys->size();
+  return {rows * padded<float>(recipe.dim.value()) * sizeof(float) * (adagrad ? 2 : 1),
+          fmt::format(
+              "lower --dim from {}{}{}", Json::parse(subject.options)["dim"].dump(),
+              subject.kind == kGraphKind
+                  ? ""
+                  : fmt::format(", keep fewer than {} keys with --min-count or --max-vocab", words),
+              adagrad ? ", halve it with --optimizer sgd" : "")};
+}
+
 VectorTrainer::VectorTrainer(const Corpus& corpus, Subject subject, const Resources& resources)
     : corpus_(corpus),
       subject_(std::move(subject)),

@@ -7,6 +7,8 @@
 
 namespace firth {
 
+Footprint footprint_of(const Subject& subject, const Corpus& corpus);
+
 class VectorTrainer final : public Trainer {
  public:
   // The corpus must outlive the trainer.

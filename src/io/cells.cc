@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "io/lines.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -13,15 +14,13 @@ namespace {
 constexpr std::size_t kPreviewLines = 30;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-bool is_break(char c) { return c == '\n' || c == '\r'; }
-
 // Past the LF, CRLF or CR at `at`, if there is one.
 std::size_t after_break(std::string_view text, std::size_t at) {
   return std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
 }
 
 std::size_t line_end(std::string_view text, std::size_t at) {
-  return std::find_if(text.begin() + at, text.end(), is_break) - text.begin();
+  return std::find_if(text.begin() + at, text.end(), is_line_break) - text.begin();
 }
 
 }  // namespace
@@ -36,6 +35,21 @@ std::string_view Cells::operator[](std::size_t i) const {
   return std::string_view(bytes_).substr(start, ends_[i] - start);
 }
 
+void Cells::clear() {
+  bytes_.clear();
+  ends_.clear();
+}
+
+void Cells::add(std::string_view cell) {
+  ends_.emplace_back();
+  extend(cell);
+}
+
+void Cells::extend(std::string_view more) {
+  bytes_ += more;
+  ends_.back() = bytes_.size();
+}
+
 // Returns the position after the closing quote, or `kNowhere`.
 std::size_t Cells::take_quoted(std::string_view text, std::size_t at) {
   for (++at;; ++at) {
@@ -48,15 +62,15 @@ std::size_t Cells::take_quoted(std::string_view text, std::size_t at) {
   }
 }
 
-std::optional<Cells::Extent> Cells::split(std::string_view text, char separator, bool all) {
+std::optional<Cells::Extent> Cells::split(std::string_view text, char separator, bool all,
+                                          bool na_is_empty) {
   const auto parts = [&](char c) { return c == separator || (separator == ' ' && c == '\t'); };
-  const auto ends_cell = [&](char c) { return parts(c) || is_break(c); };
+  const auto ends_cell = [&](char c) { return parts(c) || is_line_break(c); };
   const auto skip_blanks = [&](std::size_t at) {
     while (at < text.size() && (text[at] == ' ' || (text[at] == '\t' && separator != '\t'))) ++at;
     return at;
   };
-  bytes_.clear();
-  ends_.clear();
+  clear();
   Extent extent{.bytes = 0, .lines = 1, .well_quoted = true};
   std::size_t at = 0;
   for (bool more = true; more; at += more ? 1 : 0) {
@@ -78,10 +92,11 @@ std::optional<Cells::Extent> Cells::split(std::string_view text, char separator,
       const std::size_t end = std::find_if(text.begin() + at, text.end(), ends_cell) - text.begin();
       const std::string_view cell = text.substr(at, end - at);
       bytes_.resize(start);
-      bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
+      if (!na_is_empty || cell != "NA") bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
       at = end;
     }
     ends_.push_back(bytes_.size());
+    if (ends_.size() > kMaxCells) return extent;
     more = at < text.size() && parts(text[at]);
   }
   if (!all && at + 1 >= text.size()) return std::nullopt;
@@ -91,8 +106,8 @@ std::optional<Cells::Extent> Cells::split(std::string_view text, char separator,
 
 std::string column_name(std::string_view cell) {
   std::string name;
-  for (const unsigned char c : cell) {
-    if (c >= 0x80 || std::isalnum(c) != 0) name += static_cast<char>(std::tolower(c));
+  for (const unsigned char c : fold(cell)) {
+    if (c >= 0x80 || std::isalnum(c) != 0) name += static_cast<char>(c);
   }
   return name;
 }
@@ -104,8 +119,6 @@ char separator_of(std::string_view line) {
   }
   return ' ';
 }
-
-CellReader::CellReader(const Path& path) : input_(path) { input_.begin_text(); }
 
 std::vector<std::string> CellReader::preview() {
   const std::string_view text = input_.peek(1 << 20);
@@ -123,7 +136,7 @@ std::vector<std::string> CellReader::preview() {
 
 void CellReader::start(std::size_t lines, char separator) {
   input_.skip(previewed_.at(lines).bytes);
-  line_ = lines_read_ = previewed_[lines].lines;
+  input_.line = lines_read_ = previewed_[lines].lines;
   separator_ = separator;
 }
 
@@ -131,31 +144,37 @@ bool CellReader::next(std::string_view comment_marks) {
   for (std::size_t wanted = 4096;;) {
     const std::string_view text = input_.peek(wanted);
     if (text.empty()) return false;
-    line_ = lines_read_ + 1;
+    if (text.starts_with("\xEF\xBB\xBF")) {  // Of a file that was joined on.
+      input_.skip(3);
+      continue;
+    }
+    input_.line = lines_read_ + 1;
     const bool skipped = comment_marks.find(text[0]) != kNowhere &&
-                         (text.size() == 1 || text[1] == ' ' || is_break(text[1]));
+                         (text.size() == 1 || text[1] == ' ' || is_line_break(text[1]));
     // Past the limit, a quote that has not closed is a stray one.
-    const bool at_limit = wanted >= Lines::kMaxLineBytes;
-    const auto extent =
-        cells_.split(text, skipped ? '\t' : separator_, text.size() < wanted || at_limit);
+    const bool at_limit = wanted >= kMaxRecordBytes;
+    const auto extent = cells_.split(text, skipped ? '\t' : separator_,
+                                     text.size() < wanted || at_limit, na_is_empty_);
     if (!extent) {
       wanted *= 4;
       continue;
     }
+    if (cells_.size() > kMaxCells)
+      fail<DataError>("{}: the row has more than the limit of {} cells", input_.place(), kMaxCells);
     if (!extent->well_quoted) {
       fail<DataError>(
           R"({}: a quoted cell is not closed where it ends; within quotes, write " as "")",
-          place());
+          input_.place());
     }
     if (at_limit && extent->bytes == wanted)
-      fail<DataError>("{}: the row is longer than the limit of {} bytes", place(), wanted);
+      fail<DataError>("{}: the row is longer than the limit of {} bytes", input_.place(), wanted);
     const std::string_view row = text.substr(0, extent->bytes);
     if (separator_ == '\t' && extent->lines > 1 && cells_.size() > 1 &&
         std::cmp_equal(std::ranges::count(row, '\t'), extent->lines * (cells_.size() - 1))) {
       fail<DataError>(
           "{}: a quote closes {} lines below, but each line could be a row; put a cell that begins "
           "with \" in quotes, and write its \" as \"\"",
-          place(), extent->lines - 1);
+          input_.place(), extent->lines - 1);
     }
     const bool is_row = cells_.filled() > 0 || (cells_.size() == 1 && row.starts_with('"'));
     input_.skip(extent->bytes);
@@ -164,7 +183,5 @@ bool CellReader::next(std::string_view comment_marks) {
     wanted = 4096;
   }
 }
-
-std::string CellReader::place() const { return fmt::format("{}, line {}", input_.name(), line_); }
 
 }  // namespace firth

@@ -11,6 +11,8 @@
 
 namespace firth {
 
+inline constexpr std::size_t kMaxCells = std::size_t{1} << 23;  // Splitting stops just past them.
+
 // One row. Spaces around a cell are not part of it unless they are within its quotes.
 class Cells {
  public:
@@ -25,19 +27,24 @@ class Cells {
   std::string_view operator[](std::size_t i) const;
   bool operator==(const Cells&) const = default;
 
+  void clear();
+  void add(std::string_view cell);
+  void extend(std::string_view more);  // The last cell.
+
   struct Extent {
     std::size_t bytes;  // With the line break.
     std::size_t lines;
     bool well_quoted;
   };
   // Takes the row at the start of `text`. None if it may go on past `text`, which is not `all`.
-  std::optional<Extent> split(std::string_view text, char separator, bool all);
+  std::optional<Extent> split(std::string_view text, char separator, bool all,
+                              bool na_is_empty = false);
 
  private:
   std::size_t take_quoted(std::string_view text, std::size_t at);
 
   std::string bytes_;
-  std::vector<std::size_t> ends_;
+  std::vector<std::uint32_t> ends_;
 };
 
 // A name as a header's cell is compared with it: without letter case, spaces or punctuation.
@@ -48,20 +55,21 @@ char separator_of(std::string_view line);
 
 class CellReader {
  public:
-  explicit CellReader(const Path& path);
+  // The input gives text, and must outlive the reader.
+  explicit CellReader(Input& input) : input_(input) {}
 
   // The first lines that are not empty, for finding the header and the separator.
   std::vector<std::string> preview();
   // Moves past that many of those lines.
   void start(std::size_t lines, char separator);
+  // If it has no quotes, as R writes a missing value.
+  void take_na_as_empty() { na_is_empty_ = true; }
 
   // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
   // that is just "" is a row: that is how a table of one column holds an empty cell.
   bool next(std::string_view comment_marks = "");
   const Cells& cells() const { return cells_; }
   char separator() const { return separator_; }
-  // Such as "events.csv, line 3".
-  std::string place() const;
   const Input& input() const { return input_; }
 
  private:
@@ -70,11 +78,11 @@ class CellReader {
     std::uint64_t lines = 0;
   };
 
-  Input input_;
+  Input& input_;
   std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
   char separator_ = ',';
   Cells cells_;
-  std::uint64_t line_ = 0;
+  bool na_is_empty_ = false;
   std::uint64_t lines_read_ = 0;
 };
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <chrono>
 #include <string>
 
 #include "base/parse.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -16,6 +16,8 @@ constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
 constexpr std::array<std::string_view, 12> kMonths = {
     "january", "february", "march",     "april",   "may",      "june",
     "july",    "august",   "september", "october", "november", "december"};
+constexpr std::array<std::string_view, 7> kWeekdays = {
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
 
 class DateText {
  public:
@@ -39,18 +41,24 @@ class DateText {
 
 // Seconds from midnight UTC, for all the rest of the text.
 std::optional<double> time_of_day(DateText text) {
-  text.take_any(" ,t");
+  text.take_any(" ,at_");
   if (text.done()) return 0;
   const auto number = [&](std::string_view characters) {
     return parse_number<double>(text.take_any(characters)).value_or(99);
   };
   double hours = number(kDigits);
-  const double minutes = text.take(":") ? number(kDigits) : 99;
-  const double seconds = text.take(":") ? number("0123456789.") : 0;
+  const bool has_minutes = text.take(":") || text.take(".");
+  const double minutes = has_minutes ? number(kDigits) : 0;
+  double seconds = text.take(":") || text.take(".") ? number("0123456789.") : 0;
+  if (text.take(","))
+    seconds += parse_number<double>("0." + std::string(text.take_any(kDigits))).value_or(0);
   if (hours > 24 || minutes >= 60 || seconds >= 61) return std::nullopt;
   text.take_any(" ");
-  if (text.take("am") && hours == 12) hours = 0;
-  if (text.take("pm") && hours < 12) hours += 12;
+  const bool morning = text.take("am") || text.take("a.m.");
+  const bool afternoon = text.take("pm") || text.take("p.m.");
+  if (!has_minutes && !morning && !afternoon) return std::nullopt;
+  if (morning && hours == 12) hours = 0;
+  if (afternoon && hours < 12) hours += 12;
   text.take_any(" ");
   for (const std::string_view zone : {"z", "utc", "gmt"}) text.take(zone);
   double offset = 0;
@@ -72,11 +80,35 @@ unsigned month_number(std::string_view part) {
                          : std::ranges::find_if(kMonths, begins) - kMonths.begin() + 1;
 }
 
+// In lower case, without a weekday, and with the marks that other spellings leave out or move.
+std::string respelled(std::string_view text) {
+  std::string date = fold(text);
+  const std::string_view first = std::string_view(date).substr(0, date.find_first_not_of(kLetters));
+  const auto is_first = [&](std::string_view day) { return day.starts_with(first); };
+  if (first.size() >= 3 && std::ranges::any_of(kWeekdays, is_first))
+    date.erase(0, date.find_first_not_of("., ", first.size()));
+  if (const std::size_t at = date.find(" of "); at != std::string::npos) date.erase(at, 3);
+
+  const std::size_t digits = std::min(date.size(), date.find_first_not_of(kDigits));
+  if (digits == 14) date.insert(8, "t");
+  if (digits == 14 || digits == 8) {  // 20241231T235900
+    if (date.size() >= 15 && date.find_first_not_of(kDigits, 9) >= 15)
+      date.insert(13, ":").insert(11, ":");
+    date.insert(6, "-").insert(4, "-");
+  }
+  const std::size_t colon = date.find(':');
+  const std::size_t time = date.rfind(' ', colon);
+  const std::size_t year = date.size() - 5;  // Dec 31 23:59:00 +0000 2024
+  if (time < colon && colon < date.size() && colon < year && date.rfind(' ') == year &&
+      date.find_first_not_of(kDigits, year + 1) == std::string::npos)
+    std::rotate(date.begin() + time, date.begin() + year, date.end());
+  return date;
+}
+
 }  // namespace
 
 Moment parse_date(std::string_view text) {
-  std::string lower(text);
-  for (char& c : lower) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const std::string lower = respelled(text.substr(0, 100));
   DateText rest(lower);
   std::array<std::string_view, 3> parts;
   for (std::string_view& part : parts) {
@@ -106,9 +138,9 @@ Moment parse_date(std::string_view text) {
     only = reading(a, b, c);
   } else if (is_name(a)) {
     only = reading(c, a, b);
-  } else if (is_name(b) || text.substr(a.size()).starts_with('.')) {
+  } else if (is_name(b) || lower.substr(a.size()).starts_with('.')) {
     only = reading(c, b, a);
-  } else if (a.size() < 2 || c.size() > 2 || !text.substr(2).starts_with('-')) {  // Not 24-01-15.
+  } else if (a.size() < 2 || c.size() > 2 || !lower.substr(2).starts_with('-')) {  // Not 24-01-15.
     return {reading(c, b, a), reading(c, a, b)};
   }
   return {only, only};

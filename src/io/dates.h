@@ -13,8 +13,8 @@ struct Moment {
   std::optional<double> month_first;
 };
 
-// A date with its year first or last and its month as a number or an English name, then perhaps a
-// time of day, AM or PM, and an offset. Without an offset it is taken as UTC.
+// A date with its year first or last and its month as a number or an English name, perhaps with a
+// weekday, a time of day, AM or PM, and an offset. Without an offset it is taken as UTC.
 Moment parse_date(std::string_view text);
 
 }  // namespace firth

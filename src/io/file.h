@@ -20,6 +20,11 @@ inline Path folder_of(const Path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
 }
 
+// The name without a last part such as ".gz".
+Path without_packing(const Path& path);
+// What then ends it, in lower case and without the dot.
+std::string type_by_name(const Path& path);
+
 // Whether writing to one path would replace the other.
 bool same_file(const Path& a, const Path& b);
 

@@ -1,45 +1,71 @@
 #include "io/input.h"
 
-#include <zlib.h>
-
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.h"
+#include "io/signatures.h"
+#include "io/unpackers.h"
+#include "text/decoder.h"
 
 namespace firth {
 namespace {
 
 constexpr std::size_t kReadBytes = std::size_t{1} << 16;
 
-std::shared_ptr<z_stream> make_inflater() {
-  std::shared_ptr<z_stream> stream(new z_stream{}, [](z_stream* ended) {
-    inflateEnd(ended);
-    delete ended;
-  });
-  constexpr int kGzipOnly = 16 + MAX_WBITS;
-  if (inflateInit2(stream.get(), kGzipOnly) != Z_OK) throw std::bad_alloc();
-  return stream;
-}
+// Reads through a converter, starting with bytes that were read before it was known to be needed.
+struct Conversion {
+  std::shared_ptr<Converter> converter;
+  std::function<std::size_t(std::span<char>)> read;
+  std::string waiting;
+  bool last;
+  std::size_t used = 0;
+  bool done = false;
+
+  std::size_t operator()(std::span<char> buffer) {
+    std::span<char> room = buffer;
+    while (!room.empty() && !done) {
+      if (used == waiting.size() && !last) {
+        waiting.resize(kReadBytes);
+        waiting.resize(read(waiting));
+        last = waiting.size() < kReadBytes;
+        used = 0;
+      }
+      std::string_view rest = std::string_view(waiting).substr(used);
+      done = converter->convert(rest, room, last);
+      used = waiting.size() - rest.size();
+    }
+    return buffer.size() - room.size();
+  }
+};
 
 }  // namespace
 
-Input::Input(const Path& path) : file_(File::open(path)) {
-  if (!peek(2).starts_with("\x1F\x8B")) return;
-  gzip_ = make_inflater();
-  packed_.swap(buffer_);
-  gzip_->next_in = reinterpret_cast<Bytef*>(packed_.data());
-  gzip_->avail_in = static_cast<uInt>(packed_.size());
-  ended_ = false;
+Input::Input(const Path& path)
+    : file_(File::open(path)), read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
+  pass_through(unpacker_for(peek(16), name()));
 }
 
+void Input::pass_through(std::shared_ptr<Converter> converter) {
+  if (!converter) return;
+  read_ = Conversion{std::move(converter), std::move(read_), buffer_.substr(start_), ended_};
+  buffer_.clear();
+  start_ = 0;
+  ended_ = false;
+  converted_ = true;
+}
+
+std::string Input::place() const { return fmt::format("{}, line {}", name(), line); }
+
 std::string_view Input::peek(std::size_t bytes) {
-  if (buffer_.size() - start_ < bytes && !ended_) {
+  while (buffer_.size() - start_ < bytes && !ended_) {
     buffer_.erase(0, start_);
     start_ = 0;
     const std::size_t held = buffer_.size();
-    buffer_.resize(std::max(bytes, held + kReadBytes));
+    // In steps, so that a small file costs little however much is asked for.
+    buffer_.resize(held + std::max(kReadBytes, std::min(bytes - held, position_ + 3 * held)));
     const std::span<char> room = std::span(buffer_).subspan(held);
-    const std::size_t got = gzip_ ? unpack(room) : read_raw(room);
+    const std::size_t got = read_(room);
     ended_ = got < room.size();
     buffer_.resize(held + got);
   }
@@ -55,15 +81,24 @@ void Input::seek(std::uint64_t position) {
   ended_ = false;
 }
 
-void Input::begin_text() {
-  const std::string_view start = peek(512);
-  if (start.find('\0') != std::string_view::npos || start.starts_with("BZh91AY")) {
-    fail<DataError>(
-        "{} is not UTF-8 text: it is binary, UTF-16, or packed with something other than gzip; "
-        "unpack it or save it as UTF-8",
-        name());
-  }
-  if (start.starts_with("\xEF\xBB\xBF")) skip(3);
+bool Input::lacks_room(std::uint64_t items, std::uint64_t least_bytes_each) const {
+  const auto size = converted_ ? std::nullopt : file_.size();
+  return size > kReadBytes && items > *size / least_bytes_each;
+}
+
+bool Input::try_text(const std::string& encoding) {
+  if (foreign_kind(peek(kSignatureBytes))) return false;
+  pass_through(decoder_for(peek(8), encoding));
+  if (peek(3) == "\xEF\xBB\xBF") skip(3);
+  return peek(kSignatureBytes).find('\0') == std::string_view::npos;
+}
+
+void Input::begin_text(const std::string& encoding) {
+  if (try_text(encoding)) return;
+  fail<DataError>(
+      "{} is {}", name(),
+      foreign_kind(peek(kSignatureBytes))
+          .value_or("not text, or is UTF-16 without a byte order mark; see --encoding utf-16le"));
 }
 
 std::size_t Input::read_raw(std::span<char> buffer) {
@@ -71,31 +106,6 @@ std::size_t Input::read_raw(std::span<char> buffer) {
   raw_bytes_ += got;
   raw_digest_.add({buffer.data(), got});
   return got;
-}
-
-std::size_t Input::unpack(std::span<char> buffer) {
-  z_stream& stream = *gzip_;
-  stream.next_out = reinterpret_cast<Bytef*>(buffer.data());
-  stream.avail_out = static_cast<uInt>(buffer.size());
-  while (stream.avail_out > 0) {
-    if (stream.avail_in == 0) {
-      packed_.resize(kReadBytes);
-      stream.next_in = reinterpret_cast<Bytef*>(packed_.data());
-      stream.avail_in = static_cast<uInt>(read_raw(packed_));
-      if (stream.avail_in == 0) {
-        if (in_member_) fail<DataError>("{} is cut short: its gzip data has no end", name());
-        break;
-      }
-    }
-    const int status = inflate(&stream, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) {
-      fail<DataError>("{} is damaged gzip data: {}", name(),
-                      stream.msg != nullptr ? stream.msg : zError(status));
-    }
-    in_member_ = status == Z_OK;
-    if (!in_member_) inflateReset(&stream);
-  }
-  return buffer.size() - stream.avail_out;
 }
 
 }  // namespace firth

@@ -1,25 +1,34 @@
-// The bytes of a file or of standard input, read once from start to end. Gzip is recognised by its
-// content and unpacked, concatenated members included; damage is an error, never an early end.
+// The bytes of a file or of standard input, read once from start to end. A packed file is known by
+// its content and unpacked; damage is an error, never an early end.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "base/converter.h"
 #include "base/hash.h"
 #include "io/file.h"
 
-struct z_stream_s;  // NOLINT(readability-identifier-naming)
-
 namespace firth {
+
+// Of a row of a table, a JSON record, or a line of counts or of neighbours.
+inline constexpr std::size_t kMaxRecordBytes = std::size_t{1} << 26;
 
 class Input {
  public:
   explicit Input(const Path& path);
+  Input(const Input&) = delete;
+  Input& operator=(const Input&) = delete;
+  ~Input() = default;
 
   const std::string& name() const { return file_.name(); }
+  // Such as "pairs.tsv, line 3".
+  std::string place() const;
+  std::uint64_t line = 0;  // From 1. Whatever reads the records keeps it up to date.
 
   // The next `bytes` bytes, or all that remain if those are fewer. Valid until the next `peek`.
   std::string_view peek(std::size_t bytes);
@@ -30,12 +39,19 @@ class Input {
   }
   std::uint64_t position() const { return position_; }
 
-  bool is_packed() const { return gzip_ != nullptr; }
-  // Only for an ordinary file that is not packed. What was taken before is forgotten.
+  // Whether it is unpacked or decoded, and so can only be read from its start.
+  bool is_converted() const { return converted_; }
+  // Only for an ordinary file that is not converted. What was taken before is forgotten.
   void seek(std::uint64_t position);
+  // Whether it is plain already that the rest has no room for a header's claim. A short file is
+  // better read, so that the error can name the line.
+  bool lacks_room(std::uint64_t items, std::uint64_t least_bytes_each) const;
 
-  // For text: skips a byte order mark, and refuses a file that is plainly something else.
-  void begin_text();
+  // From here on it gives UTF-8 without a byte order mark. An empty `encoding` is UTF-8. False if
+  // the file is plainly not text.
+  bool try_text(const std::string& encoding = "");
+  // The same, with an error in place of false.
+  void begin_text(const std::string& encoding = "");
 
   // What has been taken from the file so far, before unpacking.
   std::uint64_t raw_first() const { return raw_first_; }
@@ -44,9 +60,11 @@ class Input {
 
  private:
   std::size_t read_raw(std::span<char> buffer);
-  std::size_t unpack(std::span<char> buffer);
+  void pass_through(std::shared_ptr<Converter> converter);
 
   File file_;
+  std::function<std::size_t(std::span<char>)> read_;  // Fills the span unless the input ends.
+  bool converted_ = false;
   std::uint64_t position_ = 0;
   std::uint64_t raw_first_ = 0;
   std::uint64_t raw_bytes_ = 0;
@@ -54,10 +72,6 @@ class Input {
   std::string buffer_;
   std::size_t start_ = 0;
   bool ended_ = false;
-
-  std::shared_ptr<z_stream_s> gzip_;
-  std::string packed_;
-  bool in_member_ = false;
 };
 
 }  // namespace firth

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -38,38 +39,50 @@ Fields split_cells(std::string_view line, char separator) {
 
 }  // namespace
 
+std::string_view take_word(std::string_view& text) {
+  const char* const start = std::ranges::find_if_not(text, is_space);
+  const std::string_view word(start, std::find_if(start, text.end(), is_space));
+  text = {word.end(), text.end()};
+  return word;
+}
+
 std::vector<std::string_view> split_spaces(std::string_view line) {
   std::vector<std::string_view> words;
-  for (const char* at = line.begin(); at != line.end();) {
-    const char* const start = std::find_if_not(at, line.end(), is_space);
-    at = std::find_if(start, line.end(), is_space);
-    if (start != at) words.emplace_back(start, at);
-  }
+  for (std::string_view word; !(word = take_word(line)).empty();) words.push_back(word);
   return words;
 }
 
 std::optional<std::string_view> Lines::next() {
-  ++number_;
-  for (std::size_t wanted = 4096; wanted <= kMaxLineBytes; wanted *= 4) {
+  ++input_.line;
+  for (std::size_t wanted = 4096; wanted <= limit_; wanted *= 4) {
     const std::string_view text = input_.peek(wanted + 1);  // One more, to see the LF of a CRLF.
     if (text.empty()) return std::nullopt;
-    const char* const end =
-        std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
+    const char* const end = std::ranges::find_if(text, is_line_break);
     const auto length = static_cast<std::size_t>(end - text.begin());
     if (length >= wanted) continue;
     input_.skip(std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1)));
     return text.substr(0, length);
   }
-  fail<DataError>("{}: the line is longer than the limit of {} bytes", place(), kMaxLineBytes);
+  fail<DataError>("{}: the line is longer than the limit of {} bytes", place(), limit_);
 }
 
-std::string Lines::place() const { return fmt::format("{}, line {}", input_.name(), number_); }
-
-void read_entries(const Path& path, std::string_view expected, const Monitor& monitor,
-                  const std::function<bool(const Fields&)>& take, bool words_first) {
+void for_each_line(const Path& path, const Monitor& monitor,
+                   const std::function<void(std::string_view, const Input&)>& visit) {
   Input input(path);
   input.begin_text();
   Lines lines(input);
+  for (bool decodable = true; const auto line = lines.next();) {
+    if (decodable && !is_ascii(*line) && !is_utf8(*line)) {
+      decodable = false;
+      warn(monitor, "{} is not UTF-8, so its words may match none; save the file as UTF-8",
+           input.place());
+    }
+    visit(*line, input);
+  }
+}
+
+void read_entries(const Path& path, std::string_view expected, const Monitor& monitor,
+                  const std::function<bool(const Fields&)>& take, bool words_first) {
   const auto taken = [&](std::string_view line) {
     const auto words = split_spaces(line);
     const auto as_words = [&] { return take(Fields(words.begin(), words.end())); };
@@ -85,17 +98,17 @@ void read_entries(const Path& path, std::string_view expected, const Monitor& mo
   bool any_entry = false;
   std::vector<std::string> headings;
   std::string problem =
-      fmt::format("{} is empty: expected {} on each line", input.name(), expected);
-  while (const auto line = lines.next()) {
-    if (line->find_first_not_of(" \t;,\"") == std::string_view::npos) continue;
-    if (taken(*line)) {
+      fmt::format("{} is empty: expected {} on each line", path.string(), expected);
+  for_each_line(path, monitor, [&](std::string_view line, const Input& input) {
+    if (line.find_first_not_of(" \t;,\"") == std::string_view::npos) return;
+    if (taken(line)) {
       any_entry = true;
-    } else if (!line->starts_with('#')) {
-      problem = fmt::format("{}: expected {}, not {}", lines.place(), expected, excerpt(*line));
+    } else if (!line.starts_with('#')) {
+      problem = fmt::format("{}: expected {}, not {}", input.place(), expected, excerpt(line));
       if (any_entry || headings.size() == kMaxHeadingLines) throw DataError(problem);
-      headings.push_back(fmt::format("{}: took {} for a heading", lines.place(), excerpt(*line)));
+      headings.push_back(fmt::format("{}: took {} for a heading", input.place(), excerpt(line)));
     }
-  }
+  });
   if (!any_entry) throw DataError(problem);
   for (const std::string& heading : headings) warn(monitor, "{}", heading);
 }

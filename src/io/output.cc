@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/hash.h"
 
 namespace firth {
 namespace {
@@ -20,6 +21,13 @@ Path temporary_beside(const Path& target) {
   return folder_of(target) / fmt::format(".firth-{:08x}{:08x}.partial", device(), device());
 }
 
+bool asks_for_gzip(const Path& path) {
+  if (path.extension() != ".gz" && without_packing(path) != path)
+    fail<OptionError>("cannot write {}: of the packed formats, Firth writes only .gz",
+                      path.string());
+  return path.extension() == ".gz";
+}
+
 }  // namespace
 
 bool is_replaceable(const Path& path) {
@@ -28,7 +36,7 @@ bool is_replaceable(const Path& path) {
 }
 
 Output::Output(const Path& path, Packing packing)
-    : file_(create(path)), gzip_(packing == Packing::kByName && path.extension() == ".gz") {}
+    : gzip_(packing == Packing::kByName && asks_for_gzip(path)), file_(create(path)) {}
 
 File Output::create(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};
@@ -84,16 +92,27 @@ void Output::emit(std::string_view bytes) {
   if (gzclose(member) != Z_OK || !written) fail_to("write", file_.name());
 }
 
-void Output::commit() {
+void Output::finish() {
+  if (std::exchange(finished_, true)) return;
   flush();
-  if (target_.empty()) return;
-  file_.sync();
+  if (!target_.empty()) file_.sync();
+}
+
+bool Output::link_as(const Path& path) const {
+  const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
+  return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
+}
+
+// A link cannot replace a file, so the new one has a second name for an instant. That name is
+// always the same, so that the next run removes what a kill in that instant leaves.
+void Output::take_name() {
   if (temporary_.empty()) {
-    temporary_ = temporary_beside(target_);
-    const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
-    if (linkat(AT_FDCWD, self.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      fail_to("write", file_.name());
-    }
+    const Path spare =
+        folder_of(target_) / fmt::format(".firth-{:016x}.new", hash(target_.filename().string()));
+    unlink(spare.c_str());
+    if (link_as(target_)) return;
+    if (!link_as(spare)) fail_to("write", file_.name());
+    temporary_ = spare;
   }
   if (rename(temporary_.c_str(), target_.c_str()) != 0) {
     // As when the target is a mount point. The new file is whole, so it stays.
@@ -101,6 +120,12 @@ void Output::commit() {
                                    std::exchange(temporary_, {}).string()));
   }
   temporary_.clear();
+}
+
+void Output::commit() {
+  finish();
+  if (target_.empty()) return;
+  take_name();
   // Makes the new name survive a power cut, on file systems that can.
   const int folder = open(folder_of(target_).c_str(), O_RDONLY | O_CLOEXEC);
   if (folder >= 0) {

@@ -25,19 +25,24 @@ class Output {
   ~Output();
 
   void write(std::string_view bytes);
-  // Syncs the bytes to disk, and then gives them the name.
+  // Syncs the bytes to disk. Files that belong together are all finished before any is committed.
+  void finish();
+  // Finishes the file, and then gives it the name.
   void commit();
   const File& file() const { return file_; }
 
  private:
   File create(const Path& path);
+  bool link_as(const Path& path) const;
+  void take_name();
   void flush();
   void emit(std::string_view bytes);
 
   Path target_;     // Empty when writing directly.
   Path temporary_;  // Empty while the new file has no name.
-  File file_;
   bool gzip_ = false;
+  File file_;
+  bool finished_ = false;
   std::string buffer_;
 };
 

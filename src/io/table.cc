@@ -1,6 +1,7 @@
 #include "io/table.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/parse.h"
@@ -13,43 +14,67 @@ std::optional<std::size_t> column_number(const Column& column) {
   return number > 0 ? number : std::nullopt;
 }
 
+bool fits(const std::string& name, const Column& column) {
+  if (!column.asked.empty()) return !name.empty() && name == column_name(column.asked);
+  return std::ranges::any_of(column.usual, [&](std::string_view usual) {
+    return name.starts_with(usual) &&
+           (name.size() == usual.size() || name.substr(usual.size()) == "id");
+  });
+}
+
 // A cell that is spelled exactly as asked goes before those that only resemble it.
 std::vector<std::size_t> matches(const Cells& header, const Column& column) {
-  std::vector<std::size_t> found;
+  std::vector<std::size_t> exact;
+  std::vector<std::size_t> alike;
   for (std::size_t i = 0; i < header.size(); ++i) {
-    if (!column.asked.empty() && header[i] == column.asked) return {i};
-    const std::string name = column_name(header[i]);
-    const auto is_usual = [&](std::string_view usual) {
-      return name == usual || name == std::string(usual) + "id";
-    };
-    if (column.asked.empty() ? std::ranges::any_of(column.usual, is_usual)
-                             : !name.empty() && name == column_name(column.asked))
-      found.push_back(i);
+    if (!column.asked.empty() && header[i] == column.asked) {
+      exact.push_back(i);
+    } else if (fits(column_name(header[i]), column)) {
+      alike.push_back(i);
+    }
   }
-  return found;
+  return exact.empty() ? alike : exact;
 }
 
 }  // namespace
 
-Table::Table(const Path& path, const std::vector<Column>& columns) : reader_(path) {
-  if (std::ranges::any_of(columns, [](auto& column) { return column_number(column) > 0; })) {
-    start_without_header(columns);
+Table::Table(Input& input, std::vector<Column> columns)
+    : input_(input), columns_(std::move(columns)), positions_(columns_.size()), reader_(input) {
+  if (looks_like_json(input.peek(4096))) {
+    start_json();
+  } else if (std::ranges::any_of(columns_,
+                                 [](auto& column) { return column_number(column) > 0; })) {
+    start_without_header();
   } else {
-    start_at_header(columns);
+    start_at_header();
   }
 }
 
-void Table::start_at_header(const std::vector<Column>& columns) {
+void Table::start_json() {
+  const std::string start(input_.peek(64));
+  json_.emplace(input_, [this](std::string_view field) {
+    const std::string name = column_name(field);
+    return std::ranges::any_of(columns_, [&](const Column& column) {
+      return field == column.asked || fits(name, column);
+    });
+  });
+  json_->next();
+  find_columns(json_->names());
+  require_columns(start);
+}
+
+void Table::start_at_header() {
   const std::vector<std::string> lines = reader_.preview();
-  if (lines.empty()) fail<DataError>("{} is empty", reader_.input().name());
+  if (lines.empty()) fail<DataError>("{} is empty", input_.name());
   // The first line with the most of the columns, under the separator that gives it the most cells.
   std::size_t best_line = 0;
   char best_separator = ',';
   std::ptrdiff_t most = -1;
   for (std::size_t line = 0; line < lines.size(); ++line) {
-    for (const char separator : {',', '\t', ';', '|'}) {
+    for (const char separator : {',', '\t', ';', '|', ' '}) {
+      if (separator == ' ' && lines[line].find(R"(" ")") == std::string::npos) continue;
       const Cells cells(lines[line], separator);
-      const auto found = std::ranges::count_if(columns, [&](const Column& column) {
+      const auto found = std::ranges::count_if(columns_, [&](const Column& column) {
         return column.needed && !matches(cells, column).empty();
       });
       if (found > most || (found == most && line == best_line && cells.size() > header_.size()))
@@ -58,26 +83,47 @@ void Table::start_at_header(const std::vector<Column>& columns) {
     }
   }
   reader_.start(best_line + 1, best_separator);
+  // R quotes every name and every text. Its write.table has no name above its rows' numbers.
+  if (lines[best_line].starts_with('"') && lines[best_line].ends_with('"')) {
+    reader_.take_na_as_empty();
+    const std::string_view first_row =
+        best_line + 1 < lines.size() ? std::string_view(lines[best_line + 1]) : "";
+    const Cells cells(first_row, best_separator);
+    if (first_row.starts_with('"') && parse_integer(cells[0]) &&
+        cells.filled() == header_.size() + 1)
+      header_ = Cells(R"("")" + (best_separator + lines[best_line]), best_separator);
+  }
   width_ = header_.filled();
-  for (const Column& column : columns) {
-    const std::vector<std::size_t> found = matches(header_, column);
+  find_columns(header_);
+  require_columns(lines[best_line]);
+}
+
+void Table::find_columns(const Cells& header) {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const std::vector<std::size_t> found = matches(header, columns_[i]);
     if (found.size() > 1) {
-      fail<DataError>("{}: both {} and {} could be meant; choose with --{}", reader_.place(),
-                      excerpt(header_[found[0]]), excerpt(header_[found[1]]), column.flag);
+      fail<DataError>("{}: both {} and {} could be meant; choose with --{}", input_.place(),
+                      excerpt(header[found[0]]), excerpt(header[found[1]]), columns_[i].flag);
     }
-    if (found.empty() && (column.needed || !column.asked.empty())) {
-      fail<DataError>(
-          "{}: no column {} in {}; give --{} its name, or its number if there is no header",
-          reader_.place(), excerpt(column.asked.empty() ? column.usual.at(0) : column.asked),
-          excerpt(lines[best_line]), column.flag);
-    }
-    positions_.push_back(found.empty() ? std::nullopt : std::optional(found[0]));
+    positions_[i] = found.empty() ? std::nullopt : std::optional(found[0]);
   }
 }
 
-void Table::start_without_header(const std::vector<Column>& columns) {
+void Table::require_columns(std::string_view header) const {
+  for (std::size_t i = 0; i < columns_.size(); ++i) {
+    const Column& column = columns_[i];
+    if (has(i) || (!column.needed && column.asked.empty())) continue;
+    fail<DataError>("{}: no column {} in {}; give --{} its name{}{}", input_.place(),
+                    excerpt(column.asked.empty() ? column.usual.at(0) : column.asked),
+                    excerpt(header), column.flag,
+                    json_ ? "" : ", or its number if there is no header", column.other_remedy);
+  }
+}
+
+void Table::start_without_header() {
   std::size_t needed = 0;
-  for (const Column& column : columns) {
+  positions_.clear();
+  for (const Column& column : columns_) {
     const auto number = column_number(column);
     if (!number && (column.needed || !column.asked.empty()))
       fail<OptionError>("--{} must be a number too, for a table without a header", column.flag);
@@ -85,12 +131,24 @@ void Table::start_without_header(const std::vector<Column>& columns) {
     needed = std::max(needed, number.value_or(0));
   }
   const std::vector<std::string> lines = reader_.preview();
-  if (lines.empty()) fail<DataError>("{} is empty", reader_.input().name());
+  if (lines.empty()) fail<DataError>("{} is empty", input_.name());
   reader_.start(0, separator_of(lines[0]));
   width_ = std::max(needed, Cells(lines[0], reader_.separator()).filled());
 }
 
 bool Table::next() {
+  if (!json_) return next_row();
+  if (std::exchange(at_first_record_, false)) return true;
+  if (!json_->next()) return false;
+  find_columns(json_->names());
+  return true;
+}
+
+std::string_view Table::operator[](std::size_t column) const {
+  return has(column) ? (json_ ? json_->values() : reader_.cells())[*positions_[column]] : "";
+}
+
+bool Table::next_row() {
   while (reader_.next()) {
     const Cells& cells = reader_.cells();
     if (cells == header_) continue;  // Of a file that was joined on.
@@ -98,7 +156,7 @@ bool Table::next() {
     if (cells.size() >= width_ && cells.filled() <= std::max(width_, header_.size())) return true;
     fail<DataError>(
         "{}: expected {} cells, not {}; a cell with a separator or a line break needs quotes",
-        reader_.place(), width_, cells.size());
+        input_.place(), width_, cells.size());
   }
   return false;
 }

@@ -1,8 +1,9 @@
-// The columns that a job wants of a CSV or TSV table. The header shows the separator, and whatever
-// stands above it is a title.
+// The columns that a job wants of a table: CSV or TSV, whose header shows the separator and may
+// have a title above it; or JSON Lines, whose fields are its columns.
 #pragma once
 
 #include "io/cells.h"
+#include "io/json_records.h"
 
 namespace firth {
 
@@ -11,25 +12,36 @@ struct Column {
   std::string asked;  // A name; or a number from 1, for a table without a header; or empty.
   std::vector<std::string_view> usual;  // If none was asked for. Each may be followed by "id".
   bool needed = true;
+  std::string_view other_remedy;  // If it is missing.
 };
 
 class Table {
  public:
-  Table(const Path& path, const std::vector<Column>& columns);
+  // The input gives text, and must outlive the table.
+  Table(Input& input, std::vector<Column> columns);
 
   bool next();
+  // JSON records may differ in this. The first one has every needed column.
   bool has(std::size_t column) const { return positions_[column].has_value(); }
-  std::string_view operator[](std::size_t column) const {
-    return reader_.cells()[positions_[column].value()];
-  }
-  const CellReader& reader() const { return reader_; }
+  // Empty if there is no such column.
+  std::string_view operator[](std::size_t column) const;
 
  private:
-  void start_at_header(const std::vector<Column>& columns);
-  void start_without_header(const std::vector<Column>& columns);
+  void start_json();
+  void start_at_header();
+  void start_without_header();
+  void find_columns(const Cells& header);
+  void require_columns(std::string_view header) const;
+  bool next_row();
+
+  Input& input_;
+  std::vector<Column> columns_;
+  std::vector<std::optional<std::size_t>> positions_;
+
+  std::optional<JsonRecords> json_;
+  bool at_first_record_ = true;
 
   CellReader reader_;
-  std::vector<std::optional<std::size_t>> positions_;
   Cells header_;
   std::size_t width_ = 0;
 };

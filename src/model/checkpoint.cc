@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "corpus/text_shares.h"
+#include "model/topic_tables.h"
 
 namespace firth {
 
@@ -62,15 +63,17 @@ void restore_arrays(const ModelFile& checkpoint, Corpus& corpus) {
   });
   const std::size_t words = corpus.vocabulary.size();
   const bool of_graph = checkpoint.kind() == kGraphKind;
-  const bool of_docs = checkpoint.kind() == kDocsKind;
-  const auto is_document = [&](Id row) { return row < checkpoint.size(); };
+  if (checkpoint.kind() == kDocsKind) corpus.documents = checkpoint.keys().vocabulary();
+  if (has_document_ids(checkpoint))
+    corpus.documents = StoredKeys(checkpoint, kIdsPrefix).vocabulary();
+  const bool of_docs = checkpoint.kind() == kDocsKind || has_document_ids(checkpoint);
+  const auto is_document = [&](Id row) { return row < corpus.documents.size(); };
   const auto is_event = [&](Id key) { return key < words || (!of_graph && key >= kDropped); };
   if (corpus.frequencies.size() != words || (of_graph && !corpus.graph.is_sound(words)) ||
       corpus.document_rows.size() != (of_docs ? corpus.account.records : 0) ||
       !std::ranges::all_of(corpus.document_rows, is_document) ||
       !std::ranges::all_of(corpus.held_out, is_event))
     checkpoint.fail_damaged("its state does not fit its keys");
-  if (of_docs) corpus.documents = checkpoint.keys().vocabulary();
 }
 
 EncodedText stored_text(const ModelFile& checkpoint, const Path& path, const Channel& channel) {
@@ -99,12 +102,12 @@ EncodedText stored_text(const ModelFile& checkpoint, const Path& path, const Cha
 void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path& path) {
   if (!fingerprint_) fingerprint_ = fingerprint_of(ids);
   const Path text = fmt::format("{}.{:016x}.ids", path.string(), *fingerprint_);
+  std::optional<Output> copy;
   if (corpus_.text.size() > 0 && text != text_written_ && !corpus_.text.is_in(text)) {
-    Output copy(text);
-    ids([&](std::string_view bytes) { copy.write(bytes); });
-    copy.commit();
+    copy.emplace(text);
+    ids([&](std::string_view bytes) { copy->write(bytes); });
+    copy->finish();
   }
-  text_written_ = text;
 
   RunOptions run = run_;
   run.max_time.clear();
@@ -129,6 +132,10 @@ void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path
   const Path previous = previous_text(path);
   Output output(path);
   draft.write(output);
+  output.finish();
+  if (copy) copy->commit();
+  text_written_ = text;
+  output.commit();
   std::error_code ignored;
   if (!previous.empty() && !same_file(previous, text)) std::filesystem::remove(previous, ignored);
 }
@@ -155,7 +162,8 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group&
   Corpus corpus{.vocabulary = checkpoint.words().vocabulary(),
                 .text = stored_text(checkpoint, path, channel),
                 .account = checkpoint.account(),
-                .sources = std::move(sources)};
+                .sources = std::move(sources),
+                .phrases = std::string(checkpoint.phrase_text())};
   restore_arrays(checkpoint, corpus);
   return corpus;
 }

@@ -1,5 +1,7 @@
 #include "model/model_file.h"
 
+#include <algorithm>
+
 #include "base/account_json.h"
 #include "base/fail.h"
 #include "base/json.h"
@@ -35,7 +37,6 @@ void ModelDraft::write(Output& output) const {
   Metadata complete = metadata;
   complete["account"] = json_text(account);
   write_tensors(output, complete, tensors);
-  output.commit();
 }
 
 ModelFile::ModelFile(const File& file) : TensorFile(file) {
@@ -49,9 +50,9 @@ ModelFile::ModelFile(const File& file) : TensorFile(file) {
   kind_ = fields["kind"];
   try {
     section("account").get_to(account_);
-    TextOptions text;
-    options_from_json(section("options"), options_of(text));
-    tokenizer_ = text.tokenizer.value_or(Tokenizer::kWhitespace);
+    std::optional<Tokenizer> tokenizer;
+    options_from_json(section("options"), {tokenizer_option(tokenizer)});
+    tokenizer_ = tokenizer.value_or(Tokenizer::kWhitespace);
   } catch (const std::exception&) {
     fail_damaged("its metadata is malformed");
   }
@@ -71,9 +72,20 @@ Json ModelFile::section(const std::string& name) const {
 }
 
 std::optional<Id> ModelFile::find_typed(std::string_view key) const {
-  const auto exact = find(key);
-  const bool of_ids = kind_ == kDocsKind || kind_ == kGraphKind || kind_ == kItemsKind;
-  return exact || of_ids ? exact : find(fold(key));
+  if (const auto exact = find(key)) return exact;
+  if (kind_ == kDocsKind || kind_ == kGraphKind || kind_ == kItemsKind) return find(composed(key));
+  std::string word = fold(key);
+  if (has(kPhrasesTensor)) std::ranges::replace(word, ' ', '_');
+  return find(word);
+}
+
+std::string_view ModelFile::phrase_text() const {
+  return has(kPhrasesTensor) ? bytes_of(view<char>(kPhrasesTensor).all()) : "";
+}
+
+Lexicon ModelFile::lexicon() const {
+  std::call_once(phrases_read_, [this] { phrases_ = phrases_from_text(phrase_text()); });
+  return {tokenizer_, phrases_, [this](std::string_view word) { return words_.find(word); }};
 }
 
 std::shared_ptr<const ModelFile> open_model(const Path& path) {
@@ -85,6 +97,7 @@ std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path&
   const bool direct = !path.empty() && is_replaceable(path);
   Output output = direct ? Output(path) : Output(File::scratch(scratch));
   draft.write(output);
+  output.commit();
   auto model = std::make_shared<const ModelFile>(output.file());
   if (!direct && !path.empty()) copy_model(*model, path);
   return model;

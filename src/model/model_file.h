@@ -2,11 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "base/json_fwd.h"
+#include "corpus/documents.h"
 #include "firth/account.h"
 #include "model/stored_keys.h"
 
@@ -20,6 +22,7 @@ inline const std::string kGraphKind = "graph";
 inline const std::string kItemsKind = "items";
 // The keys of a model of documents are their ids, and its words lie under this prefix.
 inline const std::string kWordsPrefix = "words.";
+inline const std::string kPhrasesTensor = "phrases";
 
 // A model that is yet to be written. What its tensors stream must outlive it.
 struct ModelDraft {
@@ -27,7 +30,7 @@ struct ModelDraft {
 
   void set(const std::string& section, const Json& value);
   std::uint64_t bytes() const;
-  void write(Output& output) const;
+  void write(Output& output) const;  // The caller commits it.
 
   Account account;
   Metadata metadata;
@@ -42,6 +45,8 @@ class ModelFile : public TensorFile {
   int version() const { return version_; }
   const Account& account() const { return account_; }
   Tokenizer tokenizer() const { return tokenizer_; }
+  std::string_view phrase_text() const;
+  Lexicon lexicon() const;  // Valid while this is.
   // A section of the metadata, or null.
   Json section(const std::string& name) const;
 
@@ -53,8 +58,7 @@ class ModelFile : public TensorFile {
   std::string_view key(std::size_t id) const { return keys_[id]; }
   std::uint64_t count(std::size_t id) const { return keys_.counts()[id]; }
   std::optional<Id> find(std::string_view key) const { return keys_.find(key); }
-  // For a key as a person typed it: exactly that, or else a word as the `words` tokeniser spells
-  // it.
+  // For a key as a person typed it: exactly that, or else as reading would spell it.
   std::optional<Id> find_typed(std::string_view key) const;
 
   // A tensor that must have `rows` rows.
@@ -74,6 +78,8 @@ class ModelFile : public TensorFile {
   Tokenizer tokenizer_ = Tokenizer::kWords;
   StoredKeys keys_;
   StoredKeys words_;
+  mutable std::once_flag phrases_read_;
+  mutable Phrases phrases_;
 };
 
 std::shared_ptr<const ModelFile> open_model(const Path& path);

@@ -9,6 +9,7 @@ namespace firth {
 namespace {
 
 constexpr std::uint64_t kMaxHeaderBytes = 100'000'000;  // The limit of safetensors itself.
+constexpr int kMaxHeaderValues = 4096;                  // A tensor has about 15.
 
 std::uint64_t read_u64(std::string_view bytes) {
   std::uint64_t value = 0;
@@ -22,8 +23,8 @@ TensorFile::TensorFile(const File& file) : name_(file.name()), pages_(file.map()
   whole_ = {static_cast<const char*>(pages_.get()), pages_.get_deleter().bytes};
   if (!file.size()) fail<FileError>("cannot open {}: a model must be an ordinary file", name_);
   if (whole_.size() < 9 || whole_[8] != '{' || read_u64(whole_) > kMaxHeaderBytes) {
-    fail<DataError>("{} is not a Firth model, or is damaged; word2vec files need `firth import`",
-                    name_);
+    fail<DataError>(
+        "{} is not a Firth model, or is damaged; other tools' vectors need `firth import`", name_);
   }
   if (8 + read_u64(whole_) > whole_.size()) fail_damaged("it is cut short");
   const std::string_view header = whole_.substr(0, 8 + read_u64(whole_));
@@ -36,7 +37,12 @@ TensorFile::TensorFile(const File& file) : name_(file.name()), pages_(file.map()
 }
 
 void TensorFile::read_header(std::string_view header) {
-  const auto json = nlohmann::json::parse(header.substr(8));
+  const auto few = [this, values = 0](int, nlohmann::json::parse_event_t,
+                                      const nlohmann::json&) mutable {
+    if (++values > kMaxHeaderValues) fail<DataError>("{} is not a Firth model", name_);
+    return true;
+  };
+  const auto json = nlohmann::json::parse(header.substr(8), few);
   const std::string_view body = whole_.substr(header.size());
   for (const auto& [key, value] : json.items()) {
     if (key == "__metadata__") {

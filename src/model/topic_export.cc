@@ -46,7 +46,7 @@ std::string doc_topics_cells(bool empty, std::span<const double> proportions) {
 void export_doc_topics(const TopicTables& tables, Output& output) {
   output.write(doc_topics_header(tables.topics()));
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
-    output.write(std::to_string(d + 1) +
+    output.write(csv_id(tables.document_id(d)) +
                  doc_topics_cells(tables.assignments(d).empty(), tables.proportions(d)));
   }
 }

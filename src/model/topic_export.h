@@ -14,7 +14,7 @@ void export_assignments(const TopicTables& tables, Output& output);
 void export_mallet_state(const TopicTables& tables, Output& output);
 void export_pyldavis(const TopicTables& tables, Output& output);
 
-// The lines of a doc-topics table. A document's id is its line in the input, from 1.
+// The lines of a doc-topics table.
 std::string doc_topics_header(std::size_t topics);
 // All of a row that follows its id.
 std::string doc_topics_cells(bool empty, std::span<const double> proportions);

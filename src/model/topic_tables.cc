@@ -21,6 +21,14 @@ TopicTables::TopicTables(const ModelFile& file) : file_(file) {
   word_counts_ = file.view<std::uint32_t>("words.counts");
   document_offsets_ = file.table<std::uint64_t>("documents.offsets", file.account().records + 1);
   document_topics_ = file.view<std::uint16_t>("documents.topics");
+  if (!has_document_ids(file)) return;
+  ids_ = StoredKeys(file, kIdsPrefix);
+  document_ids_ = file.table<Id>(kDocumentIdsTensor, document_count());
+}
+
+std::string TopicTables::document_id(std::size_t document) const {
+  return ids_.size() == 0 ? std::to_string(document + 1)
+                          : std::string(ids_[document_ids_[document]]);
 }
 
 std::span<const std::uint16_t> TopicTables::checked(

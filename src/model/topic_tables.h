@@ -11,6 +11,11 @@
 namespace firth {
 
 inline const std::string kTopicsKind = "topics";
+// If the input gave the documents ids: the distinct ones, and which of them each document has.
+inline const std::string kIdsPrefix = "ids.";
+inline const std::string kDocumentIdsTensor = "documents.ids";
+
+inline bool has_document_ids(const ModelFile& file) { return file.has(kDocumentIdsTensor); }
 
 // The topics that a word is in, in no order, and its tokens in each.
 struct WordTopics {
@@ -44,6 +49,7 @@ class TopicTables {
 
   // The training documents' kept tokens, and the topic of each.
   std::size_t document_count() const { return document_offsets_.size() - 1; }
+  std::string document_id(std::size_t document) const;
   Documents documents() const;
   std::span<const std::uint16_t> assignments() const;
   std::span<const std::uint16_t> assignments(std::size_t document) const;
@@ -63,6 +69,8 @@ class TopicTables {
   TensorView<std::uint32_t> word_counts_;
   TensorView<std::uint64_t> document_offsets_;
   TensorView<std::uint16_t> document_topics_;
+  StoredKeys ids_;
+  TensorView<Id> document_ids_;
 };
 
 }  // namespace firth

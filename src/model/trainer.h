@@ -20,6 +20,17 @@ struct Resources {
   std::shared_ptr<gpu::Device> device;  // Null to train on the threads.
 };
 
+// The memory that a trainer will take.
+struct Footprint {
+  std::uint64_t bytes;
+  std::string remedy;  // The settings that make it less.
+
+  // At the least: ranks also hold copies of each other's rows.
+  std::uint64_t bytes_on_rank(const Resources& resources) const {
+    return resources.placement == Placement::kReplicate ? bytes : bytes / resources.group.size();
+  }
+};
+
 class Trainer {
  public:
   Trainer() = default;

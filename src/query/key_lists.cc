@@ -18,22 +18,20 @@ namespace {
 // only if `spaced`, and not in a file that has another separator, or "red fox" would pass for
 // "red".
 template <class Visit>
-void for_each_keyed_row(const ModelFile& model, const Path& path, bool spaced, Visit visit) {
-  Input input(path);
-  input.begin_text();
-  Lines lines(input);
+void for_each_keyed_row(const ModelFile& model, const Path& path, bool spaced,
+                        const Monitor& monitor, Visit visit) {
   std::string_view separators = spaced ? " ,;\t" : ",;\t";
-  while (const auto line = lines.next()) {
-    const char plain = separator_of(*line);
-    Cells cells(*line, plain == ' ' && !spaced ? '\t' : plain);
+  for_each_line(path, monitor, [&](std::string_view line, const Input& input) {
+    const char plain = separator_of(line);
+    Cells cells(line, plain == ' ' && !spaced ? '\t' : plain);
     for (const char separator : std::string(separators)) {
-      Cells other(*line, separator);
+      Cells other(line, separator);
       if (!model.find_typed(other[0])) continue;
       if (separator != ' ' && other.filled() > 1) separators = ",;\t";
       cells = std::move(other);
     }
-    if (cells.filled() > 0) visit(cells, lines);
-  }
+    if (cells.filled() > 0) visit(cells, input);
+  });
 }
 
 // Where the key and its labels stand in a row.
@@ -73,7 +71,7 @@ std::vector<Id> read_key_list(const ModelFile& model, const Path& path, const Mo
   std::vector<Id> ids;
   std::size_t unknown = 0;
   std::string example;
-  for_each_keyed_row(model, path, false, [&](const Cells& cells, const Lines&) {
+  for_each_keyed_row(model, path, false, monitor, [&](const Cells& cells, const Input&) {
     if (const auto id = model.find_typed(cells[0])) {
       ids.push_back(*id);
     } else if (unknown++ == 0) {
@@ -96,7 +94,7 @@ Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& mo
   KeyTable names;
   std::size_t headings = 0;
   std::optional<LabelColumns> named;
-  for_each_keyed_row(model, path, true, [&](const Cells& cells, const Lines& lines) {
+  for_each_keyed_row(model, path, true, monitor, [&](const Cells& cells, const Input& input) {
     const LabelColumns columns = named.value_or(LabelColumns());
     const std::string_view key = cells[columns.key];
     const bool known = model.find_typed(key).has_value();
@@ -105,11 +103,11 @@ Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& mo
       named = named_label_columns(cells);
       // Under such a header, a row may still go on with further labels.
       if (named && cells.size() == 2 && named->key == 0) named = LabelColumns();
-      if (!named || known) warn(monitor, "{}: took {} for a heading", lines.place(), excerpt(key));
+      if (!named || known) warn(monitor, "{}: took {} for a heading", input.place(), excerpt(key));
       return;
     }
     const std::vector<std::string> labels = labels_in(cells, columns.labels);
-    if (labels.empty()) fail<DataError>("{}: {} has no label", lines.place(), excerpt(key));
+    if (labels.empty()) fail<DataError>("{}: {} has no label", input.place(), excerpt(key));
     keys.add(key);
     const auto id = find_trained(model, key);
     if (!id) return;

@@ -5,6 +5,20 @@
 #include "base/fail.h"
 
 namespace firth {
+namespace {
+
+// One spare cell lets a kernel add to a new column before it empties the old one.
+std::uint64_t sparse_cells(std::uint64_t sum, std::size_t width) {
+  return round_up(std::min<std::uint64_t>(sum + 1, width), SparseRows::kStep);
+}
+
+}  // namespace
+
+std::uint64_t CountTable::row_bytes(std::uint64_t sum, std::size_t width, bool sparse) {
+  if (!sparse) return padded<std::int32_t>(width) * sizeof(std::int32_t);
+  return sizeof(SparseRows::Extent) +
+         sparse_cells(sum, width) * (sizeof(std::uint16_t) + sizeof(std::int32_t));
+}
 
 CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
   constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max() - 1;
@@ -17,8 +31,7 @@ CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, b
   std::uint64_t cells = 0;
   for (const std::uint64_t sum : sums) {
     extents_.push_back({.first = cells, .length = 0});
-    // One spare cell lets a kernel add to a new column before it empties the old one.
-    cells += round_up(std::min<std::uint64_t>(sum + 1, width), SparseRows::kStep);
+    cells += sparse_cells(sum, width);
   }
   columns_ = Matrix<std::uint16_t>(1, cells);
   counts_ = Matrix<std::int32_t>(1, cells);

@@ -20,6 +20,8 @@ class CountTable {
   // `sums[key]` bounds the sum of that row, and so its nonzero cells, when no kernel is running.
   CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
 
+  static std::uint64_t row_bytes(std::uint64_t sum, std::size_t width, bool sparse);
+
   // The one that matches the table's kind, for a kernel. Two workers must not use the same row.
   DenseRows dense_rows() { return {dense_.data(), dense_.stride()}; }
   SparseRows sparse_rows() { return {extents_.data(), columns_.data(), counts_.data()}; }

@@ -46,8 +46,25 @@ bool is_utf8(std::string_view text) {
   return status != U_INVALID_CHAR_FOUND;
 }
 
+std::string composed(std::string_view text) {
+  if (is_ascii(text)) return std::string(text);
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::Normalizer2* const normalizer = icu::Normalizer2::getNFCInstance(status);
+  check_icu(status);
+  std::string result;
+  icu::StringByteSink sink(&result);
+  normalizer->normalizeUTF8(0, {text.data(), static_cast<std::int32_t>(text.size())}, sink, nullptr,
+                            status);
+  check_icu(status);
+  return result;
+}
+
 std::string fold(std::string_view text) {
   std::string result;
+  if (is_ascii(text)) {
+    for (const char c : text) result += is_letter(c) ? static_cast<char>(c | 0x20) : c;
+    return result;
+  }
   folded(text).toUTF8String(result);
   return result;
 }

@@ -24,6 +24,9 @@ inline bool is_plain_word(std::string_view text) {
 
 bool is_utf8(std::string_view text);
 
+// The text in NFC, so that an id is the same with composed and with decomposed accents.
+std::string composed(std::string_view text);
+
 // The text as the tokeniser would spell it, without breaking it into words.
 std::string fold(std::string_view text);
 

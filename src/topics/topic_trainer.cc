@@ -79,6 +79,24 @@ void check_resources(const TopicOptions& /*options*/, const Resources& resources
         "--placement is for vectors; the counts of topics always stay at their homes");
 }
 
+Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
+                       const Resources& resources) {
+  const std::size_t topics = options.topics.value();
+  const std::uint64_t tokens = corpus.tokens();
+  const std::uint64_t documents = corpus.account.records;
+  const bool sparse = choose_shape(topics, corpus.text, 1, 1, false).sparse;
+  std::uint64_t bytes = tokens * (sizeof(Id) + sizeof(Topic));
+  for (const std::uint64_t count : corpus.frequencies)
+    bytes += CountTable::row_bytes(count, topics, sparse);
+  std::uint64_t of_documents = 0;
+  for (const std::uint64_t length : document_lengths(corpus.text))
+    of_documents += CountTable::row_bytes(length, topics, sparse);
+  return {
+      bytes + Channel(resources.group).sum(of_documents) + documents * 2 * sizeof(std::uint64_t),
+      fmt::format("lower --topics from {}, read fewer than {} tokens with --max-tokens", topics,
+                  corpus.account.tokens)};
+}
+
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
                            const Resources& resources, const ModelFile* init)
     : corpus_(corpus),
@@ -219,6 +237,9 @@ void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const
       streamed_tensor<Id>("documents.words", {tokens_}, funnel.join(stream_words)));
   draft.tensors.push_back(
       streamed_tensor<Topic>("documents.topics", {tokens_}, funnel.join(stream_topics)));
+  if (corpus_.document_rows.empty()) return;
+  std::ranges::move(key_tensors(corpus_.documents, kIdsPrefix), std::back_inserter(draft.tensors));
+  draft.tensors.push_back(tensor_of(kDocumentIdsTensor, std::span(corpus_.document_rows)));
 }
 
 // This rank's part of the offsets of rows that go on from those of the ranks before it.
@@ -237,7 +258,9 @@ void TopicTrainer::review(const Monitor& monitor) const {
         account_.empty_records, account_.records);
   }
   if (account_.records - account_.empty_records == 1) {
-    warn(monitor, "the input is one document, and topics need many: put each on a line of its own");
+    warn(monitor,
+         "the input is one document, and topics need many: put each on a line of its own, or in a "
+         "file of a folder");
   }
 }
 

@@ -13,6 +13,9 @@ void settle_options(TopicOptions& options, const ModelFile* init);
 
 void check_resources(const TopicOptions& options, const Resources& resources);
 
+Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
+                       const Resources& resources);
+
 class TopicTrainer final : public Trainer {
  public:
   // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.

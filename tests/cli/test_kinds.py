@@ -26,11 +26,6 @@ def test_a_new_text_finds_documents_like_it(firth, text):
     ]
 
 
-def test_a_table_read_as_lines_is_pointed_out(firth, text):
-    Path("text.txt").rename("text.CSV")
-    assert "--text-column" in firth("train docs text.CSV -o m --epochs 1").stderr
-
-
 @pytest.mark.parametrize(
     "listed", ["oak tree\n-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n']
 )

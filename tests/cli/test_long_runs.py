@@ -1,4 +1,5 @@
 import os
+import random
 import resource
 import signal
 import subprocess
@@ -41,15 +42,26 @@ def test_stops_inside_an_epoch_of_a_pipe_resume_to_the_same_bytes(firth, text):
     assert account["loss"] == whole["loss"]
 
 
-def test_a_kill_never_damages_the_checkpoint(firth, wait_for, text):
-    for delay in (0, 0.013, 0.05, 0.11):
-        with subprocess.Popen(
-            firth.argv(ENDLESS + " --checkpoint c --checkpoint-every 1epoch --quiet")
-        ) as run:
+@pytest.mark.parametrize(
+    "model", ["words --dim 8 --epochs 1000000", "topics --topics 4 --sweeps 1000000"]
+)
+def test_after_kills_at_random_moments_the_checkpoint_resumes(firth, wait_for, text, model):
+    draw = random.Random(1)
+    Path("scratch").mkdir()
+    line = f"train {model} text.txt -o m --checkpoint c --checkpoint-every 1epoch --scratch scratch"
+    work = 0
+    for _ in range(25):
+        with subprocess.Popen(firth.argv(line + " --quiet")) as run:
             wait_for("c")
-            time.sleep(delay)
+            time.sleep(draw.uniform(0, 0.06))
             run.kill()
-        assert firth.json("resume c --max-time 1ms")["vocabulary"] == 60
+        assert os.listdir("scratch") == []
+        after = firth.json("resume c --max-time 1ms")
+        assert after["predictions"] + after["sweeps"] > work
+        work = after["predictions"] + after["sweeps"]
+        left = sorted(name.split(".")[-1] for name in os.listdir())
+        assert left == ["c", "ids", "m", "scratch", "txt"]
+        line = "resume c"
 
 
 def test_a_full_disk_leaves_the_previous_file(firth, text):

@@ -51,6 +51,18 @@ def test_topics_from_a_pipe_keep_every_document_in_order(firth, mpirun, text):
     assert [len(line.split()) for line in lines] == [0] + [12] * 1500
 
 
+def test_ranks_share_a_folder_and_keep_its_ids(firth, mpirun, text):
+    Path("texts").mkdir()
+    names = [f"texts/{n:02}" for n in range(40)]
+    for name, line in zip(names, text.splitlines(), strict=False):
+        Path(name).write_text(line)
+    Path("texts/zz").write_bytes(b"\0")
+    assert "texts/zz: not text" in mpirun(3, "train topics texts -o m --topics 4 --sweeps 9").stderr
+    rows = firth("export m --format doc-topics -o -").stdout.splitlines()
+    assert [row.split(",")[0] for row in rows[1:]] == names
+    assert json.loads(mpirun(3, "train words texts --dry-run --json").stdout)["records"] == 40
+
+
 @pytest.mark.parametrize(
     ("line", "status", "message"),
     [

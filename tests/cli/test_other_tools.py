@@ -29,6 +29,26 @@ def test_gensim_reads_what_firth_writes_and_the_reverse(firth, tensors, binary):
     assert firth.vectors("back") == firth.vectors("m")
 
 
+def test_glove_npy_and_projector_hold_the_same_vectors(firth, tensors):
+    firth("export m --format glove -o g.txt")
+    theirs = KeyedVectors.load_word2vec_format("g.txt", no_header=True)
+    assert np.array_equal(theirs.vectors, tensors["vectors"])
+    firth("import g.txt -o back")
+    assert firth.vectors("back") == firth.vectors("m")
+
+    assert firth.json("export m --format npy -o v.npy")["key_file"] == "v.keys.txt"
+    assert np.array_equal(np.load("v.npy"), tensors["vectors"])
+    firth("export m --format projector -o v.tsv")
+    assert np.array_equal(np.loadtxt("v.tsv", np.float32, delimiter="\t"), tensors["vectors"])
+    for name in ("v.keys.txt", "v.metadata.tsv"):
+        assert Path(name).read_text().splitlines() == theirs.index_to_key
+    assert "two files" in firth("export m --format npy -o -", status=2).stderr
+    assert "only .gz" in firth("export m --format glove -o g.zst", status=2).stderr
+
+    theirs.save("pickled")
+    assert "pickle" in firth("import pickled -o back", status=1).stderr
+
+
 def test_queries_and_scores_agree_with_gensim(firth, tensors):
     firth("export m --format word2vec -o ours")
     theirs = KeyedVectors.load_word2vec_format("ours")

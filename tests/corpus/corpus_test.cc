@@ -67,11 +67,11 @@ TEST_F(Reading, AgreesWithAPlainSplit) {
 TEST_F(Reading, DoesNotDependOnThreadsOrOnWhereChunksEnd) {
   const std::string line = planted_text(1, 5000, 1, 2000);
   const std::string text = repeated(line.substr(0, line.size() - 1), 150) + "end";
-  ASSERT_GT(text.size(), 2 * ChunkReader::kChunkBytes);
+  ASSERT_GT(text.size(), 2 * Chunk::kBytes);
   for (const std::size_t threads : {1, 8}) EXPECT_TRUE(decoded({text}, threads) == text + " / ");
 
   for (const std::size_t shift : {0, 1, 2}) {
-    const std::string spaces(ChunkReader::kChunkBytes - 3 + shift, ' ');
+    const std::string spaces(Chunk::kBytes - 3 + shift, ' ');
     EXPECT_EQ(decoded({"a" + spaces + "\r\nb\r\n"}), "a / b / ");
   }
 }

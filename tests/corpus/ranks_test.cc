@@ -58,6 +58,18 @@ TEST_F(ReadingOnRanks, SoDoSeveralFilesGzipAndLongLines) {
   EXPECT_TRUE(same_as_one_process(inputs, 2));
 }
 
+TEST_F(ReadingOnRanks, SoDoFoldersTablesOtherEncodingsAndPhrases) {
+  std::filesystem::create_directory(folder / "texts");
+  for (const std::size_t size : {0, 1, 7, 30})
+    folder.write("texts/" + std::to_string(size), repeated("new york\nelm ", size));
+  const std::u16string wide = u"\uFEFFoak ash\nfig\n";
+  const std::vector inputs = {folder / "texts", folder.write("a.csv", "text\n\"cod\neel\"\nyew\n"),
+                              folder.write("b", bytes_of(std::span(wide)))};
+  for (const std::size_t ranks : {2, 9}) EXPECT_TRUE(same_as_one_process(inputs, ranks));
+  options.phrases = true;
+  EXPECT_TRUE(same_as_one_process(inputs, 3));
+}
+
 TEST_F(ReadingOnRanks, NumberedFilesKeepTheirOrderOnAnyRanks) {
   std::vector<Path> in_order;
   for (int number = 0; number < 12; ++number) {

@@ -40,8 +40,8 @@ TEST(Input, RefusesGzipThatIsCutAnywhereOrCorrupt) {
 }
 
 TEST(Input, RefusesWhatIsNotText) {
-  EXPECT_THAT(message_of<DataError>([] { lines_of({"\xFF\xFEo\0a\0k\0", 8}); }),
-              HasSubstr("UTF-16"));
+  EXPECT_THAT(message_of<DataError>([] { lines_of({"o\0a\0k\0", 6}); }), HasSubstr("UTF-16"));
+  EXPECT_THAT(message_of<DataError>([] { lines_of("PK\x03\x04"); }), HasSubstr("zip archive"));
 }
 
 }  // namespace

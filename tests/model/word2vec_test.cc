@@ -47,8 +47,20 @@ TEST_F(Word2vec, AFileThatDisagreesWithItselfIsRefusedWithTheLine) {
   EXPECT_THAT(refusal("2 2\noak 1\nelm 3 4\n"), AllOf(HasSubstr("line 2"), HasSubstr("2 numbers")));
   EXPECT_THAT(refusal("2 2\noak 1 2\nelm nan 4\n"), AllOf(HasSubstr("line 3"), HasSubstr("NaN")));
   EXPECT_THAT(refusal("1 2\noak 0,5 2\n"), AllOf(HasSubstr("line 2"), HasSubstr("'0,5'")));
-  EXPECT_THAT(refusal("oak 1 2\n"), HasSubstr("header"));
+  EXPECT_THAT(refusal("My vectors\n1 2\noak 1 2\n"), HasSubstr("header"));
+  EXPECT_THAT(refusal("oak 1 2\nelm 3 4 5\n"), AllOf(HasSubstr("line 2"), HasSubstr("2 numbers")));
   EXPECT_THAT(refusal("999999999999 300\noak \1\2"), HasSubstr("cut short"));
+}
+
+TEST_F(Word2vec, ReadsGloveAndVecFilesWithTheirQuirks) {
+  for (const char* file :
+       {"1990 1 2\n. . . 3 4\n\u0085 5 6", "3 2\r\n1990 1 2 \r\n. . . 3 4 \r\n\u0085 5 6 \r\n"}) {
+    const VectorModel model = imported(file);
+    EXPECT_THAT(keys_of(model), ElementsAre("1990", ". . .", "\u0085"));
+    EXPECT_THAT(copy_of(model.vectors()), ElementsAre(1, 2, 3, 4, 5, 6));
+  }
+  EXPECT_THAT(refusal("\x80\x04\x95"), HasSubstr("pickle"));
+  EXPECT_THAT(refusal("\xBA\x16\x4F\x2F\x0C"), HasSubstr("fastText .bin"));
 }
 
 TEST_F(Word2vec, ARepeatedKeyKeepsItsFirstRow) {

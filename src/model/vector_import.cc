@@ -1,13 +1,15 @@
-#include "model/word2vec_import.h"
+#include "model/vector_import.h"
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "base/parse.h"
 #include "io/lines.h"
+#include "io/signatures.h"
 #include "model/vector_tables.h"
 #include "text/word_breaker.h"
 
@@ -27,30 +29,21 @@ std::optional<float> parse_float(std::string_view text) {
 class RowReader {
  public:
   explicit RowReader(const Path& path) : input_(path), lines_(input_) {
-    if (input_.peek(3) == "\xEF\xBB\xBF") input_.skip(3);
-    const Fields header = next_fields();
-    const auto rows = header.size() == 2 ? parse_integer(header[0]) : std::nullopt;
-    const auto dim = header.size() == 2 ? parse_integer(header[1]) : std::nullopt;
-    if (!rows || !dim) {
-      fail<DataError>(
-          "{}: expected word2vec's header, the number of rows and the dimension, not {}",
-          lines_.place(), excerpt(line_));
-    }
-    if (*rows < 1 || *dim < 1 || *dim > kMaxDim) {
-      fail<DataError>("{}: the header {} must give at least one row, and a dimension from 1 to {}",
-                      lines_.place(), excerpt(line_), kMaxDim);
-    }
-    rows_ = *rows;
-    values.resize(*dim);
-    binary_ = !looks_like_text();
+    if (const auto kind = foreign_kind(input_.peek(kSignatureBytes)))
+      fail<DataError>("{} is {}", input_.name(), *kind);
+    input_.try_text();  // Binary rows are not, and need not be.
+    const Fields first = next_fields();
+    const auto rows = first.size() == 2 ? parse_integer(first[0]) : std::nullopt;
+    const auto dim = first.size() == 2 ? parse_integer(first[1]) : std::nullopt;
+    rows&& dim ? start_below_header(*rows, *dim) : start_at_row(first);
   }
 
   // Fills `key` and `values`. False after the last row.
   bool next() {
     ++row_;
     const bool found = binary_ ? next_binary() : next_text();
-    if (found != (row_ <= rows_)) {
-      fail<DataError>("{}: the header promises {} rows, but {}", place(), rows_,
+    if (rows_ && found != (row_ <= rows_)) {
+      fail<DataError>("{}: the header promises {} rows, but {}", place(), *rows_,
                       found ? "there are more" : fmt::format("the file ends after {}", row_ - 1));
     }
     if (found && !std::ranges::all_of(values, [](float x) { return std::isfinite(x); })) {
@@ -69,6 +62,34 @@ class RowReader {
  private:
   using Fields = std::vector<std::string_view>;
 
+  void start_below_header(std::int64_t rows, std::int64_t dim) {
+    if (rows < 1 || dim < 1 || dim > kMaxDim) {
+      fail<DataError>("{}: the header {} must give at least one row, and a dimension from 1 to {}",
+                      lines_.place(), excerpt(line_), kMaxDim);
+    }
+    rows_ = rows;
+    values.resize(dim);
+    binary_ = !looks_like_text();
+    if (input_.lacks_room(rows, (binary_ ? 4 : 2) * dim + 1)) {
+      fail<DataError>(
+          "{}: the header promises {} rows of {} numbers, and the file is too short for them",
+          lines_.place(), rows, dim);
+    }
+  }
+
+  void start_at_row(const Fields& fields) {
+    std::size_t dim = 0;
+    while (dim + 1 < fields.size() && parse_float(fields[fields.size() - 1 - dim])) ++dim;
+    if (dim == 0 || dim > kMaxDim) {
+      fail<DataError>(
+          "{}: expected word2vec's header, or a key and up to {} numbers like -0.25 with spaces "
+          "between, not {}",
+          lines_.place(), kMaxDim, excerpt(line_));
+    }
+    values.resize(dim);
+    waiting_ = fields;
+  }
+
   // Of the next line that is not blank; none at the end.
   Fields next_fields() {
     while (const auto line = lines_.next()) {
@@ -85,7 +106,7 @@ class RowReader {
     while (!start.empty() && is_space(start.front())) start.remove_prefix(1);
     const Fields fields = split_spaces(start.substr(0, start.find_first_of("\r\n")));
     if (fields.empty()) return true;
-    const auto numbers = std::span(fields).subspan(1);
+    const auto numbers = std::span(fields).last(std::min(fields.size() - 1, values.size()));
     if (numbers.size() == values.size() && numbers.size() > 1 &&
         std::ranges::all_of(
             numbers, [](std::string_view field) { return parse_float(field).has_value(); })) {
@@ -98,18 +119,20 @@ class RowReader {
   }
 
   bool next_text() {
-    const Fields fields = next_fields();
+    const Fields fields = waiting_.empty() ? next_fields() : std::exchange(waiting_, {});
     if (fields.empty()) return false;
-    key = fields[0];
-    if (fields.size() != 1 + values.size()) {
-      fail<DataError>("{}: the header promises {} numbers a row, but {} is followed by {}{}",
-                      place(), values.size(), excerpt(key), fields.size() - 1,
-                      fields.size() > 1 + values.size() ? "; a key cannot hold a space" : "");
+    // GloVe's own files have keys such as ". . .", but a number there could be one too many.
+    const std::size_t parts = fields.size() - std::min(fields.size(), values.size());
+    if (parts == 0 || (parts > 1 && parse_float(fields[parts - 1]))) {
+      fail<DataError>("{}: the {} {} numbers a row, but {} is followed by {}", place(),
+                      rows_ ? "header promises" : "file begins with", values.size(),
+                      excerpt(fields[0]), fields.size() - 1);
     }
+    key.assign(fields[0].begin(), fields[parts - 1].end());
     for (std::size_t i = 0; i < values.size(); ++i) {
-      const auto value = parse_float(fields[1 + i]);
+      const auto value = parse_float(fields[parts + i]);
       if (!value)
-        fail<DataError>("{}: {} is not a number like -0.25", place(), excerpt(fields[1 + i]));
+        fail<DataError>("{}: {} is not a number like -0.25", place(), excerpt(fields[parts + i]));
       values[i] = *value;
     }
     return true;
@@ -139,14 +162,15 @@ class RowReader {
   Lines lines_;
   std::string_view line_;
   bool binary_ = false;
-  std::int64_t rows_ = 0;
+  Fields waiting_;
+  std::optional<std::int64_t> rows_;
   std::int64_t row_ = 0;
 };
 
 }  // namespace
 
-std::shared_ptr<const ModelFile> import_word2vec(const Path& path, const Path& output,
-                                                 const Path& scratch, const Monitor& monitor) {
+std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const Path& output,
+                                                    const Path& scratch, const Monitor& monitor) {
   RowReader reader(path);
   Vocabulary vocabulary;
   Account account;

@@ -1,0 +1,242 @@
+#include "targets.h"
+
+#include <array>
+#include <cstring>
+#include <fstream>
+
+#include "api/interval.h"
+#include "base/option_lists.h"
+#include "corpus/chunk_encoder.h"
+#include "corpus/chunk_reader.h"
+#include "corpus/graph_corpus.h"
+#include "corpus/item_corpus.h"
+#include "firth/firth.h"
+#include "model/tensor.h"
+
+namespace firth {
+namespace {
+
+const Path kSampleModels = Path(FIRTH_TEST_DATA) / "v1";
+
+std::string bytes_in_file(const Path& path) {
+  std::ifstream file(path, std::ios::binary);
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::string seed_of(char mode, std::string_view bytes) { return mode + std::string(bytes); }
+
+// A few packed bytes or a large count can stand for any amount of text, so this stops early.
+void encode_start(const Path& file, const TextOptions& options) {
+  const InputPart part = whole_input({&file, 1}, options);
+  Oddities oddities;
+  ChunkReader reader(part, options, oddities);
+  Chunk chunk;
+  if (!reader.next(chunk)) return;
+  ChunkEncoder(options.tokenizer.value_or(Tokenizer::kWords))
+      .encode(std::string_view(chunk.text).substr(0, 1 << 13));
+}
+
+void parse_text(const Path& file, unsigned mode) {
+  TextOptions options{.tokenizer = mode % 2 == 0 ? Tokenizer::kWords : Tokenizer::kWhitespace};
+  options.input_format = mode / 2 % 2 == 0 ? InputFormat::kLines : InputFormat::kFiles;
+  options.encoding = std::array{"", "windows-1252", "shift_jis", "utf-16be"}[mode / 4 % 4];
+  encode_start(file, options);
+}
+
+void parse_table(const Path& file, unsigned mode) {
+  TextOptions options;
+  options.input_format = InputFormat::kCsv;
+  options.text_column = std::array{"", "2", "post.body"}[mode % 3];
+  options.id_column = std::array{"", "1", "id", "id"}[mode % 4];
+  encode_start(file, options);
+}
+
+// What follows a '|' is the list of words.
+void parse_bags(const Path& file, unsigned mode) {
+  using enum InputFormat;
+  TextOptions options;
+  options.input_format = std::array{kUci, kLdaC, kMatrixMarket, kIds}[mode % 4];
+  const std::string bytes = bytes_in_file(file);
+  if (const std::size_t bar = bytes.find('|'); bar != std::string::npos) {
+    options.vocab = file.parent_path() / "words";
+    std::ofstream(options.vocab) << bytes.substr(bar + 1);
+    std::ofstream(file) << bytes.substr(0, bar);
+  }
+  encode_start(file, options);
+}
+
+void parse_events(const Path& file, unsigned mode) {
+  ItemOptions options;
+  if (mode % 2 == 1) options.date_order = DateOrder::kMonthFirst;
+  options.hold_out = mode / 2 % 2 == 1;
+  read_items({&file, 1}, options, 1800, WordFilter({}, {}, {}), {.scratch = file.parent_path()});
+}
+
+void parse_graph(const Path& file, unsigned mode) {
+  GraphOptions options;
+  options.walk_length = 3;
+  options.weighted = mode % 3 == 1;
+  options.directed = mode / 3 % 2 == 1;
+  if (mode % 3 == 2) options.input_format = GraphFormat::kAdjacency;
+  read_graph({&file, 1}, options, WordFilter({}, {}, {}), {.scratch = file.parent_path()});
+}
+
+void parse_list(const Path& file, unsigned mode) {
+  static const VectorModel kModel(kSampleModels / "words.firth");
+  TextOptions text;
+  WordOptions words;
+  const OptionList flags = options_of(words);
+  switch (mode % 8) {
+    case 0:
+      text.vocab = file;
+      break;
+    case 1:
+      text.stop_words = file;
+      break;
+    case 2:
+      kModel.score_pairs(file);
+      break;
+    case 3:
+      kModel.score_analogies(file, 100, 1);
+      break;
+    case 4:
+      kModel.score_labels(file, 1);
+      break;
+    case 5:
+      kModel.export_neighbours("/dev/null", {.among = file, .threads = 1});
+      break;
+    case 6:
+      parse_interval("checkpoint-every", bytes_in_file(file), true);
+      break;
+    default:
+      flags[mode / 8 % flags.size()].set(bytes_in_file(file));
+  }
+  const WordFilter filter(text, {}, {});
+}
+
+void parse_vectors(const Path& file, unsigned /*mode*/) { import_vectors(file).verify(); }
+
+// Otherwise no change would get past them. Files this small have one chunk.
+void repair_checksums(const Path& file) {
+  std::string bytes = bytes_in_file(file);
+  std::uint64_t header = 0;
+  if (bytes.size() < 24) return;
+  std::memcpy(&header, bytes.data(), 8);
+  if (header > bytes.size() - 24) return;
+  const std::string_view all = bytes;
+  const std::array sums = {hash(all.substr(0, 8 + header)),
+                           hash(all.substr(8 + header, all.size() - 24 - header))};
+  std::memcpy(&bytes[bytes.size() - 16], sums.data(), 16);
+  std::ofstream(file) << bytes;
+}
+
+void use_topics(const TopicModel& model) {
+  model.summarize();
+  model.infer("oak elm cod");
+  for (const char* format :
+       {"doc-topics", "topic-words", "assignments", "mallet-state", "pyldavis"})
+    model.export_to("/dev/null", format);
+  model.score({}, {.threads = 1});
+}
+
+void use_vectors(const VectorModel& model) {
+  model.export_neighbours("/dev/null", {.threads = 1});
+  if (model.size() > 0) model.find(model.key(0));
+  if (model.kind() == "docs") DocModel(model).infer("oak elm cod");
+  if (model.kind() != "items") model.export_to("/dev/null", "word2vec");  // Its seed has "red fox".
+}
+
+void parse_model(const Path& file, unsigned mode) {
+  repair_checksums(file);
+  if (mode % 2 == 0) {
+    const Model model(file);
+    model.kind() == "topics" ? use_topics(TopicModel(model)) : use_vectors(VectorModel(model));
+    return;
+  }
+  const Path folder = file.parent_path();
+  for (const auto& sample : std::filesystem::directory_iterator(kSampleModels)) {
+    if (sample.path().extension() == ".ids")
+      copy(sample, folder, std::filesystem::copy_options::skip_existing);
+  }
+  // A stored path must not choose where this writes.
+  const RunOptions run{
+      .output = folder / "model", .threads = 1, .checkpoint = folder / "next", .scratch = folder};
+  resume(file, run, {.on_progress = [calls = 0](const Progress&) mutable { return ++calls < 3; }});
+}
+
+std::vector<std::string> model_seeds() {
+  std::vector<std::string> seeds;
+  for (const std::string kind : {"words", "docs", "graph", "items", "topics"}) {
+    seeds.push_back(seed_of(0, bytes_in_file(kSampleModels / (kind + ".firth"))));
+    seeds.push_back(seed_of(1, bytes_in_file(kSampleModels / (kind + ".firth.checkpoint"))));
+  }
+  return seeds;
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> fuzz_targets() {
+  using std::string_view_literals::operator""sv;
+  return {
+      {"text",
+       parse_text,
+       {seed_of(0,
+                "\xEF\xBB\xBF"
+                "Don't, 3.14\r\n山川 é\xFF\n"),
+        seed_of(3, "\xFF\xFEo\0k\0\n\0"sv), seed_of(8, "\x8E\x52 \x81\n"),
+        seed_of(0, "\x28\xB5\x2F\xFD\x20\x03\x19\0\0ok\n"sv),
+        seed_of(0, "\x1F\x8B\x08\0\0\0\0\0\0\x03\x03\0\0\0\0\0\0\0\0\0"sv)}},
+      {"table",
+       parse_table,
+       {seed_of(3, "Title\n\nID;Text\r\n1;\"oak\n\"\"elm\"\"\"\n;\n2;cod\n"),
+        seed_of(1, "a\toak\nb\t\"elm\n"), seed_of(3, "\"id\" \"text\"\n\"1\" 7 NA\n"),
+        seed_of(0, "[{\"text\": null}, {\"a\": 1e3}]"),
+        seed_of(2, R"({"id": 7, "post": {"body": ["oak", "\u00e9", {"a": NaN}]}})")}},
+      {"bags",
+       parse_bags,
+       {seed_of(0, "2\n2\n2\n1 1 2\n2 2 1\n|oak\nelm\n"),
+        seed_of(1, "2 0:3 1:1\n0\n|9\n1\toak\t2\n0\telm\t1\n"),
+        seed_of(2, "%%MatrixMarket matrix coordinate pattern symmetric\n%\n2 2 1\n2 1\n"),
+        seed_of(2, "%%MatrixMarket matrix array real general\n2 1\n1.0\n2e0\n|oak 5\nelm 3\n"),
+        seed_of(3, "0 1 1\n\n2\n")}},
+      {"events",
+       parse_events,
+       {seed_of(0,
+                "user,item,time\na,x,2024-01-31T10:00:00+01:00\na,y,\"Wed, 3rd of Jan 24 at 3 "
+                "p.m.\"\n"),
+        seed_of(3, "User;Item;Date\na;x;01/02/2024\na;y;Wed Oct 10 20:19:24 +0000 2018\n"),
+        seed_of(
+            2,
+            R"({"user":1,"item":2,"time":20240131} {"user":1,"item":3,"time":20240131235900})")}},
+      {"graph",
+       parse_graph,
+       {seed_of(0, "# Nodes\n1 2\n2 3\n"), seed_of(1, "Source,Target,Weight\n\"a, b\",c,2.5\n"),
+        seed_of(4, "a b {'weight': np.float64(2.5)}\n"), seed_of(2, "a: b, c\nd:\n")}},
+      {"lists",
+       parse_list,
+       {seed_of(0, "word;count\n\"oak\";5\n"), seed_of(1, "# Mine\nthe,of\n"),
+        seed_of(2, "oak\telm\t3.5\ncod eel 1\n"), seed_of(3, ": trees\noak elm cod eel\n"),
+        seed_of(4, "key,label\noak,1\nelm,1\ncod,2\neel,2\n"), seed_of(5, "oak\nelm\n"),
+        seed_of(6, "1h 30 min"), seed_of(15, "1e2")}},
+      {"vectors",
+       parse_vectors,
+       {seed_of(0, "2 2\noak 1 -2e-3 \nelm 3 4 \n"), seed_of(0, "oak 1 2\n. . 3 4\n"),
+        seed_of(0, "1 1\noak \0\0\x80\x3F\n"sv)}},
+      {"model", parse_model, model_seeds()},
+  };
+}
+
+bool run_fuzz_target(const FuzzTarget& target, std::string_view input, const Path& folder) try {
+  if (input.empty()) return false;
+  const Path file = folder / "input";
+  std::filesystem::remove(file);
+  std::ofstream(file, std::ios::binary) << input.substr(1);
+  target.parse(file, static_cast<unsigned char>(input[0]));
+  return true;
+} catch (const Interrupted&) {
+  return true;
+} catch (const Error&) {
+  return false;
+}
+
+}  // namespace firth

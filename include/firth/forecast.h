@@ -1,0 +1,25 @@
+// What a dry run finds out.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "firth/account.h"
+
+namespace firth {
+
+struct SampleToken {
+  std::string key;
+  bool kept = true;
+};
+
+struct Forecast {
+  Account account;                               // Of reading.
+  std::vector<std::vector<SampleToken>> sample;  // The starts of the first records.
+  std::uint64_t peak_bytes = 0;                  // Of the process's resident memory.
+  std::uint64_t model_bytes = 0;
+  double seconds = 0;  // Of the whole run, but for the disk's.
+};
+
+}  // namespace firth

@@ -1,0 +1,77 @@
+#include "corpus/adjacency_list.h"
+
+#include <algorithm>
+
+#include "corpus/edge_list.h"
+#include "io/cells.h"
+
+namespace firth {
+namespace {
+
+bool has_only_numbers(std::string_view line) {
+  return line.find_first_not_of("0123456789 \t,;:\"") == std::string_view::npos;
+}
+
+bool separates_numbers(std::string_view cell) {
+  return cell.find_first_of(" \t,;") != std::string_view::npos && has_only_numbers(cell);
+}
+
+// The first cell of "a: b c" or of "a: b, c".
+std::optional<std::pair<std::string_view, std::string_view>> split_at_colon(std::string_view cell) {
+  const std::size_t colon = cell.ends_with(':') ? cell.size() - 1 : cell.find(": ");
+  if (colon == std::string_view::npos) return std::nullopt;
+  return std::pair(cell.substr(0, colon),
+                   cell.substr(std::min(cell.size(), cell.find_first_not_of(' ', colon + 1))));
+}
+
+// Moves past comments, and past a title or header that stands above rows of numbers.
+void start_adjacency(CellReader& reader, const Monitor& monitor) {
+  const std::vector<std::string> lines = reader.preview();
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!is_comment(lines[i])) rows.push_back(i);
+  }
+  std::size_t first = rows.size();
+  while (first > 0 && has_only_numbers(lines[rows[first - 1]])) --first;
+  if (first > 5 || rows.size() < first + 3) first = 0;
+  for (const std::size_t row : std::span(rows).first(first))
+    warn(monitor, "{}: took {} for a heading", reader.input().name(), excerpt(lines[row]));
+
+  // A node without neighbours shows no separator.
+  std::string seen;
+  for (const std::size_t row : std::span(rows).subspan(first)) {
+    const char separator = separator_of(lines[row]);
+    if (Cells(lines[row], separator).filled() > 1) seen += separator;
+  }
+  const char separator = seen.empty() ? ' ' : std::ranges::max(seen, {}, [&](char c) {
+    return std::ranges::count(seen, c);
+  });
+  reader.start(rows.empty() ? lines.size() : rows[first], separator);
+}
+
+}  // namespace
+
+void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges,
+                         const Monitor& monitor) {
+  CellReader reader(input);
+  start_adjacency(reader, monitor);
+  std::optional<bool> has_colons;
+  for (; reader.next("#%"); tally.end_row()) {
+    const Cells& cells = reader.cells();
+    const auto labelled = split_at_colon(cells[0]);
+    has_colons = has_colons.value_or(labelled.has_value());
+    const auto [node, first] =
+        labelled && *has_colons ? *labelled : std::pair(cells[0], std::string_view());
+    const Id from = tally.add_key(node, "node", input);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string_view neighbour = i == 0 ? first : cells[i];
+      if (neighbour.empty()) continue;
+      if (separates_numbers(neighbour))
+        fail<DataError>("{}: {} looks like several nodes; use one separator throughout",
+                        input.place(), excerpt(neighbour));
+      edges.push_back({from, tally.add_key(neighbour, "node", input), 1});
+    }
+  }
+}
+
+}  // namespace firth

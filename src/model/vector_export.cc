@@ -1,0 +1,102 @@
+#include "model/vector_export.h"
+
+#include <array>
+#include <charconv>
+
+#include "base/fail.h"
+#include "io/csv.h"
+
+namespace firth {
+namespace {
+
+constexpr std::string_view kWhiteSpace = " \t\n\v\f\r";
+
+void check_keys(const StoredKeys& keys, std::string_view enders, std::string_view remedy) {
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    if (keys[id].find_first_of(enders) == std::string_view::npos) continue;
+    fail<DataError>("the key {} holds white space that ends a key in this format; {}",
+                    excerpt(keys[id]), remedy);
+  }
+}
+
+void write_numbers(std::span<const float> row, char separator, Output& output) {
+  std::array<char, 32> number{separator};
+  for (std::size_t i = 0; i < row.size(); ++i) {
+    output.write({number.begin() + (i == 0 ? 1 : 0),
+                  std::to_chars(number.begin() + 1, number.end(), row[i]).ptr});
+  }
+}
+
+void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
+  const auto& [keys, vectors] = table;
+  check_keys(keys, kWhiteSpace, "use --format npy, or join its parts with '_' in the input");
+  Output output(path, Packing::kByName);
+  if (header) output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    output.write(keys[id]);
+    output.write(" ");
+    binary ? output.write(bytes_of(vectors.row(id))) : write_numbers(vectors.row(id), ' ', output);
+    output.write("\n");
+  }
+  output.commit();
+}
+
+void commit_with_keys(Output& vectors, const StoredKeys& keys, const Path& key_file,
+                      std::string (*spell)(std::string_view)) {
+  Output list(key_file);
+  for (std::size_t id = 0; id < keys.size(); ++id) list.write(spell(keys[id]) + '\n');
+  list.finish();
+  vectors.commit();
+  list.commit();
+}
+
+}  // namespace
+
+void export_word2vec(const KeyedVectors& table, const Path& path) {
+  export_keyed_rows(table, path, true, false);
+}
+
+void export_word2vec_binary(const KeyedVectors& table, const Path& path) {
+  export_keyed_rows(table, path, true, true);
+}
+
+void export_glove(const KeyedVectors& table, const Path& path) {
+  export_keyed_rows(table, path, false, false);
+}
+
+void export_npy(const KeyedVectors& table, const Path& path) {
+  check_keys(table.keys, "\n\r", "use the model file itself");
+  const Path key_file = key_file_of(path, "npy");
+  constexpr std::size_t kLeadBytes = 10;  // The mark, version 1.0, and the header's length.
+  std::string header =
+      fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
+                  table.keys.size(), table.vectors.width());
+  header.resize(round_up(kLeadBytes + header.size() + 1, 64) - kLeadBytes - 1, ' ');
+  Output output(path, Packing::kByName);
+  output.write(fmt::format("\x93NUMPY\x01{0}{1}{0}{2}\n", '\0',
+                           static_cast<char>(header.size() + 1), header));
+  output.write(bytes_of(table.vectors.all()));
+  commit_with_keys(output, table.keys, key_file,
+                   [](std::string_view key) { return std::string(key); });
+}
+
+// The projector takes a file of one column to have no header.
+void export_projector(const KeyedVectors& table, const Path& path) {
+  check_keys(table.keys, "\t\n\r", "use the model file itself");
+  const Path key_file = key_file_of(path, "projector");
+  Output output(path, Packing::kByName);
+  for (std::size_t id = 0; id < table.keys.size(); ++id) {
+    write_numbers(table.vectors.row(id), '\t', output);
+    output.write("\n");
+  }
+  commit_with_keys(output, table.keys, key_file, tsv_id);
+}
+
+Path key_file_of(const Path& path, std::string_view format) {
+  if (format != "npy" && format != "projector") return {};
+  if (!is_replaceable(path))
+    fail<OptionError>("--format {} writes two files, so -o must name a file", format);
+  return without_packing(path).replace_extension(format == "npy" ? ".keys.txt" : ".metadata.tsv");
+}
+
+}  // namespace firth

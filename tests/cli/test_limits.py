@@ -1,0 +1,98 @@
+"""Input past a limit, and models past the memory, under a cap of 1 GB."""
+
+import gzip
+import json
+import os
+import resource
+import struct
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+MARKET = b"%%MatrixMarket matrix coordinate integer general\n"
+TOPICS = "train topics in --topics 2 --input-format "
+TABLE = "vocab in --text-column text"
+
+
+def cap_memory():
+    resource.setrlimit(resource.RLIMIT_AS, (10**9, 10**9))
+
+
+def endless(start, piece):
+    """Four gigabytes, in four megabytes."""
+    return gzip.compress(start) + gzip.compress(piece * (2**20 // len(piece))) * 4000
+
+
+def model_with_header(header):
+    return struct.pack("<Q", len(header)) + header
+
+
+PAST_A_LIMIT = {
+    "token": ("vocab in", endless(b"", b"x"), "without a space"),
+    "row": (TABLE, endless(b"id,text\n1,", b"x "), "limit of 67108864 bytes"),
+    "cells": (TABLE, endless(b"id,text\n1", b","), "limit of 8388608 cells"),
+    "open quote": (TABLE, endless(b'id,text\n1,"', b"x\n"), "line 2: a quoted cell"),
+    "record": (TABLE, endless(b'{"text": "', b"x "), "limit of 67108864 bytes"),
+    "fields": (TABLE, endless(b'{"text": ""', b',"abcdefg":0'), "limit of 1048576 fields"),
+    "nesting": (TABLE, endless(b'{"text": ', b"["), "limit of 1000"),
+    "id": ("train graph in", b"x" * 1025 + b" y\n", "limit of 1024 bytes"),
+    "list": ("vocab /dev/null --vocab in", endless(b"", b"x "), "limit of 4194304 bytes"),
+    "rows": ("import in", b"9999999999 300\n" + b"x 1\n" * 20_000, "too short"),
+    "dimension": ("import in", b"1 9999999999\nx 1\n", "65536"),
+    "entries": (TOPICS + "uci", b"9\n9\n9999999999\n" + b"1 1 1\n" * 20_000, "too short"),
+    "documents": (TOPICS + "matrix-market", MARKET + b"2000000000 1 1\n1 1 1\n", "documents for"),
+    "words": (TOPICS + "matrix-market", MARKET + b"1 9999999999 1\n1 1 1\n", "2147483647"),
+    "count": (TOPICS + "lda-c", b"1 0:2000000000\n", "1000000"),
+    "pairs": (TOPICS + "lda-c", b"2000000000 0:1\n", "promises"),
+    "header": ("resume in", struct.pack("<Q", 99_000_000) + b"{}", "cut short"),
+    "deep header": ("resume in", model_with_header(b'{"a":' + b"[" * 10**6), "not a Firth model"),
+}
+
+
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(firth, name):
+    line, content, message = PAST_A_LIMIT[name]
+    Path("in").write_bytes(content)
+    done = firth(
+        f"{line} -o out --threads 2" if "import" not in line else f"{line} -o out",
+        1,
+        preexec_fn=cap_memory,
+    )
+    assert message in done.stderr
+    assert os.listdir() == ["in"]
+
+
+@pytest.mark.parametrize(
+    ("model", "setting"),
+    [("words --dim 65536", "--dim"), ("topics --topics 144 --min-count 1", "--topics")],
+)
+def test_a_model_that_cannot_fit_is_refused_before_training(firth, model, setting):
+    Path("in").write_text(" ".join(map(str, range(3000))) * 6 + "\n" * 2_000_000)
+    for flags in ("-o m", "--dry-run"):
+        done = firth(f"train {model} in {flags} --threads 2", status=1, preexec_fn=cap_memory)
+        assert f"lower {setting}" in done.stderr
+    assert os.listdir() == ["in"]
+
+
+def test_a_dry_run_shows_the_tokens_and_writes_nothing(firth, text):
+    Path("first.txt").write_text("G0W1, Rare!\n\n")
+    shown = firth("train words first.txt text.txt -o m --checkpoint c --dry-run").stdout
+    assert "  g0w1 [rare]\n  (empty)\n" in shown
+    assert "60 keys" in shown
+    assert sorted(os.listdir()) == ["first.txt", "text.txt"]
+
+
+@pytest.mark.parametrize("model", ["words --dim 300 --epochs 1", "topics --topics 140 --sweeps 2"])
+def test_a_dry_run_foretells_the_peak_memory(firth, model):
+    Path("in").write_text("".join(f"{n} {n + 1} {n + 2}\n" for n in range(40_000)))
+    line = f"train {model} in -o m --min-count 1 --threads 2"
+    forecast = firth.json(line + " --dry-run")["forecast"]
+    # A child's peak starts at its parent's, so a small process must be the parent.
+    measure = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2][2])"
+    kilobytes = json.loads(
+        subprocess.check_output([sys.executable, "-c", measure, *firth.argv(line + " --quiet")])
+    )
+    assert forecast["peak_bytes"] == pytest.approx(1024 * kilobytes, rel=0.15)
+    assert forecast["model_bytes"] == pytest.approx(Path("m").stat().st_size, rel=0.02)
