@@ -11,6 +11,7 @@
 #include "embed/defaults.h"
 #include "embed/vector_trainer.h"
 #include "model/checkpoint.h"
+#include "query/held_out.h"
 #include "topics/topic_trainer.h"
 
 namespace firth {
@@ -85,13 +86,21 @@ struct Start {
 };
 
 template <class Options>
+Subject plan_subject(const Corpus& corpus, const Options& options, Run& driver) {
+  Subject subject = make_subject(corpus, options, driver.resources().group);
+  Footprint footprint = footprint_of(subject, corpus);
+  footprint.bytes += held_out_bytes(corpus, subject.kind, options.dim.value());
+  driver.plan_memory(footprint);
+  return subject;
+}
+
+template <class Options>
 Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& options,
                     const Assignment& job) {
   start.filter = {{}, {}, {}};
   fit_options(options, corpus);
-  Subject subject = make_subject(corpus, options, job.group);
-  start.driver.plan_memory(footprint_of(subject, corpus));
-  VectorTrainer trainer(corpus, std::move(subject), start.driver.resources());
+  VectorTrainer trainer(corpus, plan_subject(corpus, options, start.driver),
+                        start.driver.resources());
   if (start.init) trainer.inherit(*start.init, job.monitor);
   if (start.init && !corpus.held_out.empty())
     warn(job.monitor, "the held-out scores are too high if the --init model has seen those rows");
@@ -109,9 +118,8 @@ std::unique_ptr<Trainer> restore_as(const ModelFile& checkpoint, const Corpus& c
     driver.plan_memory(footprint_of(options, corpus, resources));
     return std::make_unique<TopicTrainer>(corpus, options, checkpoint, resources);
   } else {
-    Subject subject = make_subject(corpus, options, resources.group);
-    driver.plan_memory(footprint_of(subject, corpus));
-    auto trainer = std::make_unique<VectorTrainer>(corpus, std::move(subject), resources);
+    auto trainer =
+        std::make_unique<VectorTrainer>(corpus, plan_subject(corpus, options, driver), resources);
     trainer->restore(checkpoint);
     return trainer;
   }

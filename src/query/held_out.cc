@@ -123,4 +123,10 @@ HeldOutScores score_held_out(const ModelFile& model, const Corpus& corpus, std::
                                     : score_next_items(model, corpus, threads);
 }
 
+std::uint64_t held_out_bytes(const Corpus& corpus, std::string_view kind, std::size_t dim) {
+  if (corpus.held_out.empty()) return 0;
+  const std::uint64_t pairs = kind == kGraphKind ? corpus.held_out.size() / 2 : 0;
+  return (corpus.vocabulary.size() * dim + pairs * padded<float>(2 * dim + 2)) * sizeof(float);
+}
+
 }  // namespace firth

@@ -84,13 +84,21 @@ def test_a_dry_run_shows_the_tokens_and_writes_nothing(firth, text):
     assert sorted(os.listdir()) == ["first.txt", "text.txt"]
 
 
-@pytest.mark.parametrize("model", ["words --dim 300 --epochs 1", "topics --topics 140 --sweeps 2"])
+@pytest.mark.parametrize(
+    "model",
+    [
+        "words --dim 300 --epochs 1 --min-count 1",
+        "topics --topics 140 --sweeps 2 --min-count 1",
+        "graph --input-format adjacency --hold-out --walks 1 --walk-length 2 --dim 200",
+    ],
+)
 def test_a_dry_run_foretells_the_peak_memory(firth, model):
-    Path("in").write_text("".join(f"{n} {n + 1} {n + 2}\n" for n in range(40_000)))
-    line = f"train {model} in -o m --min-count 1 --threads 2"
+    Path("in").write_text("".join(" ".join(map(str, range(n, n + 9))) + "\n" for n in range(30_000)))
+    line = f"train {model} in -o m --threads 2"
     forecast = firth.json(line + " --dry-run")["forecast"]
     # A child's peak starts at its parent's, so a small process must be the parent.
-    measure = "import os, sys; print(os.wait4(os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2][2])"
+    spawn = "os.spawnv(os.P_NOWAIT, sys.argv[1], sys.argv[1:])"
+    measure = f"import os, sys; print(os.wait4({spawn}, 0)[2].ru_maxrss)"
     kilobytes = json.loads(
         subprocess.check_output([sys.executable, "-c", measure, *firth.argv(line + " --quiet")])
     )
