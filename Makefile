@@ -3,14 +3,16 @@ PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev 
 	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev rapidjson-dev \
 	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev \
 	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
 VENV := build/venv/installed
+PYTHON := $(CURDIR)/build/venv/bin/python
 # Long tests of quality, whose code the sanitizers see in shorter ones; and the GPU's emulator, whose
 # fibers they cannot follow.
 UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
 
-.PHONY: all packages demo test sanitize fuzz lint clean
+.PHONY: all packages demo library install python generate wheel test test-install sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
@@ -25,7 +27,29 @@ demo: all
 	$(FIRTH) train words /usr/share/dictd/gcide.dict.dz -o build/demo.firth --epochs 10
 	$(FIRTH) similar build/demo.firth river violin anger wheat --top 5
 
-test: all $(VENV)
+library: all
+	cmake --build --preset release -j $(JOBS) --target firth_shared
+
+install: library
+	cmake --install build/release --prefix $(PREFIX)
+
+python: packages $(VENV)
+	cmake --preset release --log-level=WARNING -DFIRTH_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+	cmake --build --preset release -j $(JOBS) --target _core
+
+generate: python
+	PYTHONPATH=build/release/python $(PYTHON) scripts/generate.py
+
+# auditwheel copies the libraries that the module needs into the wheel.
+wheel: packages $(VENV)
+	rm -rf build/unbundled build/dist
+	$(PYTHON) -m pip wheel --quiet --no-deps --no-build-isolation -Cbuild-dir=build/wheel -w build/unbundled .
+	PATH="$(CURDIR)/build/venv/bin:$$PATH" auditwheel repair -w build/dist build/unbundled/*.whl
+
+test-install: library wheel
+	tests/install/run
+
+test: python
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 
@@ -47,7 +71,7 @@ lint: packages $(VENV)
 	scripts/lint
 
 $(VENV): tests/requirements.txt
-	@scripts/install-packages python3-venv
+	@scripts/install-packages python3-dev python3-venv
 	python3 -m venv build/venv
 	build/venv/bin/pip install --quiet --disable-pip-version-check -r $<
 	touch $@

@@ -21,38 +21,10 @@ void catch_signals() {
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, [](int) { stop_asked = true; });
 }
 
-std::string stage_text(const Progress& progress) {
-  if (progress.stage == Progress::Stage::kReading) return "reading";
-  if (progress.stage == Progress::Stage::kInferring) return "inferring";
-  return fmt::format("{} {}/{}", progress.stage == Progress::Stage::kSampling ? "sweep" : "epoch",
-                     std::min(progress.epochs_done + 1, progress.epochs), progress.epochs);
-}
-
-std::string figures_text(const Progress& progress) {
-  std::string text = progress.fraction ? fmt::format("{:3.0f}%  ", 100 * *progress.fraction) : "";
-  text += fmt::format("{:.2f}M tokens/s", progress.tokens_per_second / 1e6);
-  if (progress.loss) text += fmt::format("  loss {:.4f}", *progress.loss);
-  if (progress.log_likelihood) text += fmt::format("  LL {:.4f}", *progress.log_likelihood);
-  if (progress.seconds_left)
-    text += fmt::format("  {} left", duration_text(*progress.seconds_left));
-  return text;
-}
-
-// One line that fits the terminal, since a wrapped one could not be drawn over.
-std::string bar_text(const Progress& progress) {
+int terminal_columns() {
   winsize window{};
   const bool known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 1;
-  const int columns = known ? window.ws_col - 1 : 79;
-  const auto room =
-      columns - static_cast<int>((stage_text(progress) + figures_text(progress)).size()) - 4;
-  const int width = std::min(30, room / 10 * 10);  // In steps, so that it seldom changes.
-  std::string bar;
-  if (progress.fraction && width > 0) {
-    const auto full = static_cast<std::size_t>(*progress.fraction * width);
-    bar = fmt::format("[{:<{}}] ", std::string(full, '='), width);
-  }
-  return fmt::format("{} {}{}", stage_text(progress), bar, figures_text(progress))
-      .substr(0, columns);
+  return known ? window.ws_col : 80;
 }
 
 }  // namespace
@@ -83,7 +55,7 @@ void Console::show(const Progress& progress) {
   }
   if (terminal_) {
     if (since_shown_.seconds() < 0.05) return;
-    print_note("\r" + bar_text(progress) + "\x1B[K");
+    print_note("\r" + progress_bar(progress, terminal_columns() - 1) + "\x1B[K");
     bar_shown_ = true;
   } else {
     // A log gets about ten lines from the epochs, and others ever more rarely as time passes.
@@ -96,7 +68,7 @@ void Console::show(const Progress& progress) {
       epochs_shown_ = progress.epochs_done;
       --shown.epochs_done;  // The line is about the epoch that has just ended.
     }
-    print_note(stage_text(shown) + "  " + figures_text(shown) + "\n");
+    print_note(progress_text(shown) + "\n");
   }
   since_shown_ = {};
 }

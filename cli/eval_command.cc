@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
+#include "base/result_json.h"
 #include "commands.h"
 #include "firth/model.h"
 #include "print.h"
@@ -10,27 +11,14 @@
 namespace firth::cli {
 namespace {
 
-Json number_or_null(std::optional<double> value) { return value ? Json(*value) : Json(); }
-
 std::string score_text(std::optional<double> value) {
   return value ? fmt::format("{:.4f}", *value) : "none";
 }
 
-double share(std::uint64_t part, std::uint64_t whole) {
-  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
-}
-
 std::string coverage_text(std::uint64_t covered, std::uint64_t all) {
-  return fmt::format("covers {} of {} ({:.1f}%)", with_commas(covered), with_commas(all),
-                     100 * share(covered, all));
-}
-
-Json analogy_json(const AnalogyScore& score) {
-  return {{"accuracy", number_or_null(score.accuracy)},
-          {"coverage", share(score.covered, score.questions)},
-          {"correct", score.correct},
-          {"covered", score.covered},
-          {"questions", score.questions}};
+  return fmt::format(
+      "covers {} of {} ({:.1f}%)", with_commas(covered), with_commas(all),
+      100.0 * static_cast<double>(covered) / std::max(1.0, static_cast<double>(all)));
 }
 
 struct Eval {
@@ -53,30 +41,20 @@ struct Eval {
     text += fmt::format("{}: accuracy {} among the first {} keys, {}\n", file,
                         score_text(scores.total.accuracy), with_commas(among),
                         coverage_text(scores.total.covered, scores.total.questions));
-    Json result = {{"file", file}, {"among", among}};
-    result.update(analogy_json(scores.total));
+    results["analogies"].emplace_back(Json{{"file", file}, {"among", among}}).update(scores);
     for (const AnalogyScore& section : scores.sections) {
       if (section.section.empty()) continue;
       text += fmt::format("  {:<30}{:>7}  {}\n", printable(section.section),
                           score_text(section.accuracy),
                           coverage_text(section.covered, section.questions));
-      result["sections"]
-          .emplace_back(Json{{"section", section.section}})
-          .update(analogy_json(section));
     }
-    results["analogies"].push_back(result);
   }
 
   void add_pairs(const VectorModel& model, const std::string& file) {
     const PairScore score = model.score_pairs(file, warnings_only());
     text += fmt::format("{}: Spearman {}, Pearson {}, {}\n", file, score_text(score.spearman),
                         score_text(score.pearson), coverage_text(score.covered, score.pairs));
-    results["pairs"].push_back({{"file", file},
-                                {"spearman", number_or_null(score.spearman)},
-                                {"pearson", number_or_null(score.pearson)},
-                                {"coverage", share(score.covered, score.pairs)},
-                                {"covered", score.covered},
-                                {"pairs", score.pairs}});
+    results["pairs"].emplace_back(Json{{"file", file}}).update(score);
   }
 
   void add_labels(const VectorModel& model, const std::string& file) {
@@ -84,52 +62,32 @@ struct Eval {
     text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {} labels, {}\n", file,
                         score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
                         coverage_text(score.covered, score.keys));
-    results["labels"].push_back({{"file", file},
-                                 {"micro_f1", number_or_null(score.micro_f1)},
-                                 {"macro_f1", number_or_null(score.macro_f1)},
-                                 {"labels", score.labels},
-                                 {"coverage", share(score.covered, score.keys)},
-                                 {"covered", score.covered},
-                                 {"keys", score.keys}});
+    results["labels"].emplace_back(Json{{"file", file}}).update(score);
   }
 
   void add_topics(const TopicModel& model) {
     const TopicScores scores = model.score({texts.begin(), texts.end()}, reading, warnings_only());
     const std::vector<TopicSummary> summaries = model.summarize(5);
-    const auto has_pairs = [](const Coherence& score) { return score.words >= 2; };
-    const auto topics = std::ranges::count_if(scores.topics, has_pairs);
-    Coherence mean;
-    Json each = Json::array();
     text += "topic    NPMI   UMass\n";
     for (std::size_t k = 0; k < summaries.size(); ++k) {
       const Coherence& score = scores.topics[k];
-      if (has_pairs(score) || topics == 0) {
-        mean.npmi += score.npmi;
-        mean.umass += score.umass;
-      }
       text += fmt::format(
           "{:<5}{:8.3f}{:8.3f}  {}{}\n", k, score.npmi, score.umass,
           words_text(summaries[k].frequent),
           score.missing_words > 0
               ? fmt::format("  ({} top words are not in the texts)", score.missing_words)
               : "");
-      each.push_back({{"topic", k},
-                      {"npmi", score.npmi},
-                      {"umass", score.umass},
-                      {"words", score.words},
-                      {"missing_words", score.missing_words}});
     }
-    for (double* sum : {&mean.npmi, &mean.umass})
-      *sum /= static_cast<double>(topics > 0 ? topics : std::ssize(summaries));
-    if (const auto unused = std::ssize(summaries) - topics; unused > 0 && topics > 0) {
+    const auto unused = std::ranges::count_if(
+        scores.topics, [](const Coherence& score) { return score.words < 2; });
+    if (unused > 0 && unused < std::ssize(summaries)) {
       print_warning(fmt::format(
           "{} topics have fewer than two words, and are left out of the means", unused));
     }
-    const std::string_view reference = texts.empty() ? "training documents" : "given texts";
+    results = topic_scores_json(scores, !texts.empty());
+    const Coherence mean = mean_coherence(scores);
     text += fmt::format("mean {:8.3f}{:8.3f}  of each topic's top ten words, in the {}\n",
-                        mean.npmi, mean.umass, reference);
-    results = {
-        {"npmi", mean.npmi}, {"umass", mean.umass}, {"reference", reference}, {"topics", each}};
+                        mean.npmi, mean.umass, results["reference"].get<std::string>());
     if (texts.empty()) {
       text += "for perplexity, give held-out documents with --texts\n";
       return;
@@ -137,10 +95,6 @@ struct Eval {
     text += fmt::format("perplexity {} by document completion; the vocabulary {} tokens\n",
                         score_text(scores.perplexity),
                         coverage_text(scores.tokens_known, scores.tokens));
-    results.update({{"perplexity", number_or_null(scores.perplexity)},
-                    {"estimator", "document completion"},
-                    {"coverage", share(scores.tokens_known, scores.tokens)},
-                    {"tokens_scored", scores.tokens_scored}});
   }
 
   void run() {

@@ -9,6 +9,7 @@
 #include "base/account_json.h"
 #include "base/fail.h"
 #include "base/json.h"
+#include "base/result_json.h"
 #include "io/file.h"
 
 namespace firth::cli {
@@ -75,13 +76,6 @@ std::string with_commas(std::uint64_t number) {
                        : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }
 
-std::string duration_text(double seconds) {
-  const auto whole = static_cast<std::uint64_t>(seconds);
-  if (whole < 100) return fmt::format("{:.1f} s", seconds);
-  if (whole < 3600) return fmt::format("{} min {:02} s", whole / 60, whole % 60);
-  return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
-}
-
 std::string words_text(const std::vector<TopicWord>& words) {
   std::string text;
   for (const TopicWord& word : words) text += (text.empty() ? "" : " ") + printable(word.key);
@@ -133,16 +127,7 @@ void print_account(std::FILE* stream, const Account& account) {
 
 void print_forecast(const Forecast& forecast, bool json) {
   if (json) {
-    Json all = forecast.account;
-    all["sample"] = Json::array();
-    for (const auto& tokens : forecast.sample) {
-      Json& record = all["sample"].emplace_back(Json::array());
-      for (const auto& [key, kept] : tokens) record.push_back({{"key", key}, {"kept", kept}});
-    }
-    all["forecast"] = {{"peak_bytes", forecast.peak_bytes},
-                       {"model_bytes", forecast.model_bytes},
-                       {"seconds", forecast.seconds}};
-    print_json(stdout, all);
+    print_json(stdout, forecast);
     return;
   }
   fmt::print("The first records begin like this, with dropped tokens in brackets:\n");

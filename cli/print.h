@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/json_fwd.h"
+#include "base/progress_text.h"
 #include "firth/forecast.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
@@ -15,7 +16,6 @@
 namespace firth::cli {
 
 std::string with_commas(std::uint64_t number);
-std::string duration_text(double seconds);
 
 std::string words_text(const std::vector<TopicWord>& words);
 

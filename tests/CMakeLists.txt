@@ -18,6 +18,12 @@ add_test(NAME command
   COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(command PROPERTIES ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
 
+if(FIRTH_PYTHON)
+  add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
+  set_tests_properties(python PROPERTIES
+    ENVIRONMENT "FIRTH_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+endif()
+
 if(CMAKE_CUDA_COMPILER_LOADED)
   foreach(architecture 75 80 90)
     add_test(NAME no_register_spills_sm_${architecture}

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
+#include <system_error>
 
 namespace firth {
 
@@ -18,6 +20,18 @@ class OptionError : public Error {
 
 // The system would not open, read or write a file.
 class FileError : public Error {
+ public:
+  explicit FileError(const std::string& message, std::error_code code = {})
+      : Error(message), code_(code) {}
+
+  std::error_code code() const { return code_; }  // The system's reason, if it gave one.
+
+ private:
+  std::error_code code_;
+};
+
+// The model would not fit in memory.
+class MemoryError : public Error {
  public:
   using Error::Error;
 };

@@ -8,6 +8,8 @@
 
 namespace firth {
 
+class Model;
+
 struct Progress {
   enum class Stage : std::uint8_t { kReading, kTraining, kSampling, kInferring };
 
@@ -21,12 +23,15 @@ struct Progress {
   std::optional<double> log_likelihood;  // Of topics, per token, as last traced.
 };
 
-// Both functions are optional, and run on the thread that started the job.
+// The functions are optional, and run on the thread that started the job.
 struct Monitor {
   // Called about ten times a second and after each epoch. Returning false stops the job, which
   // saves a checkpoint if it has a place for one and throws `Interrupted`.
   std::function<bool(const Progress&)> on_progress;
   std::function<void(const std::string&)> on_warning;
+  // Called after each epoch of a run in one process. During the call, `model` makes the model so
+  // far. Returning false ends training there, as `max_time` would.
+  std::function<bool(const Progress&, const std::function<Model()>& model)> on_epoch;
 };
 
 }  // namespace firth

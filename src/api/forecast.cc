@@ -34,9 +34,10 @@ void check_memory(const Footprint& footprint, const Resources& resources) {
   const std::uint64_t needed = footprint.bytes_on_rank(resources);
   const std::uint64_t room = available_memory();
   if (needed <= room) return;
-  fail<Error>("this model needs {} MB of memory{}, and {} MB are free; {}, or use more machines",
-              divide_up(needed, 1'000'000), resources.group.size() > 1 ? " on each rank" : "",
-              room / 1'000'000, footprint.remedy);
+  fail<MemoryError>(
+      "this model needs {} MB of memory{}, and {} MB are free; {}, or use more machines",
+      divide_up(needed, 1'000'000), resources.group.size() > 1 ? " on each rank" : "",
+      room / 1'000'000, footprint.remedy);
 }
 
 Forecast rehearse(Trainer& trainer, const Corpus& corpus, const Group& group,

@@ -1,7 +1,7 @@
-// Writing a table with a row for each new document, on all threads.
+// A row of numbers for each new document, on all threads: its vector, or its topics' proportions.
 #pragma once
 
-#include "base/share.h"
+#include "base/matrix.h"
 #include "corpus/documents.h"
 #include "model/model_file.h"
 
@@ -11,15 +11,19 @@ namespace firth {
 NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>& inputs,
                                 const Path& output, InferOptions options, const Monitor& monitor);
 
-struct Inferrer {
-  std::size_t batch = 0;               // How many documents it takes at once, if that matters.
-  std::function<void(Share)> prepare;  // If set, it comes before each batch.
-  // All of a document's row that follows its id. Threads share it.
-  std::function<std::string(std::size_t document)> cells;
+struct InferredRow {
+  std::string id;
+  bool empty = false;  // It has no word to go by.
+  std::vector<float> values;
 };
 
+// Hands the rows to `take` in batches, in the input's order.
+Account infer_rows(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
+                   const InferOptions& options, const Monitor& monitor,
+                   const std::function<void(std::span<const InferredRow>)>& take);
+
+// Writes them as CSV.
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
-                    const InferOptions& options, const Monitor& monitor, const std::string& header,
-                    const std::function<Inferrer(Documents)>& make_inferrer);
+                    const InferOptions& options, const Monitor& monitor, const std::string& header);
 
 }  // namespace firth

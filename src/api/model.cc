@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/search.h"
 #include "api/settings.h"
-#include "base/option_lists.h"
 #include "model/vector_tables.h"
 #include "query/analogies.h"
-#include "query/key_lists.h"
 #include "query/labels.h"
 #include "query/neighbour_table.h"
 #include "query/pairs.h"
@@ -25,20 +24,6 @@ Id id_of(const ModelFile& file, std::string_view key) {
   if (!id) fail<KeyError>("{} is not among the model's {} keys", excerpt(key), file.size());
   return *id;
 }
-
-struct Search {
-  Search(const ModelFile& file, SearchOptions options, const Monitor& monitor)
-      : threads(checked_threads(options.threads)), among{file.size()} {
-    check(options_of(options));
-    if (options.among.empty()) return;
-    allowed = read_key_list(file, options.among, monitor);
-    among = {allowed.size(), allowed};
-  }
-
-  std::size_t threads;
-  std::vector<Id> allowed;
-  Among among;
-};
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "base/option_lists.h"
 #include "base/parse.h"
+#include "firth/model.h"
 #include "model/checkpoint.h"
 #include "query/held_out.h"
 
@@ -38,6 +39,8 @@ Run::Run(const Group& group, RunOptions options, Monitor monitor, std::span<cons
   if (!options_.checkpoint_every.empty() && (checkpoint_.empty() || !is_replaceable(checkpoint_))) {
     fail<OptionError>("checkpoints need --checkpoint to name a file");
   }
+  if (monitor_.on_epoch && channel_.size() > 1)
+    fail<OptionError>("a monitor's on_epoch is for a run in one process");
   if (options_.device == Device::kCuda) open_gpu();
   if (!channel_.is_root()) return;
   check_paths(inputs, init);
@@ -110,6 +113,7 @@ Forecast Run::forecast(Trainer& trainer, const Corpus& corpus) const {
 Run::Reasons& Run::Reasons::operator+=(const Reasons& other) {
   cancelled |= other.cancelled;
   time_is_up |= other.time_is_up;
+  satisfied |= other.satisfied;
   checkpoint_is_due |= other.checkpoint_is_due;
   return *this;
 }
@@ -145,6 +149,12 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
       save_as(epoch_path(progress.epochs_done), true);
 
     reasons = channel_.sum(report(trainer));
+    if (progress.epochs_done > epochs_before && monitor_.on_epoch && !reasons.cancelled) {
+      reasons.satisfied = !monitor_.on_epoch(progress, [&] {
+        save_as({}, false);
+        return Model(std::move(model));
+      });
+    }
     const std::int64_t every = checkpoint_every_.epochs;
     const bool due = reasons.checkpoint_is_due ||
                      (every > 0 && progress.epochs_done / every > epochs_before / every);
@@ -172,7 +182,8 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
         fmt::format("stopped {:.1f}% through training", 100 * progress.fraction.value_or(0));
     // An interrupted run must not put half a model in place of a whole one.
     if (reasons.cancelled) fail<Interrupted>("{}; {}", stopped, sequel);
-    warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, sequel);
+    if (!reasons.satisfied)
+      warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, sequel);
   }
   save_as(options_.output, false);
   return model;

@@ -40,9 +40,10 @@ class Run {
     bool cancelled = false;
     bool time_is_up = false;
     bool checkpoint_is_due = false;
+    bool satisfied = false;  // The monitor has seen an epoch, and wants no more.
 
     Reasons& operator+=(const Reasons& other);
-    bool stop() const { return cancelled || time_is_up; }
+    bool stop() const { return cancelled || time_is_up || satisfied; }
   };
   using Write = std::function<void(ModelDraft, const ByteStream& ids)>;
 

@@ -68,16 +68,7 @@ Proportions TopicModel::infer(std::string_view text) const {
 
 Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output,
                              const InferOptions& options, const Monitor& monitor) const {
-  if (options.device == Device::kCuda)
-    fail<OptionError>("--device cuda infers only document vectors; for topics, leave it out");
-  const TopicTables tables(file());
-  const auto make_inferrer = [&](Documents all) {
-    return Inferrer{.cells = [all, &tables](std::size_t i) {
-      return doc_topics_cells(all[i].empty(), infer_proportions(tables, all[i]));
-    }};
-  };
-  return infer_table(file(), inputs, output, options, monitor, doc_topics_header(tables.topics()),
-                     make_inferrer);
+  return infer_table(file(), inputs, output, options, monitor, doc_topics_header(topics()));
 }
 
 TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,

@@ -9,11 +9,13 @@
 #include <thread>
 #include <vector>
 
+#include "base/interruption.h"
 #include "base/matrix.h"
 
 namespace firth {
 
 void run_workers(std::size_t count, const Work& work, const std::function<bool()>& keep_going) {
+  Interruption::point();
   std::stop_source stop;
   std::mutex mutex;
   std::condition_variable changed;
@@ -46,6 +48,7 @@ void run_workers(std::size_t count, const Work& work, const std::function<bool()
       });
     }
     while (!all_finish_soon()) {
+      Interruption::point();
       if (keep_going && !keep_going()) stop.request_stop();
     }
   });

@@ -7,6 +7,7 @@
 #include "corpus/bag_chunks.h"
 #include "corpus/line_chunks.h"
 #include "corpus/table_chunks.h"
+#include "io/lent_file.h"
 #include "io/lines.h"
 
 namespace firth {
@@ -28,7 +29,7 @@ ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Oddi
     : part_(part), options_(options), oddities_(oddities) {
   for (const InputFile& file : part.files) {
     const Path& path = file.path;
-    if (!is_standard_stream(path) && access(path.c_str(), R_OK) != 0)
+    if (!is_standard_stream(path) && !LentFile::find(path) && access(path.c_str(), R_OK) != 0)
       fail_to("open", path.string());
     if (is_standard_stream(path) || !std::filesystem::is_regular_file(path))
       total_raw_bytes_.reset();

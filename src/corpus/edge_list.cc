@@ -5,6 +5,7 @@
 
 #include "base/parse.h"
 #include "io/cells.h"
+#include "io/json_records.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -82,6 +83,17 @@ EdgeColumns start_edges(CellReader& reader, const Monitor& monitor) {
   return {};
 }
 
+float checked_weight(std::string_view text, const Input& input) {
+  if (text.empty()) fail<DataError>("{}: the weight is missing", input.place());
+  const double weight = parse_number<double>(text).value_or(-1);
+  const bool in_range = weight >= 1e-30 && weight <= 1e30;  // NaN is not.
+  if (weight != 0 && !in_range) {
+    fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}", input.place(),
+                    excerpt(text));
+  }
+  return static_cast<float>(weight);
+}
+
 // A number, or networkx's dictionary of attributes, which may lack one.
 std::optional<float> read_weight(const CellReader& reader, std::size_t column) {
   const Cells& cells = reader.cells();
@@ -98,14 +110,42 @@ std::optional<float> read_weight(const CellReader& reader, std::size_t column) {
   } else if (reader.separator() == ';') {
     std::ranges::replace(text, ',', '.');
   }
-  if (text.empty()) fail<DataError>("{}: the weight is missing", reader.input().place());
-  const double weight = parse_number<double>(text).value_or(-1);
-  const bool in_range = weight >= 1e-30 && weight <= 1e30;  // NaN is not.
-  if (weight != 0 && !in_range) {
-    fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}",
-                    reader.input().place(), excerpt(text));
+  return checked_weight(text, reader.input());
+}
+
+void warn_of_weightless(std::size_t edges, const Input& input, const Monitor& monitor) {
+  if (edges == 0) return;
+  warn(monitor, "{}: {} edges have no weight among their attributes, and weigh 1", input.name(),
+       edges);
+}
+
+void read_json_edges(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
+                     const Monitor& monitor) {
+  JsonRecords records(input, [](std::string_view name) {
+    return name == "source" || name == "target" || name == "weight" || name == "node";
+  });
+  const auto field = [&](std::string_view name) -> std::optional<std::string_view> {
+    for (std::size_t i = 0; i < records.names().size(); ++i) {
+      if (records.names()[i] == name) return records.values()[i];
+    }
+    return std::nullopt;
+  };
+  std::size_t weightless = 0;
+  bool ignored = false;
+  for (; records.next(); tally.end_row()) {
+    if (const auto node = field("node"); node && records.names().size() == 1) {
+      tally.add_key(*node, "node", input);
+      continue;
+    }
+    const auto weight = field("weight");
+    edges.push_back({tally.add_key(field("source").value_or(""), "source", input),
+                     tally.add_key(field("target").value_or(""), "target", input),
+                     weighted && weight ? checked_weight(*weight, input) : 1});
+    weightless += weighted && !weight ? 1 : 0;
+    ignored = ignored || (weight && !weighted);
   }
-  return static_cast<float>(weight);
+  if (ignored) warn(monitor, "{}: the weights are ignored; see --weighted", input.name());
+  warn_of_weightless(weightless, input, monitor);
 }
 
 }  // namespace
@@ -116,6 +156,10 @@ bool is_comment(std::string_view line) {
 
 void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
                     const Monitor& monitor) {
+  if (looks_like_json(input.peek(4096))) {
+    read_json_edges(input, weighted, tally, edges, monitor);
+    return;
+  }
   CellReader reader(input);
   const EdgeColumns columns = start_edges(reader, monitor);
   const std::size_t used = weighted ? 3 : 2;
@@ -134,10 +178,7 @@ void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Ed
          weighted ? " and the weight are ignored"
                   : " are ignored; see --weighted, or --input-format adjacency");
   }
-  if (weightless > 0) {
-    warn(monitor, "{}: {} edges have no weight among their attributes, and weigh 1",
-         reader.input().name(), weightless);
-  }
+  warn_of_weightless(weightless, input, monitor);
 }
 
 }  // namespace firth

@@ -1,4 +1,4 @@
-// Edge lists as SNAP, KONECT, networkx, Gephi and spreadsheets save them.
+// Edge lists as SNAP, KONECT, networkx, Gephi and spreadsheets save them, or as JSON.
 #pragma once
 
 #include "corpus/row_tally.h"

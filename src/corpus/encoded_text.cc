@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/interruption.h"
+
 namespace firth {
 
 void EncodedText::read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const {
@@ -15,6 +17,7 @@ void EncodedText::for_each_piece(const std::function<void(std::span<Id>)>& visit
   std::vector<Id> ids;
   for (std::uint64_t first = own_.first; first < own_.last; first += kPiece) {
     read(first, std::min(own_.last, first + kPiece), ids);
+    Interruption::point();
     visit(ids);
   }
 }

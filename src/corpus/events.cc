@@ -91,6 +91,8 @@ class Times {
   std::string first_doubt_;
 };
 
+}  // namespace
+
 std::vector<Column> event_columns(const ItemOptions& options) {
   return {
       {"user-column",
@@ -102,8 +104,6 @@ std::vector<Column> event_columns(const ItemOptions& options) {
        {"time", "timestamp", "date", "datetime", "eventtime"},
        !options.gap.empty()}};
 }
-
-}  // namespace
 
 std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,
                                RowTally& tally, const Monitor& monitor) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "corpus/row_tally.h"
+#include "io/table.h"
 
 namespace firth {
 
@@ -10,6 +11,9 @@ struct Event {
   Id user;
   Id item;
 };
+
+// The user, the item and the time.
+std::vector<Column> event_columns(const ItemOptions& options);
 
 // By user and then by time, with ties in the input's order. Items are the tally's keys.
 std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,

@@ -8,6 +8,8 @@ namespace {
 
 enum DocColumn : std::uint8_t { kTextColumn, kIdColumn };
 
+}  // namespace
+
 std::vector<Column> doc_columns(const InputOptions& options) {
   std::vector<Column> columns = {{"text-column",
                                   options.text_column,
@@ -17,8 +19,6 @@ std::vector<Column> doc_columns(const InputOptions& options) {
   if (!options.id_column.empty()) columns.push_back({"id-column", options.id_column, {}});
   return columns;
 }
-
-}  // namespace
 
 TableChunks::TableChunks(Input& input, const InputOptions& options, Oddities& oddities)
     : input_(input),

@@ -8,6 +8,9 @@
 
 namespace firth {
 
+// The text, and then the id if there is one.
+std::vector<Column> doc_columns(const InputOptions& options);
+
 class TableChunks final : public FileChunks {
  public:
   TableChunks(Input& input, const InputOptions& options, Oddities& oddities);

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/fail.h"
 #include "base/json.h"
 #include "base/option_lists.h"
 #include "embed/edge_samples.h"
@@ -99,8 +100,12 @@ Subject make_subject(const Corpus& corpus, ItemOptions options, const Group& /*g
   ItemOptions spelled_out = options;
   const bool whole = options.window == ItemOptions::kWholeSequence;
   if (whole) {
-    const auto longest = static_cast<std::int64_t>(corpus.account.events.at("longest_sequence"));
-    spelled_out.window = std::clamp<std::int64_t>(longest - 1, 1, kMaxWindow);
+    const auto longest = corpus.account.events.find("longest_sequence");
+    if (longest == corpus.account.events.end())
+      fail<DataError>("the checkpoint is damaged: its account lacks the longest sequence");
+    spelled_out.window =
+        static_cast<std::int64_t>(std::clamp<std::uint64_t>(longest->second, 2, kMaxWindow + 1)) -
+        1;
   }
   Subject subject = subject_of(kItemsKind, corpus, options, window_recipe(spelled_out, false));
   subject.recipe.full_reach = whole;

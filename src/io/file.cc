@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "io/lent_file.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -56,8 +57,8 @@ bool same_file(const Path& a, const Path& b) {
 }
 
 void fail_to(std::string_view action, std::string_view name) {
-  const std::string reason = std::generic_category().message(errno);
-  fail<FileError>("cannot {} {}: {}", action, name, reason);
+  const std::error_code code(errno, std::generic_category());
+  throw FileError(fmt::format("cannot {} {}: {}", action, name, code.message()), code);
 }
 
 File::File(int descriptor, std::string name, std::string_view action)
@@ -67,6 +68,11 @@ File::File(int descriptor, std::string name, std::string_view action)
 
 File File::open(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDIN_FILENO), "standard input", "read"};
+  if (const auto lent = LentFile::find(path)) {
+    File file(fcntl(*lent, F_DUPFD_CLOEXEC, 0), path, "read");
+    file.seek(0);
+    return file;
+  }
   return {::open(path.c_str(), O_RDONLY | O_CLOEXEC), path, "open"};
 }
 

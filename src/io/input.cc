@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/interruption.h"
 #include "io/signatures.h"
 #include "io/unpackers.h"
 #include "text/decoder.h"
@@ -102,6 +103,7 @@ void Input::begin_text(const std::string& encoding) {
 }
 
 std::size_t Input::read_raw(std::span<char> buffer) {
+  Interruption::point();
   const std::size_t got = file_.read(buffer);
   raw_bytes_ += got;
   raw_digest_.add({buffer.data(), got});

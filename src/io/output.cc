@@ -10,6 +10,7 @@
 
 #include "base/fail.h"
 #include "base/hash.h"
+#include "base/interruption.h"
 
 namespace firth {
 namespace {
@@ -81,6 +82,7 @@ void Output::flush() {
 }
 
 void Output::emit(std::string_view bytes) {
+  Interruption::point();
   if (!gzip_) {
     file_.write(bytes);
     return;

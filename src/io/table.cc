@@ -36,7 +36,38 @@ std::vector<std::size_t> matches(const Cells& header, const Column& column) {
   return exact.empty() ? alike : exact;
 }
 
+// The place is named only in an error, since JSON does this for every record.
+template <class Place>
+std::optional<std::size_t> position_of(const Column& column, const Cells& header, Place place) {
+  const std::vector<std::size_t> found = matches(header, column);
+  if (found.size() > 1) {
+    fail<DataError>("{}: both {} and {} could be meant; choose with --{}", place(),
+                    excerpt(header[found[0]]), excerpt(header[found[1]]), column.flag);
+  }
+  return found.empty() ? std::nullopt : std::optional(found[0]);
+}
+
+void check_optional(const Column& column, std::string_view place, std::string_view header,
+                    std::string_view other_remedies) {
+  if (!column.needed && column.asked.empty()) return;
+  fail<DataError>("{}: no column {} in {}; give --{} its name{}", place,
+                  excerpt(column.asked.empty() ? column.usual.at(0) : column.asked),
+                  excerpt(header), column.flag, other_remedies);
+}
+
 }  // namespace
+
+Positions choose_columns(const Cells& names, std::span<const Column> columns,
+                         std::string_view place) {
+  std::string header;
+  for (std::size_t i = 0; i < names.size(); ++i) header.append(i > 0 ? ", " : "") += names[i];
+  Positions positions;
+  for (const Column& column : columns) {
+    positions.push_back(position_of(column, names, [&] { return place; }));
+    if (!positions.back()) check_optional(column, place, header, "");
+  }
+  return positions;
+}
 
 Table::Table(Input& input, std::vector<Column> columns)
     : input_(input), columns_(std::move(columns)), positions_(columns_.size()), reader_(input) {
@@ -99,24 +130,16 @@ void Table::start_at_header() {
 }
 
 void Table::find_columns(const Cells& header) {
-  for (std::size_t i = 0; i < columns_.size(); ++i) {
-    const std::vector<std::size_t> found = matches(header, columns_[i]);
-    if (found.size() > 1) {
-      fail<DataError>("{}: both {} and {} could be meant; choose with --{}", input_.place(),
-                      excerpt(header[found[0]]), excerpt(header[found[1]]), columns_[i].flag);
-    }
-    positions_[i] = found.empty() ? std::nullopt : std::optional(found[0]);
-  }
+  for (std::size_t i = 0; i < columns_.size(); ++i)
+    positions_[i] = position_of(columns_[i], header, [&] { return input_.place(); });
 }
 
 void Table::require_columns(std::string_view header) const {
+  const std::string_view by_number = json_ ? "" : ", or its number if there is no header";
   for (std::size_t i = 0; i < columns_.size(); ++i) {
-    const Column& column = columns_[i];
-    if (has(i) || (!column.needed && column.asked.empty())) continue;
-    fail<DataError>("{}: no column {} in {}; give --{} its name{}{}", input_.place(),
-                    excerpt(column.asked.empty() ? column.usual.at(0) : column.asked),
-                    excerpt(header), column.flag,
-                    json_ ? "" : ", or its number if there is no header", column.other_remedy);
+    if (has(i)) continue;
+    check_optional(columns_[i], input_.place(), header,
+                   fmt::format("{}{}", by_number, columns_[i].other_remedy));
   }
 }
 

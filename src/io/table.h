@@ -15,6 +15,11 @@ struct Column {
   std::string_view other_remedy;  // If it is missing.
 };
 
+// Where each of the columns is among these names, as a `Table` would find it.
+using Positions = std::vector<std::optional<std::size_t>>;
+Positions choose_columns(const Cells& names, std::span<const Column> columns,
+                         std::string_view place);
+
 class Table {
  public:
   // The input gives text, and must outlive the table.
@@ -36,7 +41,7 @@ class Table {
 
   Input& input_;
   std::vector<Column> columns_;
-  std::vector<std::optional<std::size_t>> positions_;
+  Positions positions_;
 
   std::optional<JsonRecords> json_;
   bool at_first_record_ = true;

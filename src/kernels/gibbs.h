@@ -9,6 +9,7 @@
 
 #include <cstdint>
 #include <span>
+#include <stop_token>
 
 #include "base/random.h"
 #include "base/sparse_rows.h"
@@ -45,6 +46,7 @@ struct GibbsBlock {
   std::span<const std::uint32_t> lengths;    // and how many tokens it has, at least one.
   std::span<std::int64_t> totals;            // n_k.
   Random random;
+  std::stop_token abandon;  // Leaves the rest of the documents as they are.
 };
 
 // A token must wait for the one before it, so the dense sampler takes turns between two blocks.

@@ -35,7 +35,8 @@ struct Chain {
 
   // The tokens left in the current document, after moving to the next if there were none.
   std::size_t ready() {
-    if (token < document_end || next_document == block.documents.size())
+    if (token < document_end || next_document == block.documents.size() ||
+        block.abandon.stop_requested())
       return document_end - token;
     document = block.document_rows[block.documents[next_document]];
     document_end += block.lengths[next_document++];

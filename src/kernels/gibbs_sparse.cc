@@ -43,7 +43,7 @@ class SparseSampler {
 
   void run() {
     std::size_t token = 0;
-    for (std::size_t d = 0; d < block_.documents.size(); ++d) {
+    for (std::size_t d = 0; d < block_.documents.size() && !block_.abandon.stop_requested(); ++d) {
       coefficients_.open_document(block_.document_rows, block_.documents[d]);
       const std::span<Topic> topics = block_.topics.subspan(token, block_.lengths[d]);
       for (Topic& topic : topics) {

@@ -14,7 +14,8 @@ namespace firth {
 namespace {
 
 // With commas between, and the digits of a float: enough for sums, and no small value vanishes.
-std::string numbers_text(std::span<const double> values) {
+template <class Numbers>
+std::string numbers_text(const Numbers& values) {
   std::string text;
   std::array<char, 32> number{','};
   for (const double value : values) {
@@ -39,15 +40,16 @@ std::string doc_topics_header(std::size_t topics) {
   return line + "\n";
 }
 
-std::string doc_topics_cells(bool empty, std::span<const double> proportions) {
-  return fmt::format(",{:d},{}\n", empty, numbers_text(proportions));
+std::string document_row(std::string_view id, bool empty, std::span<const float> values) {
+  return fmt::format("{},{:d},{}\n", csv_id(id), empty, numbers_text(values));
 }
 
 void export_doc_topics(const TopicTables& tables, Output& output) {
   output.write(doc_topics_header(tables.topics()));
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
-    output.write(csv_id(tables.document_id(d)) +
-                 doc_topics_cells(tables.assignments(d).empty(), tables.proportions(d)));
+    const std::vector<double> exact = tables.proportions(d);
+    output.write(document_row(tables.document_id(d), tables.assignments(d).empty(),
+                              std::vector<float>(exact.begin(), exact.end())));
   }
 }
 

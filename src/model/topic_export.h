@@ -16,7 +16,7 @@ void export_pyldavis(const TopicTables& tables, Output& output);
 
 // The lines of a doc-topics table.
 std::string doc_topics_header(std::size_t topics);
-// All of a row that follows its id.
-std::string doc_topics_cells(bool empty, std::span<const double> proportions);
+// A line of that table, or of the like table of inferred vectors.
+std::string document_row(std::string_view id, bool empty, std::span<const float> values);
 
 }  // namespace firth

@@ -1,4 +1,4 @@
-// The nearest keys of every key, as a CSV table.
+// The nearest keys of every key, one by one or as a CSV table.
 #pragma once
 
 #include "io/output.h"
@@ -6,7 +6,9 @@
 
 namespace firth {
 
-// Untrained keys get no rows.
+// Ranks count from 1. Untrained keys get no neighbours.
+void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
+                        const std::function<void(Id key, std::size_t rank, Match)>& visit);
 void write_neighbours(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
                       Output& output);
 

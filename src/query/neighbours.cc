@@ -45,7 +45,8 @@ bool names(const Question& question, Id id) {
 // The best of the candidates [first, last) for each question, in no order.
 std::vector<Matches> search_rows(const ModelFile& model, std::span<const Question> questions,
                                  const Matrix<float>& queries, std::size_t top, Among among,
-                                 std::size_t first, std::size_t last) {
+                                 std::size_t first, std::size_t last,
+                                 const std::stop_token& failed) {
   const TensorView<float> vectors = vector_table(model);
   const auto trained = trained_flags(model).all();
   std::vector<Matches> heaps(questions.size());  // With the worst match on top.
@@ -64,7 +65,7 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
   };
 
   Matrix<float> rows(kRowsPerStep, vectors.width());
-  for (; first < last; first += kRowsPerStep) {
+  for (; first < last && !failed.stop_requested(); first += kRowsPerStep) {
     const std::size_t count = std::min(kRowsPerStep, last - first);
     for (std::size_t row = 0; row < count; ++row)
       copy_unit(vectors.row(among[first + row]), rows[row]);
@@ -86,9 +87,9 @@ std::vector<Matches> find_neighbours(const ModelFile& model, std::span<const Que
         questions.subspan(first, std::min(kQuestionsPerPass, questions.size() - first));
     const Matrix<float> queries = directions(vector_table(model), pass);
     std::mutex merging;
-    run_workers(threads, [&](std::size_t worker, const std::stop_token&) {
+    run_workers(threads, [&](std::size_t worker, const std::stop_token& failed) {
       const auto found = search_rows(model, pass, queries, top, among, count * worker / threads,
-                                     count * (worker + 1) / threads);
+                                     count * (worker + 1) / threads, failed);
       const std::scoped_lock lock(merging);
       for (std::size_t q = 0; q < pass.size(); ++q) {
         Matches& answer = answers[first + q];

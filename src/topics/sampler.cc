@@ -150,8 +150,8 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
   const auto work = [&](std::size_t worker, const std::stop_token& failed) {
     for (std::size_t diagonal = 0; diagonal < shape_.shards; ++diagonal) {
       for (std::size_t first = worker * each; first < shape_.shards; first += workers * each)
-        sample_shards(turn, {first, std::min(shape_.shards, first + each)}, diagonal, priors,
-                      draws);
+        sample_shards(turn, {first, std::min(shape_.shards, first + each)}, diagonal, priors, draws,
+                      failed);
       if (!diagonal_done.wait(failed)) return;
     }
   };
@@ -162,7 +162,7 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
 }
 
 void Sampler::sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
-                            const GibbsPriors& priors, Draws draws) {
+                            const GibbsPriors& priors, Draws draws, const std::stop_token& failed) {
   std::vector<GibbsBlock<DenseRows>> dense;
   CountTable& words = *words_[turn];
   for (std::size_t shard = shards.first; shard < shards.last; ++shard) {
@@ -174,11 +174,11 @@ void Sampler::sample_shards(std::size_t turn, Share shards, std::size_t diagonal
                         (grid << 32) + shard * shape_.shards + diagonal);
     if (shape_.sparse) {
       sample_sparse({words.sparse_rows(), documents_.sparse_rows(), block.words, block.topics,
-                     block.documents, block.lengths, totals, random},
+                     block.documents, block.lengths, totals, random, failed},
                     priors);
     } else {
       dense.push_back({words.dense_rows(), documents_.dense_rows(), block.words, block.topics,
-                       block.documents, block.lengths, totals, random});
+                       block.documents, block.lengths, totals, random, failed});
     }
   }
   if (!dense.empty()) sample_dense(dense, priors);

@@ -71,7 +71,7 @@ class Sampler final : public Chain {
   void sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
                    const std::function<void()>& meanwhile);
   void sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
-                     const GibbsPriors& priors, Draws draws);
+                     const GibbsPriors& priors, Draws draws, const std::stop_token& failed);
 
   SamplerShape shape_;
   Grid grid_;

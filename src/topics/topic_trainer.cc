@@ -42,6 +42,15 @@ std::vector<std::uint64_t> tokens_in(const ModelFile* model, const Vocabulary& v
   return tokens;
 }
 
+std::string inherited_stop_words(const TopicOptions& before, const ModelFile& init) {
+  const std::string& list = before.stop_words;
+  if (std::error_code absent;
+      list.empty() || list == "english" || list == "none" || std::filesystem::exists(list, absent))
+    return list;
+  fail<OptionError>("{} was trained without the words of {}, which is gone; give --stop-words",
+                    init.name(), excerpt(list));
+}
+
 template <class T>
 void put(const Sink& sink, T value) {
   sink(bytes_of(std::span(&value, 1)));
@@ -60,7 +69,7 @@ void settle_options(TopicOptions& options, const ModelFile* init) {
     TopicOptions before;
     options_from_json(init->section("options"), options_of(before));
     options.fixed_priors = options.fixed_priors || before.fixed_priors;
-    if (options.stop_words.empty()) options.stop_words = before.stop_words;
+    if (options.stop_words.empty()) options.stop_words = inherited_stop_words(before, *init);
     if (!options.max_doc_share) options.max_doc_share = before.max_doc_share;
   }
   if (!options.topics) fail<OptionError>("--topics is required: how many topics to find");

@@ -93,7 +93,9 @@ def test_a_dry_run_shows_the_tokens_and_writes_nothing(firth, text):
     ],
 )
 def test_a_dry_run_foretells_the_peak_memory(firth, model):
-    Path("in").write_text("".join(" ".join(map(str, range(n, n + 9))) + "\n" for n in range(30_000)))
+    Path("in").write_text(
+        "".join(" ".join(map(str, range(n, n + 9))) + "\n" for n in range(30_000))
+    )
     line = f"train {model} in -o m --threads 2"
     forecast = firth.json(line + " --dry-run")["forecast"]
     # A child's peak starts at its parent's, so a small process must be the parent.

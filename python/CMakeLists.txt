@@ -1,0 +1,26 @@
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+  OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(nanobind CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS bindings/*.cc)
+nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
+set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
+target_compile_options(nanobind-static PRIVATE -Wno-shadow)
+target_compile_definitions(_core PRIVATE FIRTH_VERSION="${PROJECT_VERSION}")
+target_link_libraries(_core PRIVATE firth firth_internal)
+# Other extensions bring their own Highway and fmt, so nothing but the module's entry is visible.
+target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
+
+if(SKBUILD)
+  install(TARGETS _core DESTINATION firth COMPONENT wheel)
+  install(TARGETS firth_cli DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT wheel)
+else()
+  # With this folder of the build on PYTHONPATH, `import firth` finds the sources as they are now.
+  set_target_properties(_core PROPERTIES LIBRARY_OUTPUT_DIRECTORY firth)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/firth)
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} firth/*.py)
+  foreach(module ${modules})
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${module} ${CMAKE_CURRENT_BINARY_DIR}/${module} SYMBOLIC)
+  endforeach()
+endif()

@@ -1,0 +1,30 @@
+#include "convert.h"
+
+#include "base/json.h"
+
+namespace firth::python {
+
+nb::str to_text(std::string_view bytes) {
+  PyObject* const text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape");
+  if (text == nullptr) throw nb::python_error();
+  return nb::steal<nb::str>(text);
+}
+
+std::string to_bytes(nb::handle text) {
+  PyObject* const encoded = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogateescape");
+  if (encoded == nullptr) throw nb::python_error();
+  const auto bytes = nb::steal<nb::bytes>(encoded);
+  return {bytes.c_str(), bytes.size()};
+}
+
+nb::object to_object(const Json& json) {
+  return nb::module_::import_("json").attr("loads")(to_text(json_text(json)));
+}
+
+void set_options(const OptionList& options, const nb::dict& flags) {
+  for (const Option& each : options) {
+    if (flags.contains(each.name.c_str())) each.set(to_bytes(flags[each.name.c_str()]));
+  }
+}
+
+}  // namespace firth::python

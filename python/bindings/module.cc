@@ -1,0 +1,46 @@
+#include "bindings.h"
+#include "firth/error.h"
+
+namespace firth::python {
+namespace {
+
+void set_error(PyObject* type, const std::exception& error, int code = 0) {
+  const nb::object message =
+      nb::module_::import_("firth._keywords").attr("with_keywords")(to_text(error.what()));
+  // With its number, an OSError becomes a FileNotFoundError or the like.
+  const nb::object arguments = code == 0 ? message : nb::make_tuple(code, message);
+  PyErr_SetObject(type, arguments.ptr());
+}
+
+void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
+  std::rethrow_exception(thrown);
+} catch (const OptionError& error) {
+  set_error(PyExc_ValueError, error);
+} catch (const DataError& error) {
+  set_error(PyExc_ValueError, error);
+} catch (const FileError& error) {
+  set_error(PyExc_OSError, error, error.code().value());
+} catch (const KeyError& error) {
+  set_error(PyExc_KeyError, error);
+} catch (const MemoryError& error) {
+  set_error(PyExc_MemoryError, error);
+} catch (const Interrupted& error) {
+  set_error(PyExc_KeyboardInterrupt, error);
+} catch (const Error& error) {
+  set_error(PyExc_RuntimeError, error);
+}
+
+}  // namespace
+
+NB_MODULE(_core, module) {       // NOLINT
+  nb::set_leak_warnings(false);  // Notebooks and caches hold models until the process ends.
+  nb::register_exception_translator(translate);
+  module.attr("version") = FIRTH_VERSION;
+  bind_inputs(module);
+  bind_models(module);
+  bind_vectors(module);
+  bind_topics(module);
+  bind_training(module);
+}
+
+}  // namespace firth::python

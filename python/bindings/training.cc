@@ -1,0 +1,83 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include "base/account_json.h"
+#include "base/json.h"
+#include "base/result_json.h"
+#include "bindings.h"
+#include "firth/train.h"
+#include "model/topic_tables.h"
+#include "watch.h"
+
+namespace firth::python {
+namespace {
+
+ModelOptions model_options(const std::string& kind, const nb::dict& flags) {
+  if (kind == kDocsKind) return to_options<DocOptions>(flags);
+  if (kind == kGraphKind) return to_options<GraphOptions>(flags);
+  if (kind == kItemsKind) return to_options<ItemOptions>(flags);
+  if (kind == kTopicsKind) return to_options<TopicOptions>(flags);
+  return to_options<WordOptions>(flags);
+}
+
+struct TrainKind {
+  Model operator()(const WordOptions& own) const { return train_words(inputs, own, run, monitor); }
+  Model operator()(const DocOptions& own) const { return train_docs(inputs, own, run, monitor); }
+  Model operator()(const GraphOptions& own) const { return train_graph(inputs, own, run, monitor); }
+  Model operator()(const ItemOptions& own) const { return train_items(inputs, own, run, monitor); }
+  Model operator()(const TopicOptions& own) const {
+    return train_topics(inputs, own, run, monitor);
+  }
+
+  const std::vector<Path>& inputs;
+  const RunOptions& run;
+  const Monitor& monitor;
+};
+
+Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
+                nb::handle listener) {
+  const auto inputs = to_vector<Path>(paths);
+  const ModelOptions options = model_options(kind, flags);
+  const auto run = to_options<RunOptions>(flags);
+  Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
+  return watch(
+      [&](const Monitor& monitor) { return std::visit(TrainKind{inputs, run, monitor}, options); });
+}
+
+nb::object rehearse_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
+                        nb::handle listener) {
+  return to_object(Watch(listener)(
+      std::bind_front([](const auto&... all) { return dry_run(all...); }, to_vector<Path>(paths),
+                      model_options(kind, flags), to_options<RunOptions>(flags))));
+}
+
+Model resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {
+  const Path path = to_bytes(checkpoint);
+  const auto run = to_options<RunOptions>(flags);
+  return Watch(listener, true)([&](const Monitor& monitor) { return resume(path, run, monitor); });
+}
+
+nb::object count_words(const nb::list& paths, nb::handle output, const nb::dict& flags,
+                       std::optional<std::int64_t> threads, nb::handle listener) {
+  return to_object(Watch(listener)(std::bind_front(write_vocabulary, to_vector<Path>(paths),
+                                                   Path(to_bytes(output)),
+                                                   to_options<TextOptions>(flags), threads)));
+}
+
+Model import_any(nb::handle input, nb::handle output, nb::handle listener) {
+  return Watch(listener)(
+      std::bind_front(import_vectors, Path(to_bytes(input)), Path(to_bytes(output))));
+}
+
+}  // namespace
+
+void bind_training(nb::module_& module) {
+  module.def("train", train_any);
+  module.def("dry_run", rehearse_any);
+  module.def("resume", resume_any);
+  module.def("write_vocabulary", count_words, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+             nb::arg());
+  module.def("import_vectors", import_any);
+}
+
+}  // namespace firth::python

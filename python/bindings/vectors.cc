@@ -1,0 +1,95 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include "api/search.h"
+#include "base/json.h"
+#include "base/result_json.h"
+#include "bindings.h"
+#include "firth/docs.h"
+#include "model/vector_tables.h"
+#include "query/neighbour_table.h"
+#include "watch.h"
+
+namespace firth::python {
+namespace {
+
+using Threads = std::optional<std::int64_t>;
+
+nb::list similar_keys(const VectorModel& model, const nb::list& plus, const nb::list& minus,
+                      std::vector<float> vector, const nb::dict& flags, nb::handle listener) {
+  const Query query{to_vector<std::string>(plus), to_vector<std::string>(minus), std::move(vector)};
+  const auto options = to_options<SearchOptions>(flags);
+  const auto answers = Watch(listener)(
+      [&](const Monitor& monitor) { return model.similar({&query, 1}, options, monitor); });
+  nb::list found;
+  for (const auto& [key, score] : answers[0]) found.append(nb::make_tuple(to_text(key), score));
+  return found;
+}
+
+nb::tuple all_neighbours(const VectorModel& model, const nb::dict& flags, nb::handle listener) {
+  const auto options = to_options<SearchOptions>(flags);
+  std::vector<Id> keys;
+  std::vector<std::int32_t> ranks;
+  std::vector<Id> neighbours;
+  std::vector<float> scores;
+  Watch(listener).run([&](const Monitor& monitor) {
+    const Search search(model.file(), options, monitor);
+    for_each_neighbour(model.file(), options.top, search.among, search.threads,
+                       [&](Id key, std::size_t rank, Match match) {
+                         keys.push_back(key);
+                         ranks.push_back(static_cast<std::int32_t>(rank));
+                         neighbours.push_back(match.id);
+                         scores.push_back(match.score);
+                       });
+  });
+  return nb::make_tuple(to_array(std::move(keys)), to_array(std::move(ranks)),
+                        to_array(std::move(neighbours)), to_array(std::move(scores)));
+}
+
+nb::object score_by(const VectorModel& model, const std::string& test, nb::handle file,
+                    std::size_t among, Threads threads, nb::handle listener) {
+  const Path path = to_bytes(file);
+  return to_object(Watch(listener)([&](const Monitor& monitor) -> Json {
+    if (test == "analogies") return model.score_analogies(path, among, threads, monitor);
+    if (test == "pairs") return model.score_pairs(path, monitor);
+    return model.score_labels(path, threads, monitor);
+  }));
+}
+
+}  // namespace
+
+void bind_vectors(nb::module_& module) {
+  nb::class_<VectorModel, Model>(module, "VectorModel")
+      .def(nb::init<Model>())
+      .def_prop_ro("dim", &VectorModel::dim)
+      .def("table",
+           [](const VectorModel& model, const std::string& name) {
+             return to_view(vector_table(model.file(), name).all(), nb::find(model));
+           })
+      .def("row", [](const VectorModel& model,
+                     nb::handle key) { return to_view(model[to_bytes(key)], nb::find(model)); })
+      .def("trained",
+           [](const VectorModel& model) {
+             return to_view(trained_flags(model.file()).all(), nb::find(model));
+           })
+      .def("similar", similar_keys)
+      .def("neighbours", all_neighbours)
+      .def("export_neighbours",
+           [](const VectorModel& model, nb::handle path, const nb::dict& flags,
+              nb::handle listener) {
+             Watch(listener).run(std::bind_front(&VectorModel::export_neighbours, &model,
+                                                 Path(to_bytes(path)),
+                                                 to_options<SearchOptions>(flags)));
+           })
+      .def("score", score_by, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
+
+  nb::class_<DocModel, VectorModel>(module, "DocModel")
+      .def(nb::init<Model>())
+      .def("infer_text", [](const DocModel& model, nb::handle text, nb::handle listener) {
+        return to_array(Watch(listener)(
+            [&, bytes = to_bytes(text)](const Monitor&) { return model.infer(bytes); }));
+      });
+}
+
+}  // namespace firth::python

@@ -1,0 +1,51 @@
+"""Firth learns vectors for words, documents, items and nodes, and LDA topics, fast.
+
+model = firth.train_words("corpus.txt.gz", dim=128)
+model.similar("river", top=5)
+
+topics = firth.train_topics(frame["text"], topics=50)
+topics.top_words(3)
+"""
+
+from . import _core
+from ._documents import DocModel
+from ._listener import FirthWarning
+from ._load import import_vectors, load
+from ._model import Model
+from ._topics import TopicModel
+from ._train import (
+    Epoch,
+    dry_run,
+    resume,
+    train_docs,
+    train_graph,
+    train_items,
+    train_topics,
+    train_words,
+    write_vocabulary,
+)
+from ._vectors import VectorModel
+
+__version__: str = _core.version
+__all__ = [
+    "DocModel",
+    "Epoch",
+    "FirthWarning",
+    "Model",
+    "TopicModel",
+    "VectorModel",
+    "dry_run",
+    "import_vectors",
+    "load",
+    "resume",
+    "train_docs",
+    "train_graph",
+    "train_items",
+    "train_topics",
+    "train_words",
+    "write_vocabulary",
+]
+
+# Pickles and tracebacks then use these names, which last, and not those of the modules within.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

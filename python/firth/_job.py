@@ -1,0 +1,171 @@
+"""One call into the library: its options, its inputs and its listener.
+
+The library reads only files, so data in memory is written to files that have no name, and lent to
+it. An iterable is thus used once, on the caller's thread, and meets the same checks as a file.
+"""
+
+import contextlib
+import itertools
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._keywords import path_text, to_flags
+from ._listener import Listener
+from ._records import Texts, count_lines, csv_line, json_lines, key_text
+from ._tables import Rows, edges_of, is_networkx, networkx_parts
+from ._types import Flags
+
+LINES_AT_ONCE = 1000
+
+
+def _encoded(text: str) -> bytes:
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:  # Half of a pair, which the library will count as undecodable.
+        return text.encode(errors="surrogatepass")
+
+
+def paths_in(source: Any, strings_too: bool) -> list[str] | None:
+    """A string alone is a path. Several are texts, unless `strings_too` and they name files."""
+    if isinstance(source, str | os.PathLike):
+        return [path_text(source)]
+    if not isinstance(source, list | tuple):
+        return None
+    for item in source[:10]:
+        like_name = strings_too and isinstance(item, str) and ("." in item or "/" in item)
+        if isinstance(item, os.PathLike) or (like_name and os.path.isfile(item)):
+            return [path_text(each, "each of the inputs") for each in source]
+    return None
+
+
+class Job(contextlib.ExitStack):
+    def __init__(self, keywords: Mapping[str, Any], *lists: str, quiet: bool = True) -> None:
+        super().__init__()
+        self.flags: Flags
+        self.flags, self._data = to_flags(keywords, *lists)
+        self.listener = Listener(quiet)
+        self.callback(self.listener.clear)
+        self._columns: int | None = None  # Of the matrix, if the input is one.
+
+    def lend(self, content: str, pieces: Iterable[bytes]) -> str:
+        """The path of a file with these bytes, which lasts as long as the job."""
+        output = self.flags.get("output")
+        folder = self.flags.get("scratch") or (output and (os.path.dirname(output) or "."))
+        file = self.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
+        file.writelines(pieces)
+        file.flush()
+        return self.enter_context(contextlib.closing(_core.Loan(file.fileno(), content))).path
+
+    def lend_lines(self, content: str, lines: Iterable[str]) -> str:
+        def pieces(rest: Iterator[str]) -> Iterator[bytes]:
+            records = 0
+            while batch := list(itertools.islice(rest, LINES_AT_ONCE)):
+                # The space keeps a text from passing for the signature of some binary format.
+                yield _encoded(" " * (records == 0) + "\n".join(batch) + "\n")
+                records += len(batch)
+                self.listener.show(f"reading  {records:,} records")
+
+        return self.lend(content, pieces(iter(lines)))
+
+    def inputs(self, kind: str, source: Any, training: bool = True) -> list[str]:
+        """The paths to read for a model of that kind. It sets the flags that say how."""
+        if isinstance(source, Iterator):  # Perhaps of paths, as from `Path.glob`.
+            first = list(itertools.islice(source, 1))
+            source = itertools.chain(first, source)
+            source = list(source) if first and isinstance(first[0], os.PathLike) else source
+        paths = paths_in(source, training)
+        if paths is None:
+            if self.flags.keys() & {"encoding", "input-format"}:
+                raise TypeError("encoding and input_format are for files, not for data in memory")
+            lend = {"items": self._events, "graph": self._edges}.get(kind)
+            paths = [lend(source) if lend else self._documents(source, kind)]
+        self.lend_options()
+        return paths
+
+    def lend_options(self) -> None:
+        for flag, data in self._data.items():
+            if flag == "init":
+                if not hasattr(data, "_native"):
+                    raise TypeError(f"init must be a path or a model, not {type(data).__name__}")
+                self.flags[flag] = self.lend("model", [data._native.to_bytes()])
+            elif flag == "vocab":
+                self.flags[flag] = self.lend_lines(flag, self._vocabulary(data))
+            else:
+                spell = key_text if flag == "stop-words" else lambda key: csv_line([key])
+                self.flags[flag] = self.lend_lines(flag.replace("-", "_"), map(spell, data))
+
+    def _vocabulary(self, words: Any) -> list[str]:
+        if self._columns is None and isinstance(words, Mapping):
+            return [f"{word} {count}" for word, count in words.items()]
+        if isinstance(words, Mapping) or self._columns not in (None, len(words)):
+            raise ValueError(f"vocab must list the words of the {self._columns} columns, in order")
+        return [key_text(word).replace("\n", " ").replace("\r", " ") for word in words]
+
+    def _documents(self, source: Any, kind: str) -> str:
+        if hasattr(source, "tocsr"):
+            self._columns = source.shape[1]
+            self.flags["input-format"] = "lda-c"
+            return self.lend_lines("counts", count_lines(source))
+        is_matrix = isinstance(source, np.ndarray) and source.ndim == 2
+        if kind == "topics" and is_matrix and source.dtype.kind in "biuf":
+            raise TypeError("give counts as scipy.sparse.csr_array(...), or word ids as lists")
+
+        has_ids = "id-column" in self.flags
+        records: Iterable[Any]
+        if isinstance(source, Mapping) and not has_ids and "text-column" not in self.flags:
+            records, has_ids = zip(source.values(), source.keys(), strict=True), True
+        elif (rows := Rows(source)).names is not None:
+            records = rows.choose("texts", self.flags)
+            records = records if has_ids else (row[0] for row in records)
+        elif has_ids or "text-column" in self.flags:
+            raise TypeError("text_column and id_column need a table; or give a dict of documents")
+        else:
+            records = rows.records
+        self.flags.pop("text-column", None)
+
+        texts = Texts()
+        if has_ids:
+            self.flags |= {"input-format": "jsonl", "id-column": "id"}
+            pairs = ((texts.line(text), id_) for text, id_ in records)
+            path = self.lend_lines("texts", json_lines(pairs, ("text", "id"), 2, ""))
+        else:
+            self.flags["input-format"] = "lines"
+            path = self.lend_lines("texts", map(texts.line, records))
+        if texts.spaced_tokens:
+            self.listener.warn(
+                f"{texts.spaced_tokens} tokens hold white space, such as {texts.first_spaced!r}; "
+                "it is dropped at their ends, and becomes _ within"
+            )
+        if texts.tokenized and not self._inherits_tokenizer():
+            self.flags.setdefault("tokenizer", "whitespace")
+        return path
+
+    def _inherits_tokenizer(self) -> bool:
+        init = getattr(self._data.get("init"), "_native", None)
+        init = _core.Model(self.flags["init"]) if "init" in self.flags else init
+        return init is not None and "tokenizer" in init.options()
+
+    def _events(self, source: Any) -> str:
+        rows = Rows(source)
+        events = rows.records if rows.names is None else rows.choose("events", self.flags)
+        for role in ("user", "item", "time"):
+            if self.flags.pop(f"{role}-column", None) and rows.names is None:
+                raise TypeError(f"{role}_column needs a table with names")
+        hint = "an event is (user, item) or (user, item, time); for sequences use train_words"
+        return self.lend_lines("events", json_lines(events, ("user", "item", "time"), 2, hint))
+
+    def _edges(self, source: Any) -> str:
+        lone: Iterable[Any] = ()
+        if is_networkx(source):
+            lone, edges = networkx_parts(source)
+            self.flags.setdefault("directed", "true" if source.is_directed() else "false")
+        else:
+            edges = edges_of(source)
+        hint = "an edge is (source, target) or (source, target, weight)"
+        lines = json_lines(edges, ("source", "target", "weight"), 2, hint)
+        return self.lend_lines("edges", itertools.chain(lines, json_lines(lone, ["node"], 1, "")))

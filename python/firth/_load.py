@@ -1,0 +1,29 @@
+"""Opening models."""
+
+from typing import Any
+
+from . import _core
+from ._documents import DocModel
+from ._keywords import path_text
+from ._listener import Listener
+from ._topics import TopicModel
+from ._types import Path
+from ._vectors import VectorModel
+
+
+def model_of(native: _core.Model) -> Any:
+    return {"docs": DocModel, "topics": TopicModel}.get(native.kind, VectorModel)(native)
+
+
+def load(path: Path) -> Any:
+    """Opens a model or a checkpoint as a `VectorModel`, a `DocModel` or a `TopicModel`.
+
+    The file is mapped, so this is instant, and processes that load one file share its memory.
+    """
+    return model_of(_core.Model(path_text(path)))
+
+
+def import_vectors(path: Path, *, output: Path | None = None) -> VectorModel:
+    """Reads word2vec, GloVe or fastText .vec vectors, and saves them as a model at `output`."""
+    saved = "" if output is None else path_text(output, "output")
+    return VectorModel(_core.import_vectors(path_text(path), saved, Listener()))

@@ -1,0 +1,112 @@
+"""What all kinds of model have."""
+
+import functools
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._job import Job
+from ._keywords import path_text
+from ._listener import Listener, warn
+from ._records import key_text
+from ._types import Data, Floats, Key, Path, Table
+
+
+def read_only(array: NDArray[Any]) -> NDArray[Any]:
+    array.flags.writeable = False
+    return array
+
+
+def document_table(ids: list[str], empty: NDArray[np.uint8], rows: Floats, prefix: str) -> Table:
+    columns = {f"{prefix}_{number}": column for number, column in enumerate(rows.T)}
+    return {"id": ids, "empty": empty.view(np.bool_), **columns}
+
+
+def warn_of_empty(empty: int, texts: int, result: str) -> None:
+    if empty:
+        warn(f"{empty} of {texts} texts have no word that the model can use, and get {result}")
+
+
+class Model:
+    """A trained model: a read-only file, mapped into memory. Threads may share it.
+
+    Make one with a `train_` function or `load`. Keys are strings, and a number stands for its text.
+    """
+
+    def __init__(self, native: _core.Model) -> None:
+        if not isinstance(native, _core.Model):
+            raise TypeError("open a model with firth.load(path)")
+        self._native = native
+
+    @property
+    def kind(self) -> str:
+        """One of "words", "docs", "graph", "items" and "topics"."""
+        return self._native.kind
+
+    @property
+    def account(self) -> dict[str, Any]:
+        """What training read, dropped and took, with its loss or likelihood."""
+        return self._native.account()
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The settings as training used them."""
+        return self._native.options()
+
+    @functools.cached_property
+    def keys(self) -> NDArray[np.object_]:
+        """The words, items or nodes, most frequent first; or the documents' ids, in order."""
+        return read_only(np.array(self._native.keys("vectors"), dtype=object))
+
+    @property
+    def counts(self) -> NDArray[np.uint64]:
+        """How often each key occurred."""
+        return self._native.counts("vectors")
+
+    def index(self, key: Key) -> int:
+        """The key's row. A word that is not there as typed is looked up case-folded."""
+        row = self._native.find(key_text(key))
+        if row is None:
+            raise KeyError(f"{key!r} is not among the model's {len(self)} keys")
+        return row
+
+    def __len__(self) -> int:
+        return self._native.size
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.keys)
+
+    def __contains__(self, key: Key) -> bool:
+        return self._native.find(key_text(key)) is not None
+
+    def save(self, path: Path) -> None:
+        """Writes the model file, whole or not at all."""
+        self._native.save(path_text(path), Listener())
+
+    def export(self, path: Path, format: str) -> None:
+        """Writes the model in another tool's format, as `firth export` does."""
+        self._native.export(path_text(path), format, "vectors", Listener())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._from_bytes, (self._native.to_bytes(),)
+
+    @classmethod
+    def _from_bytes(cls, content: bytes) -> "Model":
+        """Stored pickles call this by name."""
+        with Job({}) as job:
+            return cls(_core.Model(job.lend("pickle", [content])))
+
+    def _infer(
+        self, texts: Data, width: int, quiet: bool, options: Mapping[str, Any]
+    ) -> tuple[list[str], NDArray[np.uint8], Floats]:
+        with Job(options, "infer", quiet=quiet) as job:
+            paths = self._new_texts(job, texts)
+            ids, empty, values = self._native.infer(paths, job.flags, job.listener)
+        return ids, empty, values.reshape(-1, width)
+
+    def _new_texts(self, job: Job, texts: Data) -> list[str]:
+        """A string is never a path here: it may come from anyone who can send a query."""
+        return job.inputs(self.kind, [texts] if isinstance(texts, str) else texts, training=False)

@@ -1,0 +1,176 @@
+"""The keywords, for type checkers. scripts/generate.py writes this file."""
+
+from datetime import timedelta
+from typing import TypedDict
+
+from ._model import Model
+from ._types import Keys, Path
+
+class RunOptions(TypedDict, total=False):
+    output: Path | None
+    threads: int | None
+    device: str | None
+    checkpoint: Path | None
+    checkpoint_every: str | timedelta | None
+    keep_epochs: bool | None
+    max_time: str | timedelta | None
+    scratch: Path | None
+    placement: str | None
+    look_ahead: int | None
+
+class WordOptions(RunOptions, total=False):
+    method: str | None
+    dim: int | None
+    window: int | None
+    negative: int | None
+    negative_power: float | None
+    hierarchical: bool | None
+    subsample: float | None
+    epochs: int | None
+    rate: float | None
+    optimizer: str | None
+    sampling: str | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    tokenizer: str | None
+    phrases: bool | None
+    min_count: int | None
+    max_vocab: int | None
+    max_tokens: int | None
+    stop_words: Keys | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
+class DocOptions(RunOptions, total=False):
+    method: str | None
+    train_words: bool | None
+    dim: int | None
+    window: int | None
+    negative: int | None
+    negative_power: float | None
+    hierarchical: bool | None
+    subsample: float | None
+    epochs: int | None
+    rate: float | None
+    optimizer: str | None
+    sampling: str | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    tokenizer: str | None
+    phrases: bool | None
+    min_count: int | None
+    max_vocab: int | None
+    max_tokens: int | None
+    stop_words: Keys | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
+class ItemOptions(RunOptions, total=False):
+    encoding: int | str | None
+    user_column: int | str | None
+    item_column: int | str | None
+    time_column: int | str | None
+    date_order: str | None
+    gap: str | timedelta | None
+    min_count: int | None
+    max_vocab: int | None
+    hold_out: bool | None
+    dim: int | None
+    window: int | str | None
+    negative: int | None
+    negative_power: float | None
+    hierarchical: bool | None
+    subsample: float | None
+    epochs: int | None
+    rate: float | None
+    optimizer: str | None
+    sampling: str | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
+class GraphOptions(RunOptions, total=False):
+    method: str | None
+    input_format: str | None
+    encoding: int | str | None
+    directed: bool | None
+    weighted: bool | None
+    walks: int | None
+    walk_length: int | None
+    p: float | None
+    q: float | None
+    order: int | str | None
+    edge_samples: int | None
+    hold_out: bool | None
+    dim: int | None
+    window: int | None
+    negative: int | None
+    negative_power: float | None
+    hierarchical: bool | None
+    subsample: float | None
+    epochs: int | None
+    rate: float | None
+    optimizer: str | None
+    sampling: str | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
+class TopicOptions(RunOptions, total=False):
+    topics: int | None
+    sweeps: int | None
+    alpha: float | None
+    beta: float | None
+    fixed_priors: bool | None
+    max_doc_share: float | None
+    staleness: int | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    tokenizer: str | None
+    phrases: bool | None
+    min_count: int | None
+    max_vocab: int | None
+    max_tokens: int | None
+    stop_words: Keys | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
+class TextOptions(TypedDict, total=False):
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    tokenizer: str | None
+    phrases: bool | None
+    min_count: int | None
+    max_vocab: int | None
+    max_tokens: int | None
+    stop_words: Keys | None
+
+class InferOptions(TypedDict, total=False):
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    seed: int | None
+    threads: int | None
+    device: str | None
+
+class SearchOptions(TypedDict, total=False):
+    top: int | None
+    among: Keys | None
+    threads: int | None

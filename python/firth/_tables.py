@@ -1,0 +1,83 @@
+"""Data frames, dictionaries and graphs as plain rows."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._records import key_text
+from ._types import Flags
+
+ROWS_AT_ONCE = 10_000
+
+
+def values_of(source: Any) -> Iterator[Any]:
+    """Iterates. Columns and arrays are converted in batches, which is many times faster."""
+    convert: Callable[[Any], Any]
+    if isinstance(source, np.ndarray):
+        convert = np.ndarray.tolist if source.dtype.kind != "M" else np.datetime_as_string
+    elif hasattr(source, "to_list"):
+        convert = type(source).to_list
+    elif isinstance(source, Iterable):
+        return iter(source)
+    else:
+        raise TypeError(f"the input must be a path or an iterable, not {type(source).__name__}")
+    rows = getattr(source, "iloc", source)
+    batches = (rows[at : at + ROWS_AT_ONCE] for at in range(0, len(source), ROWS_AT_ONCE))
+    return itertools.chain.from_iterable(map(convert, batches))
+
+
+class Rows:
+    """Records, which have `names` if they are a frame's, a dict's columns, or dicts themselves."""
+
+    def __init__(self, source: Any) -> None:
+        self.names: list[Any] | None = None
+        self._columns = None
+        if hasattr(source, "columns") or isinstance(source, Mapping):
+            self.names = list(getattr(source, "columns", source))
+            self._columns = source
+            return
+        records = values_of(source)
+        first = list(itertools.islice(records, 1))
+        self.records = itertools.chain(first, records)
+        if first and isinstance(first[0], Mapping):
+            self.names = list(first[0])
+
+    def select(self, names: list[Any]) -> Iterator[tuple[Any, ...]]:
+        if self._columns is None:
+            return (tuple(map(record.__getitem__, names)) for record in self.records)
+        return zip(*(values_of(self._columns[name]) for name in names), strict=True)
+
+    def choose(self, content: str, flags: Flags) -> Iterator[tuple[Any, ...]]:
+        """The columns that the flags name, or that the library would find in a file."""
+        names = self.names or []
+        found = _core.find_columns(content, list(map(str, names)), flags)
+        return self.select([names[at] for at in found if at is not None])
+
+
+def edges_of(source: Any) -> Iterator[Any]:
+    rows = Rows(source)
+    if rows.names is None:
+        return rows.records
+    by_name = {str(name).lower(): name for name in rows.names}
+    for ends in (("source", "target"), ("src", "dst"), ("from", "to")):
+        if by_name.keys() >= set(ends):
+            return rows.select([by_name[name] for name in (*ends, "weight") if name in by_name])
+    if len(rows.names) != 2:
+        raise ValueError(f"edges need the columns source and target, or just two, not {rows.names}")
+    return rows.select(rows.names)
+
+
+def is_networkx(source: Any) -> bool:
+    return hasattr(source, "is_directed") and hasattr(source, "edges")
+
+
+def networkx_parts(graph: Any) -> tuple[Iterator[tuple[Any]], Iterator[tuple[Any, ...]]]:
+    """The nodes without an edge, and the edges."""
+    if len(set(map(key_text, graph))) < len(graph):
+        raise ValueError("two nodes of the graph have the same name as text, such as 1 and '1'")
+    lone = ((node,) for node, degree in graph.degree if degree == 0)
+    edges = (edge[:2] if edge[2] is None else edge for edge in graph.edges(data="weight"))
+    return lone, edges

@@ -1,0 +1,64 @@
+import inspect
+import runpy
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import firth
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.mark.parametrize(
+    ("keywords", "error", "message"),
+    [
+        ({"windwo": 3}, TypeError, "did you mean 'window'"),
+        ({"vector_size": 3}, TypeError, "did you mean 'dim'"),
+        ({"dim": True}, TypeError, "dim must be a number"),
+        ({"phrases": "no"}, TypeError, "True or False"),
+        ({"min_count": 0.5}, ValueError, "`min_count` must be a whole number"),
+        ({"method": "glove"}, ValueError, "skipgram, cbow"),
+    ],
+)
+def test_a_bad_keyword_is_refused_before_any_text_is_used(keywords, error, message):
+    texts = iter(["oak elm", "cod eel"])
+    with pytest.raises(error, match=message):
+        firth.train_words(texts, **keywords)
+    assert len(list(texts)) == 2
+
+
+def test_keywords_reach_the_model(texts):
+    given = {"dim": np.int64(8), "rate": np.float32(0.5**4), "hierarchical": True, "method": "cbow"}
+    assert firth.train_words(texts, window=None, **given).options.items() >= given.items()
+
+
+def test_help_shows_every_flag(command):
+    for kind in ("words", "docs", "items", "graph", "topics"):
+        train = getattr(firth, f"train_{kind}")
+        shown = command(f"train {kind} --help").replace(",", " ").split()
+        flags = {word[2:].replace("-", "_") for word in shown if word.startswith("--")}
+        keywords = inspect.signature(train).parameters
+        assert {flag for flag in flags if flag.isidentifier()} - keywords.keys() == {
+            *("help", "json", "dry_run")
+        }
+        assert keywords["seed"].default == 1
+        assert "seed: Seed of every random choice." in train.__doc__
+
+
+def test_generated_files_are_current():
+    for path, content in runpy.run_path(ROOT / "scripts" / "generate.py")["files"]().items():
+        assert path.read_text() == content, "run `make generate`"
+
+
+def test_numpy_is_the_only_import():
+    others = "{'pandas', 'polars', 'scipy', 'gensim', 'networkx', 'typing_extensions'}"
+    code = f"import sys, firth; print({others} & sys.modules.keys())"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_data_in_memory_has_no_encoding(texts):
+    with pytest.raises(TypeError, match="for files"):
+        firth.train_words(texts, encoding="latin1")

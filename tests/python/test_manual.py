@@ -1,0 +1,66 @@
+"""Runs the manual's snippets, each page from top to bottom, on small files of the same names."""
+
+import gzip
+import itertools
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PAGES = {page.name: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+GROUPS = [
+    ["king", "queen", "man", "woman", "crown"],
+    ["river", "lighthouse", "slow", "boat", "shore"],
+    ["violin", "film", "text", "song", "stage"],
+    ["wheat", "oak", "elm", "another", "field"],
+]
+
+
+def write(name, lines):
+    Path(name).parent.mkdir(exist_ok=True)
+    content = "".join(f"{line}\n" for line in lines).encode()
+    Path(name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+
+
+@pytest.fixture
+def files():
+    draw = random.Random(1)
+    texts = [" ".join(draw.choices(GROUPS[n % 4], k=9)) for n in range(200)]
+    texts = [f"{text} new york" if n % 5 == 0 else text for n, text in enumerate(texts)]
+    for name in (
+        "corpus.txt",
+        "corpus.txt.gz",
+        "more.txt",
+        "news.txt",
+        "today.txt",
+        "held-out.txt",
+    ):
+        write(name, texts)
+    write("books/one.txt", texts)
+    rows = [("id", "label", "year", "text")]
+    rows += [(f"r{n}", "ab"[n % 2], str(2000 + n % 9), text) for n, text in enumerate(texts)]
+    for name in ("reviews.tsv", "new.tsv", "news.csv", "export.csv"):
+        write(name, map(("\t" if name.endswith("tsv") else ",").join, rows))
+    write("articles.jsonl.gz", (json.dumps({"url": row[0], "body": row[3]}) for row in rows[1:]))
+    events = (f"u{n % 30},B00{draw.randrange(30, 60)},{1_700_000_000 + n}" for n in range(900))
+    write("events.csv", ["user,item,time", *events])
+    write("in-stock.txt", ["B0031", "B0042"])
+    write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
+    write("groups.txt", (f"{4800 + n} {n % 2}" for n in range(50)))
+    write("questions-words.txt", ["man woman king queen"])
+    pairs = itertools.combinations(["king", "queen", "river", "oak"], 2)
+    write("simlex999.tsv", (f"{a}\t{b}\t{n}" for n, (a, b) in enumerate(pairs)))
+    write("docword.nips.txt.gz", [2, 2, 2, "1 1 9", "2 2 9"])
+    write("vocab.nips.txt", ["oak", "elm"])
+
+
+@pytest.mark.filterwarnings("ignore::firth.FirthWarning")
+@pytest.mark.parametrize("page", sorted(name for name in PAGES if "```python" in PAGES[name]))
+def test_python_snippets(files, page):
+    names = {}
+    for snippet in re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL):
+        exec(snippet, names)
+    assert any(isinstance(value, names["firth"].Model) for value in names.values())
