@@ -49,7 +49,9 @@ wheel: packages $(VENV)
 test-install: library wheel
 	tests/install/run
 
+# Without Chromium, which Ubuntu has only as a snap, the report's tests in a browser are skipped.
 test: python
+	-@scripts/install-packages chromium
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 

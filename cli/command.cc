@@ -46,9 +46,16 @@ int report(int status, std::string_view message) {
 Command Command::add(const std::string& name, const std::string& summary,
                      const std::string& example) {
   CLI::App* const command = app_->add_subcommand(name, summary);
-  command->require_subcommand(example.empty() ? 1 : 0, example.empty() ? 1 : 0);
-  if (!example.empty()) command->footer("Example:\n  " + example);
+  command->require_subcommand(0, 0);
+  command->footer("Example:\n  " + example);
   return Command(*command);
+}
+
+Command Command::group(const std::string& name, const std::string& summary,
+                       const std::string& example) {
+  const Command command = add(name, summary, example);
+  command.app_->require_subcommand(1, 1);
+  return command;
 }
 
 void Command::argument(const std::string& name, std::string& value, const std::string& help) {

@@ -20,8 +20,10 @@ class Command {
  public:
   explicit Command(CLI::App& app) : app_(&app) {}
 
-  // `example` ends its help. Without one, the new command is a group of further commands.
-  Command add(const std::string& name, const std::string& summary, const std::string& example = "");
+  // `example` ends its help.
+  Command add(const std::string& name, const std::string& summary, const std::string& example);
+  // A command that only holds further ones.
+  Command group(const std::string& name, const std::string& summary, const std::string& example);
 
   void argument(const std::string& name, std::string& value, const std::string& help);
   void arguments(const std::string& name, std::vector<std::string>& values, const std::string& help,

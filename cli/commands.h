@@ -9,7 +9,7 @@ void add_training_commands(Command program);  // train, resume, vocab
 void add_query_commands(Command program);     // similar, infer
 void add_topic_commands(Command program);     // topics
 void add_eval_command(Command program);
-void add_file_commands(Command program);  // info, export, import
+void add_file_commands(Command program);  // info, report, export, import
 
 inline Option json_option(bool& json) { return option("json", json, "Print the result as JSON"); }
 

@@ -68,11 +68,11 @@ struct Eval {
   void add_topics(const TopicModel& model) {
     const TopicScores scores = model.score({texts.begin(), texts.end()}, reading, warnings_only());
     const std::vector<TopicSummary> summaries = model.summarize(5);
-    text += "topic    NPMI   UMass\n";
+    text += "topic    NPMI   UMass  excl.\n";
     for (std::size_t k = 0; k < summaries.size(); ++k) {
       const Coherence& score = scores.topics[k];
       text += fmt::format(
-          "{:<5}{:8.3f}{:8.3f}  {}{}\n", k, score.npmi, score.umass,
+          "{:<5}{:8.3f}{:8.3f}{:7.3f}  {}{}\n", k, score.npmi, score.umass, score.exclusivity,
           words_text(summaries[k].frequent),
           score.missing_words > 0
               ? fmt::format("  ({} top words are not in the texts)", score.missing_words)
@@ -86,8 +86,9 @@ struct Eval {
     }
     results = topic_scores_json(scores, !texts.empty());
     const Coherence mean = mean_coherence(scores);
-    text += fmt::format("mean {:8.3f}{:8.3f}  of each topic's top ten words, in the {}\n",
-                        mean.npmi, mean.umass, results["reference"].get<std::string>());
+    text += fmt::format("mean {:8.3f}{:8.3f}{:7.3f}  of each topic's top ten words, in the {}\n",
+                        mean.npmi, mean.umass, mean.exclusivity,
+                        results["reference"].get<std::string>());
     if (texts.empty()) {
       text += "for perplexity, give held-out documents with --texts\n";
       return;

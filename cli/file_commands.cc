@@ -157,10 +157,32 @@ void add_import(Command program) {
   });
 }
 
+void add_report(Command program) {
+  Command command = program.add("report", "Write a page that shows the model, and works offline",
+                                "firth report news.firth news.csv --by year -o news.html");
+  const auto args = std::make_shared<Arguments>();
+  const auto inputs = std::make_shared<std::vector<std::string>>();
+  const auto options = std::make_shared<ReportOptions>();
+  command.argument("MODEL", args->input, "The model to show");
+  command.arguments("INPUT", *inputs,
+                    "For topics and docs: what it was trained on, to show the documents' texts",
+                    false);
+  command.options(OptionList{option("output", args->output, "FILE", "Where to write the HTML")} +
+                  options_of(*options) + OptionList{json_option(args->json)});
+  command.require("output");
+  command.action([=] {
+    const Model model{Path(args->input)};
+    model.verify();
+    model.report(args->output, {inputs->begin(), inputs->end()}, *options, warnings_only());
+    if (args->json) print_json(results_stream(args->output), {{"output", args->output.string()}});
+  });
+}
+
 }  // namespace
 
 void add_file_commands(Command program) {
   add_info(program);
+  add_report(program);
   add_export(program);
   add_import(program);
 }

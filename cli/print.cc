@@ -56,6 +56,12 @@ void print_input(std::FILE* stream, const Account& account) {
 }
 
 void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
+  if (scores.contains("perplexity")) {
+    print_row(stream, "held out",
+              fmt::format("{:.0f} tokens of {:.0f} documents: perplexity {:.1f}", scores["tokens"],
+                          scores["documents"], scores["perplexity"]));
+    return;
+  }
   print_row(
       stream, "held out",
       scores.contains("auc")

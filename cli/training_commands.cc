@@ -1,6 +1,7 @@
 #include "base/fail.h"
 #include "base/option_lists.h"
 #include "commands.h"
+#include "compare_topics.h"
 #include "firth/train.h"
 #include "job.h"
 #include "model/checkpoint.h"
@@ -23,7 +24,11 @@ void add_trainer(Command command, const std::string& input,
   const auto job = std::make_shared<Job>();
   const auto options = std::make_shared<Options>();
   job->declare_inputs(command, input);
-  command.options(options_of(*options), "Model");
+  constexpr bool kOfTopics = std::is_same_v<Options, TopicOptions>;
+  const auto topic_counts = std::make_shared<std::vector<std::int64_t>>();
+  OptionList own = options_of(*options);
+  if constexpr (kOfTopics) take_topic_list(own, *options, *topic_counts);
+  command.options(own, "Model");
   const auto dry = std::make_shared<bool>();
   const Option dry_option =
       option("dry-run", *dry,
@@ -31,11 +36,18 @@ void add_trainer(Command command, const std::string& input,
   command.options(options_of(job->run) + OptionList{dry_option} + job->reporting_options(), "Run");
   command.action([=] {
     if (*dry) {
+      if (topic_counts->size() > 1) print_warning("the forecast is for the largest of --topics");
       show_dry_run(*job, *options);
       return;
     }
     if (job->run.output.empty())
       fail<OptionError>("--output is required: where to write the model");
+    if constexpr (kOfTopics) {
+      if (topic_counts->size() > 1) {
+        show_comparison(*job, *options, *topic_counts);
+        return;
+      }
+    }
     job->train([&](const Group& world, const Monitor& monitor) {
       return train(world, job->paths(), *options, job->run, monitor);
     });
@@ -83,7 +95,8 @@ void add_vocab(Command program) {
 }  // namespace
 
 void add_training_commands(Command program) {
-  Command train = program.add("train", "Train a model");
+  Command train =
+      program.group("train", "Train a model", "firth train words corpus.txt -o words.firth");
   add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
                                      "firth train words corpus.txt.gz -o words.firth --dim 300"),
                            "Text with a sentence or a paragraph on each line, or a table",

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from firth._keywords import Option, options_in
+from firth._keywords import KINDS, Option, options_in
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -16,6 +16,7 @@ LISTS = [
     ("run", "RunOptions", "Every `firth train`, and `firth resume`"),
     ("text", "TextOptions", "`firth vocab`"),
     ("infer", "InferOptions", "`firth infer`"),
+    ("report", "ReportOptions", "`firth report`"),
     ("search", "SearchOptions", "`firth similar`, and the export of neighbours"),
 ]
 
@@ -39,7 +40,7 @@ from ._model import Model
 from ._types import Keys, Path
 '''
     for name, type_name, _ in sorted(LISTS, key=lambda each: each[0] != "run"):
-        base = "TypedDict" if name in ("run", "text", "infer", "search") else "RunOptions"
+        base = "RunOptions" if name in KINDS else "TypedDict"
         text += f"\nclass {type_name}({base}, total=False):\n"
         for keyword, option in options_in(name).items():
             text += f"    {keyword}: {python_type(keyword, option)} | None\n"

@@ -24,7 +24,10 @@ add_layer(model)
 add_layer(embed)
 add_layer(topics)
 add_layer(query)
+add_layer(report)
 add_layer(api)
+
+include(report/embed.cmake)
 
 if(FIRTH_MPI AND MPI_CXX_FOUND)
   target_sources(firth_cluster PRIVATE cluster/mpi/present.cc)

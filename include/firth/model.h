@@ -43,6 +43,10 @@ class Model {
   // `format` and `table` are as in `firth export`.
   void export_to(const Path& path, std::string_view format,
                  std::string_view table = "vectors") const;
+  // Writes one HTML page that works offline. With the inputs that it was trained on, a model of
+  // topics or of documents shows their texts.
+  void report(const Path& path, const std::vector<Path>& inputs = {},
+              const ReportOptions& options = {}, const Monitor& monitor = {}) const;
 
   const ModelFile& file() const { return *file_; }  // For the library's own use.
 

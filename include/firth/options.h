@@ -151,6 +151,16 @@ struct TopicOptions : TextOptions, StartOptions {
   bool fixed_priors = false;
   std::optional<double> max_doc_share;
   std::optional<std::int64_t> staleness;
+  bool hold_out = false;
+};
+
+struct ReportOptions : InputOptions {
+  std::string by;  // A column of the input, whose values group the documents.
+  // Tests to score vectors on, as in `VectorModel`.
+  Path analogies;
+  Path pairs;
+  Path labels;
+  std::optional<std::int64_t> threads;
 };
 
 struct SearchOptions {

@@ -42,6 +42,8 @@ struct Coherence {
   double umass = 0;
   std::uint64_t words = 0;  // Fewer than ten in a small topic. Under two, the scores mean nothing.
   std::uint64_t missing_words = 0;  // Those that the reference texts lack.
+  // The mean share that this topic has of each word's probabilities in all the topics.
+  double exclusivity = 0;
 };
 
 struct TopicScores {

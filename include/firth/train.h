@@ -32,6 +32,14 @@ VectorModel train_items(const std::vector<Path>& inputs, const ItemOptions& opti
 TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run = {}, const Monitor& monitor = {});
 
+// Reads the input once, and trains a model with `hold_out` for each of the numbers of topics. An
+// output such as news.firth becomes news.k20.firth, news.k50.firth and so on; a checkpoint
+// likewise.
+std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
+                                       const std::vector<std::int64_t>& topics,
+                                       const TopicOptions& options = {}, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
+
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
 Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
 

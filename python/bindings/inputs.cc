@@ -29,20 +29,22 @@ nb::list describe(const nb::dict& flags) {
 
 nb::list describe_options(const std::string& list, const nb::dict& flags) {
   static const std::map<std::string, nb::list (*)(const nb::dict&)> kLists = {
-      {"words", describe<WordOptions>},   {"docs", describe<DocOptions>},
-      {"graph", describe<GraphOptions>},  {"items", describe<ItemOptions>},
-      {"topics", describe<TopicOptions>}, {"run", describe<RunOptions>},
-      {"text", describe<TextOptions>},    {"infer", describe<InferOptions>},
-      {"search", describe<SearchOptions>}};
+      {"words", describe<WordOptions>},    {"docs", describe<DocOptions>},
+      {"graph", describe<GraphOptions>},   {"items", describe<ItemOptions>},
+      {"topics", describe<TopicOptions>},  {"run", describe<RunOptions>},
+      {"text", describe<TextOptions>},     {"infer", describe<InferOptions>},
+      {"search", describe<SearchOptions>}, {"report", describe<ReportOptions>}};
   return kLists.at(list)(flags);
 }
 
 Positions find_columns(const std::string& content, const nb::list& names, const nb::dict& flags) {
   Cells header;
   for (const nb::handle name : names) header.add(to_bytes(name));
+  ReportOptions reading;
+  if (content != "events") set_options(options_of(reading), flags);
   return choose_columns(header,
                         content == "events" ? event_columns(to_options<ItemOptions>(flags))
-                                            : doc_columns(to_options<InputOptions>(flags)),
+                                            : doc_columns(reading, reading.by),
                         "<" + content + ">");
 }
 

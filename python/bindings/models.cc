@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 
 #include "api/infer.h"
+#include "api/report.h"
 #include "base/account_json.h"
 #include "base/json.h"
 #include "bindings.h"
@@ -70,6 +71,13 @@ void bind_models(nb::module_& module) {
               const std::string& table, nb::handle listener) {
              Watch(listener).run(
                  [&, to = to_bytes(path)](const Monitor&) { model.export_to(to, format, table); });
+           })
+      .def("report",
+           [](const Model& model, nb::handle path, const nb::list& inputs, const nb::dict& flags,
+              nb::handle listener) {
+             return Watch(listener)(std::bind_front(report_page, model, Path(to_bytes(path)),
+                                                    to_vector<Path>(inputs),
+                                                    to_options<ReportOptions>(flags)));
            })
       .def("infer", infer_all);
 }

@@ -1,5 +1,6 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include "base/account_json.h"
 #include "base/json.h"
@@ -44,6 +45,14 @@ Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& 
       [&](const Monitor& monitor) { return std::visit(TrainKind{inputs, run, monitor}, options); });
 }
 
+std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std::int64_t>& topics,
+                                    const nb::dict& flags, nb::handle listener) {
+  const auto run = to_options<RunOptions>(flags);
+  Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
+  return watch(std::bind_front(compare_topics, to_vector<Path>(paths), topics,
+                               to_options<TopicOptions>(flags), run));
+}
+
 nb::object rehearse_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
                         nb::handle listener) {
   return to_object(Watch(listener)(
@@ -73,6 +82,7 @@ Model import_any(nb::handle input, nb::handle output, nb::handle listener) {
 
 void bind_training(nb::module_& module) {
   module.def("train", train_any);
+  module.def("compare_topics", compare_any);
   module.def("dry_run", rehearse_any);
   module.def("resume", resume_any);
   module.def("write_vocabulary", count_words, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),

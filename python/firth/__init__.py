@@ -12,9 +12,11 @@ from ._documents import DocModel
 from ._listener import FirthWarning
 from ._load import import_vectors, load
 from ._model import Model
+from ._report import Report
 from ._topics import TopicModel
 from ._train import (
     Epoch,
+    compare_topics,
     dry_run,
     resume,
     train_docs,
@@ -32,8 +34,10 @@ __all__ = [
     "Epoch",
     "FirthWarning",
     "Model",
+    "Report",
     "TopicModel",
     "VectorModel",
+    "compare_topics",
     "dry_run",
     "import_vectors",
     "load",

@@ -21,6 +21,7 @@ from ._tables import Rows, edges_of, is_networkx, networkx_parts
 from ._types import Flags
 
 LINES_AT_ONCE = 1000
+EXTRA_FIELDS = {"id-column": "id", "by": "by"}
 
 
 def _encoded(text: str) -> bytes:
@@ -115,24 +116,27 @@ class Job(contextlib.ExitStack):
         if kind == "topics" and is_matrix and source.dtype.kind in "biuf":
             raise TypeError("give counts as scipy.sparse.csr_array(...), or word ids as lists")
 
-        has_ids = "id-column" in self.flags
+        # The fields that go with each text.
+        fields = [field for flag, field in EXTRA_FIELDS.items() if flag in self.flags]
         records: Iterable[Any]
-        if isinstance(source, Mapping) and not has_ids and "text-column" not in self.flags:
-            records, has_ids = zip(source.values(), source.keys(), strict=True), True
+        if isinstance(source, Mapping) and not fields and "text-column" not in self.flags:
+            records, fields = zip(source.values(), source.keys(), strict=True), ["id"]
         elif (rows := Rows(source)).names is not None:
             records = rows.choose("texts", self.flags)
-            records = records if has_ids else (row[0] for row in records)
-        elif has_ids or "text-column" in self.flags:
-            raise TypeError("text_column and id_column need a table; or give a dict of documents")
+            records = records if fields else (row[0] for row in records)
+        elif fields or "text-column" in self.flags:
+            raise TypeError("text_column, id_column and by need a table, such as a data frame")
         else:
             records = rows.records
         self.flags.pop("text-column", None)
 
         texts = Texts()
-        if has_ids:
-            self.flags |= {"input-format": "jsonl", "id-column": "id"}
-            pairs = ((texts.line(text), id_) for text, id_ in records)
-            path = self.lend_lines("texts", json_lines(pairs, ("text", "id"), 2, ""))
+        if fields:
+            self.flags["input-format"] = "jsonl"
+            self.flags |= {"id-column": "id"} if "id" in fields else {}
+            names = ["text", *(self.flags["by"] if field == "by" else field for field in fields)]
+            lines = json_lines(((texts.line(row[0]), *row[1:]) for row in records), names, 2, "")
+            path = self.lend_lines("texts", lines)
         else:
             self.flags["input-format"] = "lines"
             path = self.lend_lines("texts", map(texts.line, records))

@@ -61,7 +61,7 @@ def options_in(*lists: str) -> dict[str, Option]:
 
 def with_keywords(message: str) -> str:
     """One of the library's messages, as it applies to Python."""
-    known = options_in(*KINDS, "run", "search").keys() | {"table", "format"}
+    known = options_in(*KINDS, "run", "search", "report").keys() | {"table", "format"}
 
     def keyword(flag: re.Match[str]) -> str:
         name = flag[1].replace("-", "_")

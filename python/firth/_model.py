@@ -1,18 +1,26 @@
 """What all kinds of model have."""
 
+from __future__ import annotations
+
 import functools
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
 from ._job import Job
-from ._keywords import path_text
+from ._keywords import path_text, takes
 from ._listener import Listener, warn
 from ._records import key_text
+from ._report import Report
 from ._types import Data, Floats, Key, Path, Table
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._options import ReportOptions
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -90,11 +98,28 @@ class Model:
         """Writes the model in another tool's format, as `firth export` does."""
         self._native.export(path_text(path), format, "vectors", Listener())
 
+    @takes("report")
+    def report(
+        self,
+        path: Path | None = None,
+        *,
+        texts: Data | None = None,
+        **options: Unpack[ReportOptions],
+    ) -> Report:
+        """A page that shows the model, for a notebook; it is also written to `path`, if given.
+
+        For topics and documents, `texts` are what the model was trained on.
+        """
+        with Job(options, "report") as job:
+            inputs = [] if texts is None else job.inputs(self.kind, texts)
+            output = "" if path is None else path_text(path)
+            return Report(self._native.report(output, inputs, job.flags, job.listener))
+
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self)._from_bytes, (self._native.to_bytes(),)
 
     @classmethod
-    def _from_bytes(cls, content: bytes) -> "Model":
+    def _from_bytes(cls, content: bytes) -> Model:
         """Stored pickles call this by name."""
         with Job({}) as job:
             return cls(_core.Model(job.lend("pickle", [content])))

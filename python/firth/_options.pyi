@@ -132,6 +132,7 @@ class TopicOptions(RunOptions, total=False):
     fixed_priors: bool | None
     max_doc_share: float | None
     staleness: int | None
+    hold_out: bool | None
     input_format: str | None
     encoding: int | str | None
     text_column: int | str | None
@@ -169,6 +170,18 @@ class InferOptions(TypedDict, total=False):
     seed: int | None
     threads: int | None
     device: str | None
+
+class ReportOptions(TypedDict, total=False):
+    by: int | str | None
+    analogies: Path | None
+    pairs: Path | None
+    labels: Path | None
+    threads: int | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
 
 class SearchOptions(TypedDict, total=False):
     top: int | None

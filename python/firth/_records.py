@@ -31,7 +31,7 @@ def key_text(value: Any) -> str:
 
 def json_lines(rows: Iterable[Any], fields: Sequence[str], least: int, hint: str) -> Iterator[str]:
     """An object for each row, whose cells are the first `least` or more of the fields."""
-    starts = [f'"{field}":' for field in fields]
+    starts = [encode_basestring(field) + ":" for field in fields]
     for number, row in enumerate(rows, 1):
         is_row = type(row) is tuple or isinstance(row, list | tuple | np.ndarray)
         if not is_row or not least <= len(row) <= len(fields):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Mapping
+import operator
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -13,7 +14,7 @@ from ._job import Job
 from ._keywords import KINDS, path_text, takes
 from ._load import model_of
 from ._topics import TopicModel
-from ._types import Data, Path
+from ._types import Data, Path, Table
 from ._vectors import VectorModel
 
 if TYPE_CHECKING:
@@ -137,7 +138,30 @@ def train_topics(
 
     A matrix has a row for each document, and `vocab` lists the words of its columns.
     """
+    if isinstance(options.get("topics"), list | tuple | range):
+        raise TypeError("for several numbers of topics, call firth.compare_topics")
     return TopicModel(_train("topics", documents, on_epoch, quiet, options))
+
+
+def compare_topics(
+    documents: Data, topics: Iterable[int], *, quiet: bool = False, **options: Any
+) -> tuple[Table, dict[int, TopicModel]]:
+    """Trains a model for each number of topics, with the keywords of `train_topics`.
+
+    Returns the columns topics, perplexity, npmi, umass and exclusivity; and the models by their
+    numbers of topics. As with `hold_out`, they have not seen about one token in twenty.
+    """
+    counts = [operator.index(count) for count in topics]
+    with Job(options, "topics", "run", quiet=quiet) as job:
+        paths = job.inputs("topics", documents)
+        models = list(map(TopicModel, _core.compare_topics(paths, counts, job.flags, job.listener)))
+    scores = [model.score() for model in models]
+    table = {
+        "topics": counts,
+        "perplexity": [model.account.get("held_out", {}).get("perplexity") for model in models],
+        **{name: [score[name] for score in scores] for name in ("npmi", "umass", "exclusivity")},
+    }
+    return table, dict(zip(counts, models, strict=True))
 
 
 @takes("run")

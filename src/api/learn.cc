@@ -1,5 +1,7 @@
 #include "api/learn.h"
 
+#include <set>
+
 #include "api/run.h"
 #include "api/settings.h"
 #include "base/fail.h"
@@ -107,6 +109,20 @@ Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& option
   return start.finish(job, trainer, corpus);
 }
 
+Corpus read_topic_corpus(const Assignment& job, Start<TopicOptions>& start,
+                         const TopicOptions& options) {
+  if (options.max_doc_share) {
+    start.filter.limit_record_share(*options.max_doc_share, 0);
+  } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
+    // Among few documents, any word is in a large share.
+    start.filter.limit_record_share(0.5, 100);
+  }
+  Corpus corpus = read_for_topics(job.inputs, options, start.filter, start.driver.reading_place());
+  // New documents may be counted ones, and later texts must still be joined as the old were.
+  if (start.init && corpus.phrases.empty()) corpus.phrases = start.init->phrase_text();
+  return corpus;
+}
+
 template <class Options>
 std::unique_ptr<Trainer> restore_as(const ModelFile& checkpoint, const Corpus& corpus,
                                     Run& driver) {
@@ -170,18 +186,58 @@ Saved learn(const Assignment& job, ItemOptions options) {
 Saved learn(const Assignment& job, TopicOptions options) {
   check_distinct(job.run.output, options.init);  // The new model lacks the old documents' rows.
   Start start(job, options);
-  if (options.max_doc_share) {
-    start.filter.limit_record_share(*options.max_doc_share, 0);
-  } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
-    // Among few documents, any word is in a large share.
-    start.filter.limit_record_share(0.5, 100);
-  }
-  Corpus corpus = read_for_topics(job.inputs, options, start.filter, start.driver.reading_place());
-  // New documents may be counted ones, and later texts must still be joined as the old were.
-  if (start.init && corpus.phrases.empty()) corpus.phrases = start.init->phrase_text();
+  const Corpus corpus = read_topic_corpus(job, start, options);
   start.driver.plan_memory(footprint_of(options, corpus, start.driver.resources()));
   TopicTrainer trainer(corpus, options, start.driver.resources(), start.init.get());
   return start.finish(job, trainer, corpus);
+}
+
+Path path_for_topics(const Path& path, std::int64_t topics) {
+  if (path.empty()) return {};
+  if (!is_replaceable(path)) fail<OptionError>("several --topics need -o to name a file");
+  return Path(path).replace_extension(fmt::format(".k{}{}", topics, path.extension().string()));
+}
+
+std::vector<Saved> learn_each(const Assignment& job, TopicOptions options,
+                              std::span<const std::int64_t> counts) {
+  if (counts.empty() || std::set(counts.begin(), counts.end()).size() < counts.size())
+    fail<OptionError>("--topics must list different numbers");
+  if (!options.init.empty())
+    fail<OptionError>("--init has its number of topics; leave --topics out");
+  options.hold_out = true;
+  const auto run_for = [&](std::int64_t topics) {
+    RunOptions run = job.run;
+    for (Path* path : {&run.output, &run.checkpoint}) *path = path_for_topics(*path, topics);
+    return run;
+  };
+  const auto driver_for = [&](std::int64_t topics, const Monitor& monitor) {
+    return Run(job.group, run_for(topics), monitor, files_read(job.inputs, options), {});
+  };
+  for (const std::int64_t topics : counts) {  // Whatever can fail for any of them fails now.
+    options.topics = topics;
+    check(options_of(options));
+    driver_for(topics, {});
+  }
+
+  const std::optional<double> alpha = options.alpha;
+  options.topics = std::ranges::max(counts);
+  const RunOptions first = run_for(counts[0]);
+  Start start({job.group, job.inputs, first, job.monitor}, options);
+  Corpus corpus = read_topic_corpus(job, start, options);
+  corpus.account.seconds.total = corpus.account.seconds.read;
+  start.driver.plan_memory(footprint_of(options, corpus, start.driver.resources()));
+
+  std::vector<Saved> models;
+  for (const std::int64_t topics : counts) {
+    options.topics = topics;
+    options.alpha = alpha;
+    settle_options(options, nullptr);
+    Run driver = driver_for(topics, job.monitor);
+    driver.plan_memory(footprint_of(options, corpus, driver.resources()));
+    TopicTrainer trainer(corpus, options, driver.resources(), nullptr);
+    models.push_back(driver.drive(trainer, corpus));
+  }
+  return models;
 }
 
 Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,

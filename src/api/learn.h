@@ -23,6 +23,11 @@ Saved learn(const Assignment& job, DocOptions options);
 Saved learn(const Assignment& job, GraphOptions options);
 Saved learn(const Assignment& job, ItemOptions options);
 Saved learn(const Assignment& job, TopicOptions options);
+// A model for each of the numbers of topics, at its `path_for_topics`.
+std::vector<Saved> learn_each(const Assignment& job, TopicOptions options,
+                              std::span<const std::int64_t> counts);
+// Such as news.k50.firth for news.firth.
+Path path_for_topics(const Path& path, std::int64_t topics);
 
 Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
             const Monitor& monitor);

@@ -85,6 +85,16 @@ TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& opt
   return train_topics(Group(), inputs, options, run, monitor).value();
 }
 
+std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
+                                       const std::vector<std::int64_t>& topics,
+                                       const TopicOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
+  std::vector<TopicModel> models;
+  for (const Saved& saved : learn_each({Group(), inputs, run, monitor}, options, topics))
+    models.emplace_back(Model(saved));
+  return models;
+}
+
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run,
                             const Monitor& monitor) {
   return run_together<Model>(group, monitor, std::bind_front(go_on, group, checkpoint, run));

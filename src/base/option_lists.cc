@@ -219,6 +219,9 @@ OptionList options_of(TopicOptions& options) {
       option("staleness", options.staleness, {1, 1'000},
              "On a cluster, exchange counts only every so many sweeps (default: several times a "
              "sweep)"),
+      option("hold-out", options.hold_out,
+             "Train without half the words of a tenth of the documents, and report the perplexity "
+             "on them"),
   };
   return own + options_of(static_cast<TextOptions&>(options)) + start_options(options);
 }
@@ -226,6 +229,18 @@ OptionList options_of(TopicOptions& options) {
 Option threads_option(std::optional<std::int64_t>& threads) {
   return option("threads", threads, {1, 4'096},
                 "Threads to run (default: the cores that the process may use)");
+}
+
+OptionList options_of(ReportOptions& options) {
+  const OptionList own = {
+      option("by", options.by, "NAME",
+             "Compare the documents by this column of the input, such as year"),
+      option("analogies", options.analogies, "FILE",
+             "For vectors, show the score on these analogies"),
+      option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
+      option("labels", options.labels, "FILE", "Likewise, on these keys' labels"),
+      threads_option(options.threads)};
+  return own + options_of(static_cast<InputOptions&>(options));
 }
 
 OptionList options_of(SearchOptions& options) {

@@ -24,6 +24,7 @@ OptionList options_of(InferOptions& options);
 OptionList options_of(GraphOptions& options);
 OptionList options_of(ItemOptions& options);
 OptionList options_of(TopicOptions& options);
+OptionList options_of(ReportOptions& options);
 OptionList options_of(SearchOptions& options);
 OptionList options_of(RunOptions& options);
 

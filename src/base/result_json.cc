@@ -32,6 +32,7 @@ Coherence mean_coherence(const TopicScores& scores) {
   for (const Coherence& score : counted) {
     mean.npmi += score.npmi / static_cast<double>(counted.size());
     mean.umass += score.umass / static_cast<double>(counted.size());
+    mean.exclusivity += score.exclusivity / static_cast<double>(counted.size());
   }
   return mean;
 }
@@ -77,11 +78,13 @@ Json topic_scores_json(const TopicScores& scores, bool held_out) {
   const Coherence mean = mean_coherence(scores);
   Json json = {{"npmi", mean.npmi},
                {"umass", mean.umass},
+               {"exclusivity", mean.exclusivity},
                {"reference", held_out ? "given texts" : "training documents"}};
   for (std::size_t k = 0; const Coherence& score : scores.topics) {
     json["topics"].push_back({{"topic", k++},
                               {"npmi", score.npmi},
                               {"umass", score.umass},
+                              {"exclusivity", score.exclusivity},
                               {"words", score.words},
                               {"missing_words", score.missing_words}});
   }

@@ -17,6 +17,7 @@ struct Chunk {
   std::uint64_t position = 0;  // In the file, after unpacking.
   // For each record that it has all or part of; or empty, if they go by their numbers.
   std::vector<std::string> ids;
+  std::vector<std::string> groups;  // Likewise, if a column of them was asked for.
   // Where each record starts in the file; or empty, if each is one of its lines.
   std::vector<std::uint64_t> lines;
 };

@@ -25,8 +25,9 @@ std::string_view format_by_look(std::string_view start) {
 
 }  // namespace
 
-ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities)
-    : part_(part), options_(options), oddities_(oddities) {
+ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities,
+                         std::string by)
+    : part_(part), options_(options), oddities_(oddities), by_(std::move(by)) {
   for (const InputFile& file : part.files) {
     const Path& path = file.path;
     if (!is_standard_stream(path) && !LentFile::find(path) && access(path.c_str(), R_OK) != 0)
@@ -57,7 +58,7 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
           "{} must begin with a JSON object that has the text, not {}; see --input-format",
           input.name(), excerpt(input.peek(64)));
     }
-    return std::make_unique<TableChunks>(input, options_, oddities_);
+    return std::make_unique<TableChunks>(input, options_, by_, oddities_);
   }
   const std::string_view look = format_by_look(input.peek(256));
   if (!look.empty() && !options_.input_format && file.bytes.first == 0) {

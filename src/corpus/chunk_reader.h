@@ -12,8 +12,10 @@ namespace firth {
 
 class ChunkReader {
  public:
-  // Throws at once if any of the files is missing. The arguments must outlive the reader.
-  ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities);
+  // Throws at once if any of the files is missing. The arguments must outlive the reader. `by`
+  // names a column for the chunks' groups.
+  ChunkReader(const InputPart& part, const TextOptions& options, Oddities& oddities,
+              std::string by = "");
 
   // False at the end of the last file.
   bool next(Chunk& chunk);
@@ -29,6 +31,7 @@ class ChunkReader {
   const InputPart& part_;
   const TextOptions& options_;
   Oddities& oddities_;
+  std::string by_;
   std::vector<std::string> word_list_;
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;

@@ -31,7 +31,8 @@ struct Corpus {
                          // number.
   std::vector<Id> document_rows;  // For each record.
   // On the root. For a graph, the ends of the held-out edges, and then of as many non-edges. For
-  // items, all the events of each user whose last is held out, and then `kEndOfRecord`.
+  // items, all the events of each user whose last is held out, and then `kEndOfRecord`. For
+  // topics, each document's held-out tokens, if any, and then `kEndOfRecord`.
   std::vector<Id> held_out;
 
   // The tokens that were kept.

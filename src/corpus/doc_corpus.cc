@@ -1,7 +1,11 @@
 #include "corpus/doc_corpus.h"
 
+#include <utility>
+
 #include "base/fail.h"
 #include "base/parse.h"
+#include "base/random.h"
+#include "corpus/bags.h"
 #include "corpus/joint_selection.h"
 
 namespace firth {
@@ -23,6 +27,35 @@ std::vector<Id> name_documents(Corpus& corpus, const RecordIds& ids) {
     corpus.document_rows.push_back(row);
   }
   return repeats;
+}
+
+// Every document keeps its row, and the first of its tokens. The draw does not depend on the seed,
+// so all models of one text are scored on the same tokens.
+void hold_out_tokens(Corpus& corpus, bool counts_are_own) {
+  constexpr double kEnoughTokens = 1e6;  // In the chosen documents, however large the text.
+  const double share = std::min(0.1, kEnoughTokens / static_cast<double>(corpus.tokens()));
+  double due = 1;
+  Random random(0, Stream::kHoldOut);
+  std::uint64_t position = 0;
+  corpus.text.rewrite([&](std::span<Id> ids) {
+    std::size_t kept = 0;
+    for (const Id id : ids) {
+      const bool held = id != kEndOfRecord && position++ % 2 == 1 && due >= 1;
+      if (!held) ids[kept++] = id;
+      if (held || id == kEndOfRecord) corpus.held_out.push_back(id);
+      if (held) ++corpus.account.dropped["held_out"];
+      if (held && counts_are_own) {
+        --corpus.frequencies[id];
+        --corpus.vocabulary.counts[id];
+      }
+      // Uneven steps, lest they fall in with some rhythm of the input.
+      if (id == kEndOfRecord && std::exchange(position, 0) > 1)
+        due += 2 * share * random.fine_uniform() - (due >= 1 ? 1 : 0);
+    }
+    return ids.first(kept);
+  });
+  if (!corpus.account.dropped.contains("held_out"))
+    fail<DataError>("no document has two kept words, so there is nothing to hold out");
 }
 
 }  // namespace
@@ -53,6 +86,8 @@ Corpus read_for_topics(std::span<const Path> inputs, const TopicOptions& options
                        const WordFilter& filter, const ReadingPlace& place) {
   RecordIds ids;
   Corpus corpus = read_corpus(inputs, options, filter, Split::kBetweenRecords, place, &ids);
+  if (options.hold_out)
+    hold_out_tokens(corpus, options.vocab.empty() || holds_bags(options.input_format));
   if (place.group.rank() > 0 || ids.end() == 0) return corpus;
   if (const std::vector<Id> repeats = name_documents(corpus, ids); !repeats.empty()) {
     warn(place.monitor, "{} rows repeat an id, such as {}; each is a document of its own",

@@ -21,6 +21,7 @@ constexpr std::string_view kEnglish = R"(
   she'll it's it'll they're they've they'd they'll that's there's here's who's what's let's
   isn't aren't wasn't weren't haven't hasn't hadn't don't doesn't didn't can't couldn't won't wouldn't
   shouldn't mustn't s t d m ll re ve
+  isn aren wasn weren hasn hadn don doesn didn couldn wouldn shouldn mustn
   about above across after against along among around as at before behind below beside besides between
   beyond by despite down during except for from in inside into like near of off on onto out outside
   over per since through throughout till to toward towards under until up upon via with within without

@@ -10,20 +10,23 @@ enum DocColumn : std::uint8_t { kTextColumn, kIdColumn };
 
 }  // namespace
 
-std::vector<Column> doc_columns(const InputOptions& options) {
+std::vector<Column> doc_columns(const InputOptions& options, const std::string& by) {
   std::vector<Column> columns = {{"text-column",
                                   options.text_column,
                                   {"text", "content", "body"},
                                   true,
                                   "; for plain text, see --input-format"}};
   if (!options.id_column.empty()) columns.push_back({"id-column", options.id_column, {}});
+  if (!by.empty()) columns.push_back({"by", by, {}});
   return columns;
 }
 
-TableChunks::TableChunks(Input& input, const InputOptions& options, Oddities& oddities)
+TableChunks::TableChunks(Input& input, const InputOptions& options, const std::string& by,
+                         Oddities& oddities)
     : input_(input),
       has_ids_(!options.id_column.empty()),
-      table_(input, doc_columns(options)),
+      has_groups_(!by.empty()),
+      table_(input, doc_columns(options, by)),
       oddities_(oddities) {}
 
 bool TableChunks::fill(Chunk& chunk) {
@@ -35,6 +38,8 @@ bool TableChunks::fill(Chunk& chunk) {
     join_lines(std::span(chunk.text += table_[kTextColumn]).subspan(start));
     chunk.text += '\n';
     chunk.lines.push_back(input_.line);
+    if (has_groups_)
+      chunk.groups.push_back(composed(table_[has_ids_ ? 2 : 1].substr(0, kMaxTokenBytes)));
     if (!has_ids_) continue;
     const std::string& id = chunk.ids.emplace_back(checked_key(table_[kIdColumn], "id", input_));
     if (!is_ascii(id) && !is_utf8(id))

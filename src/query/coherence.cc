@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
+#include <numeric>
 
 #include "query/topic_words.h"
 
@@ -69,6 +70,15 @@ double locate(const Documents& reference, const std::vector<std::unique_ptr<Plac
   return static_cast<double>(before);
 }
 
+// `floor` is the sum over all topics of the probability of a word that has no tokens.
+double exclusivity(const TopicTables& tables, std::size_t topic, WordCount word, double floor) {
+  const auto [topics, counts] = tables.word(word.word);
+  double everywhere = floor;
+  for (std::size_t i = 0; i < topics.size(); ++i)
+    everywhere += counts[i] * tables.scales()[topics[i]];
+  return (word.count + tables.beta()) * tables.scales()[topic] / everywhere;
+}
+
 }  // namespace
 
 std::vector<Coherence> coherence(const TopicTables& tables, const Documents& reference) {
@@ -89,6 +99,7 @@ std::vector<Coherence> coherence(const TopicTables& tables, const Documents& ref
     return {.npmi = joint >= 1 ? 1 : std::log(joint / apart) / -std::log(joint),
             .umass = std::log(together / (higher.documents.size() / documents))};
   };
+  const double floor = tables.beta() * std::reduce(tables.scales().begin(), tables.scales().end());
   std::vector<Coherence> scores;
   for (const auto& words : topics) {
     Coherence& score = scores.emplace_back(words.size() < 2 ? never : Coherence());
@@ -96,6 +107,8 @@ std::vector<Coherence> coherence(const TopicTables& tables, const Documents& ref
     const double pairs = static_cast<double>(words.size() * (words.size() - 1)) / 2;
     for (std::size_t i = 0; i < words.size(); ++i) {
       if (places[words[i].word]->documents.size() == 0) ++score.missing_words;
+      score.exclusivity += exclusivity(tables, scores.size() - 1, words[i], floor) /
+                           static_cast<double>(words.size());
       for (std::size_t j = 0; j < i; ++j) {
         const Coherence pair = of_pair(*places[words[j].word], *places[words[i].word]);
         score.npmi += pair.npmi / pairs;

@@ -9,6 +9,7 @@
 #include "model/vector_tables.h"
 #include "query/neighbours.h"
 #include "query/regression.h"
+#include "topics/inference.h"
 
 namespace firth {
 namespace {
@@ -116,9 +117,36 @@ HeldOutScores score_next_items(const ModelFile& model, const Corpus& corpus, std
   return scores;
 }
 
+// By document completion: the half that was trained on gives a document's proportions.
+HeldOutScores score_tokens(const ModelFile& model, const Corpus& corpus) {
+  const TopicTables tables(model);
+  double sum = 0;
+  double tokens = 0;
+  double documents = 0;
+  std::optional<WordProbability> probability;
+  std::size_t document = 0;
+  for (const Id word : corpus.held_out) {
+    if (word >= model.size() || document >= tables.document_count()) {
+      probability.reset();
+      ++document;
+      continue;
+    }
+    if (!probability) {
+      probability.emplace(tables, tables.proportions(document));
+      ++documents;
+    }
+    sum += std::log((*probability)(word));
+    ++tokens;
+  }
+  return {{"documents", documents},
+          {"tokens", tokens},
+          {"perplexity", std::exp(-sum / std::max(1.0, tokens))}};
+}
+
 }  // namespace
 
 HeldOutScores score_held_out(const ModelFile& model, const Corpus& corpus, std::size_t threads) {
+  if (model.kind() == kTopicsKind) return score_tokens(model, corpus);
   return model.kind() == kGraphKind ? score_links(model, corpus, threads)
                                     : score_next_items(model, corpus, threads);
 }

@@ -6,7 +6,7 @@
 
 namespace firth {
 
-// As in `Account::held_out`. The model is of the corpus, which is of a graph or of items.
+// As in `Account::held_out`. The model is of the corpus: a graph, items or topics.
 std::map<std::string, double> score_held_out(const ModelFile& model, const Corpus& corpus,
                                              std::size_t threads);
 // The memory that this takes, beside the trainer's.

@@ -82,7 +82,11 @@ void settle_options(TopicOptions& options, const ModelFile* init) {
     options.stop_words = options.tokenizer == Tokenizer::kWords ? "english" : "none";
 }
 
-void check_resources(const TopicOptions& /*options*/, const Resources& resources) {
+void check_resources(const TopicOptions& options, const Resources& resources) {
+  if (options.hold_out && resources.group.size() > 1) {
+    fail<OptionError>(
+        "--hold-out, and several --topics, are for one process; start it without mpirun");
+  }
   if (resources.placement != Placement::kAuto && resources.placement != Placement::kStatic)
     fail<OptionError>(
         "--placement is for vectors; the counts of topics always stay at their homes");

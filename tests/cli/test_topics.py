@@ -99,3 +99,37 @@ def test_a_command_for_the_other_kind_of_model_says_so(firth, text):
     assert "has no topics" in firth("train topics text.txt -o m --init words", status=1).stderr
     assert "doc-topics" in firth("export topics --format word2vec -o out", status=2).stderr
     assert firth.json("info topics")["topics"] == 2
+
+
+def test_several_numbers_of_topics_from_one_reading(firth, text):
+    flags = "--sweeps 60 --threads 1 --checkpoint c"
+    rows = firth.json(f"train topics - -o m.firth --topics 1,4,2 {flags}", input=text)
+    assert [row["model"] for row in rows] == ["m.k1.firth", "m.k4.firth", "m.k2.firth"]
+    # Each line draws on 15 of 60 words.
+    assert [row["perplexity"] for row in rows[:2]] == pytest.approx([60, 15], rel=0.05)
+    assert [row["exclusivity"] for row in rows[:2]] == pytest.approx([1, 1], abs=0.01)
+    assert rows[1]["npmi"] == firth.json("eval m.k4.firth")["npmi"] > rows[0]["npmi"]
+
+    # Each is the model that a run of its own gives, and keeps every document.
+    alone = firth.json("train topics text.txt -o one --topics 4 --hold-out --sweeps 60 --threads 1")
+    assert alone["held_out"] == rows[1]["account"]["held_out"]
+    assignments = firth("export one --format assignments -o -").stdout.splitlines()
+    lengths = [len(line.split()) for line in assignments]
+    assert set(lengths) == {6, 12}
+    assert lengths.count(6) == alone["held_out"]["documents"] == pytest.approx(150, abs=15)
+    assert firth.json("resume c.k4")["held_out"] == alone["held_out"]
+
+
+@pytest.mark.parametrize("topics", ["4,4", "4,", "4,70000", "4;8"])
+def test_a_bad_list_of_topics_is_refused(firth, text, topics):
+    assert "--topics" in firth(f"train topics text.txt -o m --topics {topics}", status=2).stderr
+
+
+def test_exclusivity_is_a_words_share_of_its_probabilities(firth, text):
+    firth("train topics text.txt -o m --topics 9 --sweeps 3")
+    table = firth("export m --format topic-words -o -").stdout.splitlines()[1:]
+    words = np.array([line.split(",")[1:] for line in table], float)
+    top = np.argsort(-words, kind="stable")[:, :10]
+    expected = np.take_along_axis(words / words.sum(0), top, 1).mean(1)
+    found = [topic["exclusivity"] for topic in firth.json("eval m")["topics"]]
+    assert found == pytest.approx(expected, abs=1e-5)

@@ -1,10 +1,11 @@
-"""Runs the manual's snippets, each page from top to bottom, on small files of the same names."""
+"""Runs the manual's commands and snippets, each page from top to bottom, on small files of the same names."""
 
 import gzip
 import itertools
 import json
 import random
 import re
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -47,6 +48,7 @@ def files():
     write("articles.jsonl.gz", (json.dumps({"url": row[0], "body": row[3]}) for row in rows[1:]))
     events = (f"u{n % 30},B00{draw.randrange(30, 60)},{1_700_000_000 + n}" for n in range(900))
     write("events.csv", ["user,item,time", *events])
+    write("ratings.csv", Path("events.csv").read_text().splitlines())
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("groups.txt", (f"{4800 + n} {n % 2}" for n in range(50)))
@@ -64,3 +66,40 @@ def test_python_snippets(files, page):
     for snippet in re.findall(r"```python\n(.*?)```", PAGES[page], re.DOTALL):
         exec(snippet, names)
     assert any(isinstance(value, names["firth"].Model) for value in names.values())
+
+
+def commands_of(page):
+    """Those for a cluster or a GPU have their own tests."""
+    lines = re.findall(r"^    (firth .*)", PAGES[page], re.MULTILINE)
+    return [line for line in lines if "--device cuda" not in line]
+
+
+@pytest.mark.parametrize("page", sorted(filter(commands_of, PAGES)))
+def test_commands(files, page):
+    for line in commands_of(page):
+        done = subprocess.run(line, shell=True, capture_output=True, text=True, check=False)
+        assert done.returncode == 0, f"{line}\n{done.stderr}"
+
+
+def test_links_lead_somewhere():
+    for page, text in PAGES.items():
+        folder = ROOT if page == "README.md" else ROOT / "docs"
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = folder / (path or page)
+            assert target.exists(), f"{page}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+                assert anchor in slugs, f"{page}: {path}#{anchor}"
+
+
+def test_every_help_ends_with_an_example(command):
+    def check(name):
+        shown = command(f"{name} --help")
+        assert re.search(f"Example:(\\n +firth {name}.*)+\\s*$", shown), name
+        listed = re.findall(
+            r"^  (\w+) ", shown.partition("Subcommands:")[2].split("Example")[0], re.M
+        )
+        return 1 + sum(check(f"{name} {each}".strip()) for each in listed)
+
+    assert check("") == 17

@@ -103,3 +103,10 @@ def test_progress_in_a_notebook():
     streams = [each["content"] for each in shown if each["msg_type"] == "stream"]
     assert {stream["name"] for stream in streams} == {"stdout"}
     assert "\repoch " in "".join(stream["text"] for stream in streams)
+
+
+def test_comparing_numbers_of_topics(texts):
+    table, models = firth.compare_topics(iter(texts), [2, 4], sweeps=60, threads=1)
+    assert [model.topics for model in models.values()] == table["topics"] == [2, 4]
+    assert table["perplexity"][1] < table["perplexity"][0]
+    assert models[4].counts.sum() == 9600 - models[4].account["held_out"]["tokens"]

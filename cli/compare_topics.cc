@@ -1,0 +1,80 @@
+#include "compare_topics.h"
+
+#include <algorithm>
+#include <set>
+
+#include "api/learn.h"
+#include "base/fail.h"
+#include "base/result_json.h"
+#include "firth/train.h"
+#include "io/cells.h"
+
+namespace firth::cli {
+
+void take_topic_list(OptionList& list, TopicOptions& options, std::vector<std::int64_t>& counts) {
+  Option& topics = *std::ranges::find(list, "topics", &Option::name);
+  topics.placeholder = "N[,N...]";
+  topics.help += "; with several, train each and compare them";
+  topics.set = [&, set = topics.set](std::string_view text) {
+    const Cells cells(text, ',');
+    counts.clear();
+    for (std::size_t i = 0; i < std::max<std::size_t>(1, cells.size()); ++i) {
+      set(cells[i]);
+      counts.push_back(options.topics.value());
+    }
+    options.topics = std::ranges::max(counts);
+  };
+}
+
+void show_comparison(const Job& job, const TopicOptions& options,
+                     const std::vector<std::int64_t>& counts) {
+  if (Group::world().size() > 1)
+    fail<OptionError>("several --topics are for one process; start it without mpirun");
+  std::vector<TopicModel> models;
+  {
+    Console console(job.quiet);
+    Monitor monitor = console.monitor();
+    // What is said of the text holds for all its models.
+    monitor.on_warning = [said = std::set<std::string>(),
+                          warn = monitor.on_warning](const std::string& message) mutable {
+      if (said.insert(message).second) warn(message);
+    };
+    models = compare_topics(job.paths(), counts, options, job.run, monitor);
+  }
+
+  Json results = Json::array();
+  std::string table = "topics  perplexity    NPMI   UMass  exclusivity  model\n";
+  for (const TopicModel& model : models) {
+    const Coherence mean = mean_coherence(model.score());
+    const std::string path = path_for_topics(job.run.output, std::ssize(model.alpha()));
+    const auto& held_out = model.account().held_out;
+    const Json perplexity = held_out.empty() ? Json() : Json(held_out.at("perplexity"));
+    table += fmt::format(
+        "{:6}{:>12}{:8.3f}{:8.3f}{:13.3f}  {}\n", model.topics(),
+        held_out.empty() ? "unfinished" : fmt::format("{:.1f}", perplexity.get<double>()),
+        mean.npmi, mean.umass, mean.exclusivity, printable(path));
+    results.push_back({{"topics", model.topics()},
+                       {"perplexity", perplexity},
+                       {"npmi", mean.npmi},
+                       {"umass", mean.umass},
+                       {"exclusivity", mean.exclusivity},
+                       {"model", path},
+                       {"account", model.account()}});
+  }
+  if (job.json) {
+    print_json(stdout, results);
+  } else if (!job.quiet) {
+    Account read = models[0].account();
+    read.log_likelihood.clear();
+    read.held_out.clear();
+    read.seconds = {};
+    print_account(stdout, read);
+    fmt::print(
+        "\n{}\nLower perplexity predicts better; higher coherence (NPMI, UMass) and exclusivity "
+        "read "
+        "better.\nThey seldom agree, so look at the topics: firth report MODEL -o report.html\n",
+        table);
+  }
+}
+
+}  // namespace firth::cli

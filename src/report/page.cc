@@ -1,0 +1,37 @@
+#include "report/page.h"
+
+#include <fmt/format.h>
+
+#include "base/json.h"
+#include "base/parse.h"
+
+namespace firth {
+
+std::string clipped(std::string_view text, std::size_t bytes) {
+  const auto valid = Json::parse(json_text(text.substr(0, bytes + 8))).get<std::string>();
+  std::size_t cost = 0;
+  for (std::size_t at = 0; at < valid.size(); ++at) {
+    const auto byte = static_cast<unsigned char>(valid[at]);
+    if (cost >= bytes && (byte & 0xC0) != 0x80) return valid.substr(0, at) + "…";
+    cost += byte < ' ' || byte == '<' ? 6 : byte == '"' || byte == '\\' ? 2 : 1;
+  }
+  return valid;
+}
+
+double rounded(double value) {
+  return parse_number<double>(fmt::format("{:.4g}", value)).value_or(0);
+}
+
+std::string page_json(const Json& data) {
+  std::string safe;
+  for (const char c : json_text(data)) c == '<' ? safe += "\\u003c" : safe += c;
+  return safe;
+}
+
+std::string fill_page(const Json& data) {
+  constexpr std::string_view kMark = "{{data}}";
+  std::string page(blank_page());
+  return page.replace(page.find(kMark), kMark.size(), page_json(data));
+}
+
+}  // namespace firth

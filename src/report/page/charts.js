@@ -1,0 +1,58 @@
+// Bars and lines.
+
+// Each item has a label, a value and its text; and perhaps a larger `whole`, and an `onclick`.
+function bars(items, most = Math.max(...items.map((item) => item.whole ?? item.value))) {
+  const span = (value, kind) =>
+    html("span", { class: kind, style: `width: ${(100 * Math.max(0, value)) / (most || 1)}%` });
+  return items.map(({ label, value, text, whole, onclick }) =>
+    html(onclick ? "button" : "div", { class: "bar", ...(onclick && { onclick }) },
+      html("span", { class: "label", title: label, dir: "auto" }, label),
+      html("span", { class: "track" }, whole && span(whole, "whole"), span(value, "part")),
+      html("span", { class: "note" }, text)));
+}
+
+// A few round numbers that span the range, and the decimals that tell them apart.
+function ticks(least, most) {
+  const rough = (most - least || Math.abs(most) || 1) / 4;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((factor) => power * factor >= rough);
+  const first = Math.floor(least / step);
+  const length = Math.max(2, Math.ceil(most / step) - first + 1);
+  return {
+    values: Array.from({ length }, (_, i) => (first + i) * step),
+    digits: Math.min(12, Math.max(0, -Math.floor(Math.log10(step) + 1e-9))),
+  };
+}
+
+// Points are [x, y, the name of x].
+function lineChart(points, { label, unit = "", fromZero = false }) {
+  const chart = svg("svg", { height: 210, role: "img", "aria-label": label });
+  const ys = points.map(([, y]) => y);
+  const { values, digits } = ticks(fromZero ? 0 : Math.min(...ys), Math.max(...ys));
+  const names = values.map((value) => fixed(value, digits) + unit);
+  return onWidth(html("div", {}, chart), (width) => {
+    const left = 12 + Math.max(...names.map((name) => textWidth(name, 12)));
+    const [first, last] = [points[0][0], points.at(-1)[0]];
+    const x = (value) => left + (width - left - 6) * (last > first ? (value - first) / (last - first) : 0.5);
+    const y = (value) => 184 - (174 * (value - values[0])) / (values.at(-1) - values[0]);
+    const widest = Math.max(...points.map(([, , name]) => textWidth(name, 12)));
+    let free = -Infinity;
+    const named = points.filter(([at], i) => {
+      const fits = i === 0 || i === points.length - 1 ||
+        (x(at) >= free && x(last) - x(at) >= 1.5 * widest + 16);
+      if (fits) free = x(at) + 1.5 * widest + 16;
+      return fits;
+    });
+    replace(chart,
+      values.map((value, i) => [
+        svg("line", { class: "rule", x1: left, x2: width, y1: y(value), y2: y(value) }),
+        svg("text", { x: left - 8, y: y(value) + 4, "text-anchor": "end" }, names[i])]),
+      named.map(([at, , name]) => svg("text", {
+        x: x(at), y: 204, "text-anchor": at === first ? "start" : at === last ? "end" : "middle",
+      }, name)),
+      svg("polyline", { class: "line", points: points.map(([a, b]) => `${x(a)},${y(b)}`).join(" ") }),
+      points.length <= 62 && points.map(([a, b, name]) =>
+        svg("circle", { class: "spot", cx: x(a), cy: y(b), r: 3 },
+          svg("title", {}, `${name}: ${fixed(b, digits + 1)}${unit}`))));
+  });
+}

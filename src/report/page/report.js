@@ -1,0 +1,106 @@
+// What every report has, and the page as a whole.
+
+const KINDS = {
+  words: ["Word vectors", "words"],
+  docs: ["Document vectors", "documents"],
+  items: ["Item vectors", "items"],
+  graph: ["Node vectors", "nodes"],
+  topics: ["Topic model", "words"],
+};
+const DROPPED = {
+  min_count: "too rare",
+  max_vocab: "beyond the largest vocabulary",
+  max_doc_share: "in too many documents",
+  stop_words: "stop words",
+  vocab: "not in the given vocabulary",
+  held_out: "held out",
+};
+const spaced = (name) => name.replaceAll("_", " ");
+const sentence = (name) => name[0].toUpperCase() + spaced(name).slice(1);
+
+function trainingCard({ curve, kind, account }) {
+  if (curve.length === 0) return null;
+  const [title, about] = kind === "topics"
+    ? ["Likelihood by sweep", "Log-likelihood per token. It should level off."]
+    : ["Loss by epoch", "The mean per example. Lower is better."];
+  return card(title, about,
+    curve.length > 1 && lineChart(curve.map(([x, y]) => [x, y, count(x)]), { label: title }),
+    facts([
+      ["At the end", fixed(curve.at(-1)[1], 4)],
+      ["Reading", duration(account.seconds.read)],
+      ["Training", duration(account.seconds.train)],
+      account.cluster && ["Ranks", count(account.cluster.ranks)]]));
+}
+
+function scoresCard({ view: { mean }, account: { held_out: held = {} }, tests: { analogies, pairs, labels } }) {
+  const covered = (test) => [`Coverage of ${test.file}`, percent(test.coverage)];
+  const rows = [
+    mean && [["Coherence, NPMI", fixed(mean.npmi)], ["Coherence, UMass", fixed(mean.umass)],
+      ["Exclusivity", fixed(mean.exclusivity)]],
+    "perplexity" in held && [[`Perplexity on ${count(held.tokens)} held-out tokens`, count(held.perplexity)]],
+    "auc" in held && [[`AUC on ${count(held.edges)} held-out edges`, fixed(held.auc)],
+      ["… by the cosine alone", fixed(held.cosine_auc)], ["… by common neighbours", fixed(held.common_neighbours_auc)]],
+    "hit_rate" in held && [[`Hit rate at 10, for ${count(held.users)} users`, fixed(held.hit_rate)],
+      ["… by popularity", fixed(held.popular_hit_rate)], ["NDCG at 10", fixed(held.ndcg)],
+      ["… by popularity", fixed(held.popular_ndcg)]],
+    analogies && [["Analogies, accuracy", fixed(analogies.accuracy)], covered(analogies)],
+    pairs && [["Rated pairs, Spearman", fixed(pairs.spearman)], covered(pairs)],
+    labels && [["Labels, Micro-F1", fixed(labels.micro_f1)], ["Labels, Macro-F1", fixed(labels.macro_f1)], covered(labels)],
+  ].filter(Boolean).flat();
+  const about = mean ? "Coherence and exclusivity are means over the topics, of each one's ten top words. Higher is better."
+    : rows.length === 0 && "There are none. Train with --hold-out, or give the report --analogies, --pairs or --labels.";
+  return card("Scores", about, facts(rows));
+}
+
+function inputCard({ account }, noun) {
+  if (account.records === 0) return null;
+  const parts = account.graph ?? account.events;
+  const dropped = ([reason, number]) => [`Dropped: ${DROPPED[reason] ?? spaced(reason)}`,
+    parts ? count(number) : `${count(number)} (${percent(number / account.tokens)})`];
+  const ifAny = (name, number) => number > 0 && [name, count(number)];
+  return card("What was read", null, facts([
+    [parts ? "Rows" : "Records", count(account.records)],
+    !parts && ["Tokens", count(account.tokens)],
+    ...Object.entries(parts ?? {}).map(([name, number]) => ifAny(sentence(name), number)),
+    ...Object.entries(account.dropped).map(dropped),
+    ifAny("Phrases", account.phrases),
+    ifAny("Places that could not be decoded", account.undecodable),
+    [`Distinct ${noun === "documents" ? "words" : noun} kept`, count(account.vocabulary)],
+    ifAny("Documents left empty", account.empty_records),
+    ifAny("Vectors left untrained", account.untrained)]));
+}
+
+function settingsCard({ settings }) {
+  const text = (value) => (value === true ? "yes" : typeof value === "number" && !Number.isInteger(value)
+    ? String(Number(value.toPrecision(4))) : String(value));
+  const given = Object.entries(settings ?? {}).filter(([, value]) => value !== false);
+  return given.length > 0 &&
+    card("Settings", null, facts(given.map(([name, value]) => [`--${name.replaceAll("_", "-")}`, text(value)])));
+}
+
+function showReport(data) {
+  const { view, account } = data;
+  const [kind, noun] = KINDS[data.kind] ?? ["Vectors", "keys"];
+  const ofTopics = data.kind === "topics";
+  const title = ofTopics ? `${count(view.count)} topics in ${count(view.documents)} documents`
+    : `${count(data.keys)} ${noun} in ${count(view.dim)} dimensions`;
+  document.title = `${data.name || kind}: ${title}`;
+  replace(document.querySelector("main"),
+    html("header", {},
+      html("div", {},
+        html("p", { class: "eyebrow" }, [kind, data.name].filter(Boolean).join(" · ")),
+        html("h1", {}, title),
+        !account.finished && html("p", { class: "warning" }, "Training stopped before its end.")),
+      figures([
+        account.graph ? ["edges", count(account.graph.edges)]
+          : account.tokens > 0 && [account.events ? "events" : "tokens read", count(account.tokens)],
+        ofTopics && ["distinct words", count(data.keys)],
+        ofTopics && ["mean coherence", fixed(view.mean.npmi)],
+        account.seconds.train > 0 && ["to train", duration(account.seconds.total)]])),
+    ofTopics ? topicSections(data) : vectorSections(data, noun),
+    row("even", trainingCard(data), html("div", { class: "stack" }, scoresCard(data), inputCard(data, noun)),
+      settingsCard(data)),
+    html("footer", { class: "note" }, "Made with Firth. This page is whole, and loads nothing."));
+}
+
+showReport(JSON.parse(document.getElementById("data").textContent));

@@ -1,0 +1,108 @@
+#include "report/records.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/json.h"
+#include "base/option_lists.h"
+#include "corpus/bags.h"
+#include "corpus/chunk_reader.h"
+#include "model/topic_tables.h"
+
+namespace firth {
+namespace {
+
+constexpr std::size_t kKeptBytes = 1 << 14;
+
+// Unless told a format, it reads as training did.
+void inherit_reading(const ModelFile& model, std::span<const Path> inputs, ReportOptions& options) {
+  if (options.input_format) return;
+  InputOptions before;
+  options_from_json(model.section("options"), options_of(before));
+  for (const auto field :
+       {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column}) {
+    if ((options.*field).empty()) options.*field = before.*field;
+  }
+  options.input_format = format_by_name(inputs[0]);
+  if (!options.input_format && options.by.empty()) options.input_format = before.input_format;
+  if (!options.input_format && !options.by.empty()) options.input_format = InputFormat::kCsv;
+  if (holds_bags(options.input_format) && options.vocab.empty()) options.vocab = before.vocab;
+}
+
+// Calls `visit(chunk, i, piece, ends)` for each piece of a record, the chunk's i-th.
+template <class Visit>
+void for_each_record_piece(ChunkReader& reader, Visit visit) {
+  for (Chunk chunk; reader.next(chunk);) {
+    std::string_view rest = chunk.text;
+    for (std::size_t i = 0; !rest.empty(); ++i) {
+      const std::string_view piece = rest.substr(0, rest.find_first_of("\r\n"));
+      rest.remove_prefix(piece.size());
+      visit(chunk, i, piece, !rest.empty());
+      rest.remove_prefix(std::min<std::size_t>(rest.size(), rest.starts_with("\r\n") ? 2 : 1));
+    }
+  }
+}
+
+[[noreturn]] void fail_other_input(const ModelFile& model, const std::string& how) {
+  fail<DataError>("the input is not what {} was trained on: {}", model.name(), how);
+}
+
+// The same count of rows in another order would put every document in the wrong group.
+void check_words(const ModelFile& model, const std::map<std::size_t, std::string>& texts) {
+  const Documents documents = TopicTables(model).documents();
+  for (const auto& [document, text] : texts) {
+    std::vector<Id> words = encode_document(text, model.lexicon());
+    std::span<const Id> stored = documents[document];
+    if (text.size() == kKeptBytes) stored = stored.first(std::min(stored.size(), words.size() / 2));
+    std::ranges::sort(words);
+    const auto is_there = [&](Id word) { return std::ranges::binary_search(words, word); };
+    if (2 * std::ranges::count_if(stored, is_there) < std::ssize(stored))
+      fail_other_input(model, fmt::format("record {} has other words", document + 1));
+  }
+}
+
+}  // namespace
+
+Records read_records(const ModelFile& model, std::span<const Path> inputs, ReportOptions options,
+                     std::span<const std::size_t> wanted, const Monitor& monitor) {
+  inherit_reading(model, inputs, options);
+  const TextOptions text_options{options, model.tokenizer()};
+  const InputPart part = whole_input(inputs, options);
+  Oddities oddities = part.oddities;
+  ChunkReader reader(part, text_options, oddities, options.by);
+
+  const bool of_topics = model.kind() == kTopicsKind;
+  const std::size_t documents = of_topics ? TopicTables(model).document_count() : model.size();
+  Records records;
+  for (const std::size_t row : wanted) records.texts[row];
+  if (!options.by.empty()) records.value_of.assign(documents, records.values.add(""));
+  std::size_t count = 0;
+  std::size_t found_by_id = 0;
+  bool any_ids = false;
+  for_each_record_piece(reader, [&](const Chunk& chunk, std::size_t i, std::string_view piece,
+                                    bool ends) {
+    if (!options.by.empty() && chunk.groups.empty())
+      fail<OptionError>("--by needs a table, and {} is none", part.files[chunk.file].path.string());
+    const bool by_id = !of_topics && !chunk.ids.empty();
+    const std::size_t row = by_id ? model.find(chunk.ids[i]).value_or(documents) : count;
+    count += ends ? 1 : 0;
+    any_ids = any_ids || by_id;
+    if (row >= documents) return;
+    found_by_id += by_id ? 1 : 0;
+    if (!options.by.empty()) records.value_of[row] = records.values.add(chunk.groups[i]);
+    const auto found = records.texts.find(row);
+    if (found == records.texts.end()) return;
+    std::string& text = found->second.append(piece).append(ends ? " " : "");
+    text.resize(std::min(kKeptBytes, text.size()));
+  });
+  oddities.report(monitor);
+
+  const bool cut_short = count > documents && model.section("options").contains("max_tokens");
+  if (found_by_id == 0 && any_ids) fail_other_input(model, "none of its ids is the model's");
+  if (found_by_id == 0 && count != documents && !cut_short)
+    fail_other_input(model, fmt::format("it has {} records, for {} documents", count, documents));
+  if (of_topics && !holds_bags(options.input_format)) check_words(model, records.texts);
+  return records;
+}
+
+}  // namespace firth

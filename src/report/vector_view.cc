@@ -1,0 +1,75 @@
+#include <algorithm>
+
+#include "base/json.h"
+#include "model/vector_tables.h"
+#include "report/groups.h"
+#include "report/layout.h"
+#include "report/page.h"
+#include "report/views.h"
+
+namespace firth {
+namespace {
+
+// With the lengths of their texts, these keep the view within `kMostViewBytes`.
+constexpr std::size_t kMostKeys = 2000;
+constexpr std::size_t kShownNeighbours = 10;
+
+// The most frequent. Documents have no such order, so of them an even sample.
+std::vector<Id> keys_to_show(const ModelFile& model) {
+  const auto trained = trained_flags(model).all();
+  std::vector<Id> all;
+  for (Id id = 0; id < model.size(); ++id) {
+    if (trained[id] != 0) all.push_back(id);
+  }
+  std::vector<Id> shown(std::min(kMostKeys, all.size()));
+  for (std::size_t i = 0; i < shown.size(); ++i)
+    shown[i] = all[model.kind() == kDocsKind ? i * all.size() / shown.size() : i];
+  return shown;
+}
+
+}  // namespace
+
+Json vector_view(const ModelFile& model, const RecordReader& read, std::size_t threads) {
+  const std::vector<Id> shown = keys_to_show(model);
+  const Records records = read(std::vector<std::size_t>(shown.begin(), shown.end()));
+  const Groups groups = make_groups(records);
+  const auto point_of = [&](Id id) -> std::int64_t {
+    const auto found = std::ranges::lower_bound(shown, id);
+    return found != shown.end() && *found == id ? found - shown.begin() : -1;
+  };
+
+  std::vector<Question> questions;
+  questions.reserve(shown.size());
+  for (const Id id : shown) questions.push_back({.plus = {id}});
+  const auto among_all =
+      find_neighbours(model, questions, kShownNeighbours, {model.size()}, threads);
+  auto on_map =
+      find_neighbours(model, questions, kLayoutNeighbours, {shown.size(), shown}, threads);
+  for (auto& matches : on_map) {
+    for (Match& match : matches) match.id = static_cast<Id>(point_of(match.id));
+  }
+  const auto places = lay_out(on_map);
+
+  Json points = Json::array();
+  for (std::size_t i = 0; i < shown.size(); ++i) {
+    Json point = {{"key", clipped(model.key(shown[i]))},
+                  {"count", model.count(shown[i])},
+                  {"x", rounded(places[i][0])},
+                  {"y", rounded(places[i][1])},
+                  {"near", Json::array()},
+                  {"near_on_map", Json::array()}};
+    for (const auto [id, score] : among_all[i])
+      point["near"].push_back({clipped(model.key(id)), rounded(score), point_of(id)});
+    for (std::size_t n = 0; n < std::min(kShownNeighbours, on_map[i].size()); ++n)
+      point["near_on_map"].push_back({on_map[i][n].id, rounded(on_map[i][n].score)});
+    if (!records.texts.empty()) point["text"] = clipped(records.texts.at(shown[i]), 500);
+    if (!groups.names.empty()) point["group"] = groups.of_document[shown[i]];
+    points.push_back(std::move(point));
+  }
+  Json view = {{"dim", vector_table(model).width()}, {"points", std::move(points)}};
+  for (const std::string& name : groups.names) view["groups"].push_back({{"name", clipped(name)}});
+  view["ordered"] = groups.ordered;
+  return view;
+}
+
+}  // namespace firth
