@@ -21,7 +21,7 @@ def main() -> None:
             length = WIDTH * float(seconds) / float(theirs)
             y = top + offset
             shapes.append(
-                f'<rect x="{LEFT}" y="{y}" width="{length:.0f}" height="12" rx="3" fill="{colour}"/>'
+                f'<rect x="{LEFT}" y="{y}" width="{length:.0f}" height="12" fill="{colour}"/>'
                 f'<text x="{LEFT + length + 7:.0f}" y="{y + 11}">{label}</text>'
             )
     height = 50 + STEP * len(rows)

@@ -150,6 +150,7 @@ void parse_model(const Path& file, unsigned mode) {
   repair_checksums(file);
   if (mode % 2 == 0) {
     const Model model(file);
+    if (mode % 8 == 2) model.report("/dev/null", {}, {.threads = 1});
     model.kind() == "topics" ? use_topics(TopicModel(model)) : use_vectors(VectorModel(model));
     return;
   }

@@ -16,8 +16,10 @@ ROWS_AT_ONCE = 10_000
 def values_of(source: Any) -> Iterator[Any]:
     """Iterates. Columns and arrays are converted in batches, which is many times faster."""
     convert: Callable[[Any], Any]
-    if isinstance(source, np.ndarray):
-        convert = np.ndarray.tolist if source.dtype.kind != "M" else np.datetime_as_string
+    if isinstance(source, np.ndarray) and source.dtype.kind == "M":
+        convert = np.datetime_as_string
+    elif isinstance(source, np.ndarray):
+        convert = np.ndarray.tolist
     elif hasattr(source, "to_list"):
         convert = type(source).to_list
     elif isinstance(source, Iterable):

@@ -123,12 +123,26 @@ Corpus read_topic_corpus(const Assignment& job, Start<TopicOptions>& start,
   return corpus;
 }
 
+// Trainers rely on every default being set, as it is in a sound checkpoint.
+template <class Options>
+bool is_settled(Options options) {
+  const Json stored = options_to_json(options_of(options));
+  settle_options(options, nullptr);
+  if constexpr (std::is_same_v<Options, GraphOptions>) {
+    if (options.method == GraphMethod::kLine && !options.edge_samples) return false;
+  }
+  return options.subsample && options_to_json(options_of(options)) == stored;
+}
+
+bool is_settled(const TopicOptions& options) { return options.topics.has_value(); }
+
 template <class Options>
 std::unique_ptr<Trainer> restore_as(const ModelFile& checkpoint, const Corpus& corpus,
                                     Run& driver) {
   const Resources& resources = driver.resources();
   Options options;
   options_from_json(checkpoint.section("options"), options_of(options));
+  if (!is_settled(options)) checkpoint.fail_damaged("its options are incomplete");
   check_run(options, resources);
   if constexpr (std::is_same_v<Options, TopicOptions>) {
     driver.plan_memory(footprint_of(options, corpus, resources));

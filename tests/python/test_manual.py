@@ -1,4 +1,4 @@
-"""Runs the manual's commands and snippets, each page from top to bottom, on small files of the same names."""
+"""Runs the manual's commands and snippets, page by page, on small files of the same names."""
 
 import gzip
 import itertools
