@@ -191,7 +191,7 @@ std::vector<FuzzTarget> fuzz_targets() {
        parse_table,
        {seed_of(3, "Title\n\nID;Text\r\n1;\"oak\n\"\"elm\"\"\"\n;\n2;cod\n"),
         seed_of(1, "a\toak\nb\t\"elm\n"), seed_of(3, "\"id\" \"text\"\n\"1\" 7 NA\n"),
-        seed_of(0, "[{\"text\": null}, {\"a\": 1e3}]"),
+        seed_of(0, R"([{"text": null}, {"a": 1e3}])"),
         seed_of(2, R"({"id": 7, "post": {"body": ["oak", "\u00e9", {"a": NaN}]}})")}},
       {"bags",
        parse_bags,

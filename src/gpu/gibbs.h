@@ -98,8 +98,10 @@ class WordRun {
       if (point < in_document) {
         for (std::uint32_t i = lane(); i < choices; i += kLanes) {
           const Choice next = choice(document, i, position, old);
-          if (next.weight > 0) topic = next.topic;
-          if (next.weight > 0 && (point -= next.weight) < 0) break;
+          if (next.weight <= 0) continue;
+          topic = next.topic;
+          point -= next.weight;
+          if (point < 0) break;
         }
       } else {
         point -= in_document;

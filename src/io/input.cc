@@ -96,10 +96,10 @@ bool Input::try_text(const std::string& encoding) {
 
 void Input::begin_text(const std::string& encoding) {
   if (try_text(encoding)) return;
-  fail<DataError>(
-      "{} is {}", name(),
-      foreign_kind(peek(kSignatureBytes))
-          .value_or("not text, or is UTF-16 without a byte order mark; see --encoding utf-16le"));
+  fail<DataError>("{} is {}", name(),
+                  foreign_kind(peek(kSignatureBytes))
+                      .value_or("not text: it has NUL bytes. If it is UTF-16 without a byte order "
+                                "mark, see --encoding utf-16le"));
 }
 
 std::size_t Input::read_raw(std::span<char> buffer) {

@@ -123,7 +123,7 @@ struct JsonFields : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonFields> 
   Cells values;
   std::string path;
   std::vector<std::size_t> prefixes;  // For each open object, the length of its path.
-  std::size_t count = 0;  // Of the record's fields so far.
+  std::size_t count = 0;              // Of the record's fields so far.
   std::size_t lists = 0;
   std::size_t objects_in_lists = 0;
   bool taking = false;

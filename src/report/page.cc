@@ -8,7 +8,7 @@
 namespace firth {
 
 std::string clipped(std::string_view text, std::size_t bytes) {
-  const auto valid = Json::parse(json_text(text.substr(0, bytes + 8))).get<std::string>();
+  auto valid = Json::parse(json_text(text.substr(0, bytes + 8))).get<std::string>();
   std::size_t cost = 0;
   for (std::size_t at = 0; at < valid.size(); ++at) {
     const auto byte = static_cast<unsigned char>(valid[at]);

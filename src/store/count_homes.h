@@ -24,7 +24,7 @@ class CountHomes {
     rows_[key - own().first].push_back({count, column});
   }
   template <class Visit>
-  void for_each_nonzero(Id key, Visit visit) const {
+  void for_each_nonzero(Id key, const Visit& visit) const {
     for (const Cell cell : rows_[key - own().first]) visit(cell.column, cell.count);
   }
 

@@ -41,7 +41,7 @@ class CountTable {
   }
 
   template <class Visit>
-  void for_each_nonzero(Id key, Visit visit) const {
+  void for_each_nonzero(Id key, const Visit& visit) const {
     if (extents_.empty()) {
       const std::span<const std::int32_t> row = dense_[key];
       for (std::size_t first = 0; first < row.size(); first += kMaskedCounts) {

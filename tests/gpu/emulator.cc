@@ -176,10 +176,10 @@ class Emulator final : public Device {
 
   const Array& array_of(const void* address, std::size_t bytes) const {
     const auto* const first = static_cast<const char*>(address);
-    auto found = arrays_.upper_bound(first);
-    if (found == arrays_.begin() || first + bytes > (--found)->second.end)
+    const auto after = arrays_.upper_bound(first);
+    if (after == arrays_.begin() || first + bytes > std::prev(after)->second.end)
       throw std::logic_error("an address is not in the device's memory");
-    return found->second;
+    return std::prev(after)->second;
   }
 
   void check_pointers(std::initializer_list<const void*> pointers) const {

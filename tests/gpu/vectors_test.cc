@@ -15,8 +15,8 @@ Options small_options(std::int64_t epochs) {
 }
 
 std::vector<bool> trained_flags(const VectorModel& model) {
-  std::vector<bool> flags;
-  for (std::size_t id = 0; id < model.size(); ++id) flags.push_back(model.is_trained(id));
+  std::vector<bool> flags(model.size());
+  for (std::size_t id = 0; id < model.size(); ++id) flags[id] = model.is_trained(id);
   return flags;
 }
 
