@@ -1,7 +1,7 @@
 // Prints a text of any size with known structure, and writes each word's group as labels:
 //   bench_planted TOKENS LABELS > text.txt
 // Words follow Zipf's law. A line has three of the groups, which give half of its tokens.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <vector>

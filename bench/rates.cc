@@ -1,6 +1,6 @@
 // The arithmetic rate of skip-gram on a real text, by SIMD target and dimension, as a share of the
 // cores' multiply-add peak:  bench_rates TEXT [TARGET...]
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 // Raising errors and warnings with formatted messages.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "base/option_lists.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "query/neighbours.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/hash.h"
 #include "kernels/targets.h"
