@@ -4,6 +4,7 @@
 #include <numeric>
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/workers.h"
 
 namespace firth {
@@ -114,8 +115,10 @@ void Sampler::begin(const Beginning& beginning) {
     CountTable& words = words_of(turn);
     for (std::size_t i = 0; i < shape_.shards * shape_.shards; ++i) {
       const Grid::Block& block = grid_.block(turn, i / shape_.shards, i % shape_.shards);
-      for (std::size_t token = 0; token < block.words.size(); ++token)
+      for (std::size_t token = 0; token < block.words.size(); ++token) {
+        if (token % (1 << 16) == 0) Interruption::point();
         words.push(block.words[token], block.topics[token], 1);
+      }
     }
     give_back(turn);
   }

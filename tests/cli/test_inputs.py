@@ -188,3 +188,10 @@ def test_an_ambiguous_date_needs_its_order(firth):
     assert firth.json(line + " --date-order mdy")["events"]["sequences"] == 2
     Path("in").write_text("user,item,date\nu,a,20240131\nu,b,20240201\nu,c,20240204\n")
     assert firth.json(line)["events"]["sequences"] == 2
+
+
+def test_a_hundred_megabytes_without_a_newline_are_trained_to_the_end(firth):
+    Path("line").write_text(("o" * 99 + " " + "e" * 99 + " ") * 500_000 + "fig yew " * 20)
+    account = firth.json("train words line -o m --epochs 1 --dim 4 --threads 4")
+    assert (account["records"], account["tokens"]) == (1, 1_000_040)
+    assert (account["vocabulary"], account["untrained"]) == (4, 0)

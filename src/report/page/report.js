@@ -56,7 +56,7 @@ function inputCard({ account }, noun) {
   if (account.records === 0) return null;
   const parts = account.graph ?? account.events;
   const dropped = ([reason, number]) => [`Dropped: ${DROPPED[reason] ?? spaced(reason)}`,
-    parts ? count(number) : `${count(number)} (${percent(number / account.tokens)})`];
+    parts ? count(number) : `${count(number)}\u00a0(${percent(number / account.tokens)})`];
   const ifAny = (name, number) => number > 0 && [name, count(number)];
   return card("What was read", null, facts([
     [parts ? "Rows" : "Records", count(account.records)],

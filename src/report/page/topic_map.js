@@ -37,8 +37,9 @@ function bubbleLabel(topic, { x, y, r }) {
   const step = 1.2 * size;
   const fits = (lines) => lines.every((line, i) =>
     Math.hypot(textWidth(line, size) / 2, (Math.abs(i - (lines.length - 1) / 2) + 0.3) * step) < r - 1);
-  const choices = [3, 2, 1].map((lines) => topic.name.slice(0, lines));
-  const lines = [...choices, [String(topic.topic)]].find(fits) ?? [];
+  const short = topic.name.slice(0, 6).filter((word) => fits([word]));
+  const choices = [3, 2, 1].map((lines) => short.slice(0, lines));
+  const lines = [...choices, [String(topic.topic)]].find((each) => each.length > 0 && fits(each)) ?? [];
   return lines.map((line, i) => svg("text", {
     x, y: y + (i - (lines.length - 1) / 2) * step + 0.35 * size, style: `font-size: ${size}px`,
   }, line));
