@@ -5,7 +5,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 ROW = re.compile(r"^\| (.+?) \| ([\d.]+) s \| (.+?), ([\d.]+) s \| (.+?) \|$", re.MULTILINE)
-LEFT, WIDTH, STEP = 16, 330, 56
+LEFT, WIDTH, STEP = 16, 315, 56
 
 
 def main() -> None:

@@ -5,7 +5,7 @@
 namespace firth::python {
 
 nb::str to_text(std::string_view bytes) {
-  PyObject* const text = PyUnicode_DecodeUTF8(bytes.data(), std::ssize(bytes), "surrogateescape");
+  PyObject* const text = PyUnicode_DecodeUTF8(bytes.data(), bytes.size(), "surrogateescape");
   if (text == nullptr) throw nb::python_error();
   return nb::steal<nb::str>(text);
 }

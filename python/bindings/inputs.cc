@@ -7,6 +7,7 @@
 
 #include "bindings.h"
 #include "corpus/events.h"
+#include "corpus/stop_words.h"
 #include "corpus/table_chunks.h"
 #include "io/lent_file.h"
 
@@ -58,6 +59,12 @@ struct Loan {
 
 void bind_inputs(nb::module_& module) {
   module.def("options", describe_options);
+  module.def("stop_words", [] {
+    const KeyTable words = load_stop_words("english", Tokenizer::kWords, {});
+    nb::list all;
+    for (Id id = 0; id < words.size(); ++id) all.append(to_text(words[id]));
+    return all;
+  });
   module.def("find_columns", find_columns);
   nb::class_<Loan>(module, "Loan")
       .def(nb::init<int, const std::string&>())

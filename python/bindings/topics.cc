@@ -65,7 +65,7 @@ nb::object score_topics(const TopicModel& model, const nb::list& paths, const nb
                         nb::handle listener) {
   const TopicScores scores = Watch(listener)(std::bind_front(
       &TopicModel::score, &model, to_vector<Path>(paths), to_options<InferOptions>(flags)));
-  return to_object(topic_scores_json(scores, paths.size() > 0));
+  return to_object(topic_scores_json(scores, !paths.empty()));
 }
 
 }  // namespace

@@ -29,7 +29,9 @@ from ._train import (
 from ._vectors import VectorModel
 
 __version__: str = _core.version
+STOP_WORDS: frozenset[str] = frozenset(_core.stop_words())  # What "english" stands for.
 __all__ = [
+    "STOP_WORDS",
     "DocModel",
     "Epoch",
     "FirthWarning",
@@ -51,5 +53,5 @@ __all__ = [
 ]
 
 # Pickles and tracebacks then use these names, which last, and not those of the modules within.
-for _name in __all__:
+for _name in set(__all__) - {"STOP_WORDS"}:
     globals()[_name].__module__ = __name__

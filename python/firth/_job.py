@@ -17,11 +17,11 @@ from . import _core
 from ._keywords import path_text, to_flags
 from ._listener import Listener
 from ._records import Texts, count_lines, csv_line, json_lines, key_text
-from ._tables import Rows, edges_of, is_networkx, networkx_parts
+from ._tables import Rows, edges_of, has_text_column, is_networkx, networkx_parts
 from ._types import Flags
 
 LINES_AT_ONCE = 1000
-EXTRA_FIELDS = {"id-column": "id", "by": "by"}
+COLUMN_FLAGS = ("text-column", "id-column", "by")
 
 
 def _encoded(text: str) -> bytes:
@@ -49,6 +49,8 @@ class Job(contextlib.ExitStack):
         super().__init__()
         self.flags: Flags
         self.flags, self._data = to_flags(keywords, *lists)
+        self.table_flags: Flags = {}  # Defaults, if the input turns out to be a table.
+        self._trains = "run" in lists
         self.listener = Listener(quiet)
         self.callback(self.listener.clear)
         self._columns: int | None = None  # Of the matrix, if the input is one.
@@ -78,7 +80,7 @@ class Job(contextlib.ExitStack):
         if isinstance(source, Iterator):  # Perhaps of paths, as from `Path.glob`.
             first = list(itertools.islice(source, 1))
             source = itertools.chain(first, source)
-            source = list(source) if first and isinstance(first[0], os.PathLike) else source
+            source = list(source) if paths_in(first, training) else source
         paths = paths_in(source, training)
         if paths is None:
             if self.flags.keys() & {"encoding", "input-format"}:
@@ -96,14 +98,19 @@ class Job(contextlib.ExitStack):
                 self.flags[flag] = self.lend("model", [data._native.to_bytes()])
             elif flag == "vocab":
                 self.flags[flag] = self.lend_lines(flag, self._vocabulary(data))
+            elif flag == "stop-words":
+                words = ("_".join(key_text(word).split()) for word in data)
+                self.flags[flag] = self.lend_lines("stop_words", words)
             else:
-                spell = key_text if flag == "stop-words" else lambda key: csv_line([key])
-                self.flags[flag] = self.lend_lines(flag.replace("-", "_"), map(spell, data))
+                self.flags[flag] = self.lend_lines(flag, (csv_line([key]) for key in data))
 
     def _vocabulary(self, words: Any) -> list[str]:
-        if self._columns is None and isinstance(words, Mapping):
+        if self._columns is None:
+            # A dict from words to their numbers, as scikit-learn has, would pass for counts.
+            if not isinstance(words, Mapping) or 0 in words.values():
+                raise TypeError("for texts, vocab must be a dict of words and their counts")
             return [f"{word} {count}" for word, count in words.items()]
-        if isinstance(words, Mapping) or self._columns not in (None, len(words)):
+        if isinstance(words, Mapping) or len(words) != self._columns:
             raise ValueError(f"vocab must list the words of the {self._columns} columns, in order")
         return [key_text(word).replace("\n", " ").replace("\r", " ") for word in words]
 
@@ -116,30 +123,16 @@ class Job(contextlib.ExitStack):
         if kind == "topics" and is_matrix and source.dtype.kind in "biuf":
             raise TypeError("give counts as scipy.sparse.csr_array(...), or word ids as lists")
 
-        # The fields that go with each text.
-        fields = [field for flag, field in EXTRA_FIELDS.items() if flag in self.flags]
-        records: Iterable[Any]
-        if isinstance(source, Mapping) and not fields and "text-column" not in self.flags:
-            records, fields = zip(source.values(), source.keys(), strict=True), ["id"]
-        elif (rows := Rows(source)).names is not None:
-            records = rows.choose("texts", self.flags)
-            records = records if fields else (row[0] for row in records)
-        elif fields or "text-column" in self.flags:
-            raise TypeError("text_column, id_column and by need a table, such as a data frame")
-        else:
-            records = rows.records
-        self.flags.pop("text-column", None)
-
+        records, names = self._records(source)
         texts = Texts()
-        if fields:
-            self.flags["input-format"] = "jsonl"
-            self.flags |= {"id-column": "id"} if "id" in fields else {}
-            names = ["text", *(self.flags["by"] if field == "by" else field for field in fields)]
-            lines = json_lines(((texts.line(row[0]), *row[1:]) for row in records), names, 2, "")
+        if names:
+            lines = json_lines(((texts.line(row[0]), *row[1:]) for row in records), names, 1, "")
             path = self.lend_lines("texts", lines)
         else:
-            self.flags["input-format"] = "lines"
             path = self.lend_lines("texts", map(texts.line, records))
+        # A model keeps its format for reading its input again, and this one would not fit a file.
+        if not self._trains:
+            self.flags["input-format"] = "jsonl" if names else "lines"
         if texts.spaced_tokens:
             self.listener.warn(
                 f"{texts.spaced_tokens} tokens hold white space, such as {texts.first_spaced!r}; "
@@ -148,6 +141,31 @@ class Job(contextlib.ExitStack):
         if texts.tokenized and not self._inherits_tokenizer():
             self.flags.setdefault("tokenizer", "whitespace")
         return path
+
+    def _records(self, source: Any) -> tuple[Iterable[Any], list[str]]:
+        """Bare texts; or rows that begin with a text, and their columns as the flags name them."""
+        if (
+            isinstance(source, Mapping)
+            and not self._named_columns()
+            and not has_text_column(source)
+        ):
+            self.flags["id-column"] = "id"
+            return zip(source.values(), source.keys(), strict=True), ["text", "id"]
+        rows = Rows(source)
+        if rows.names is None:
+            if self._named_columns():
+                raise TypeError("text_column, id_column and by need a table, such as a data frame")
+            return rows.records, []
+        self.flags = self.table_flags | self.flags
+        records = rows.choose("texts", self.flags)
+        if not (named := self._named_columns()):
+            return (row[0] for row in records), []
+        names = list(({"text-column": "text"} | named).values())
+        firsts = [names.index(name) for name in dict.fromkeys(names)]  # One column may serve twice.
+        return ([row[at] for at in firsts] for row in records), [names[at] for at in firsts]
+
+    def _named_columns(self) -> Flags:
+        return {flag: self.flags[flag] for flag in COLUMN_FLAGS if flag in self.flags}
 
     def _inherits_tokenizer(self) -> bool:
         init = getattr(self._data.get("init"), "_native", None)

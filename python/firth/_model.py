@@ -111,6 +111,9 @@ class Model:
         For topics and documents, `texts` are what the model was trained on.
         """
         with Job(options, "report") as job:
+            for name in ("text_column", "id_column") if self.kind == "docs" else ["text_column"]:
+                if name in self.options:
+                    job.table_flags[name.replace("_", "-")] = self.options[name]
             inputs = [] if texts is None else job.inputs(self.kind, texts)
             output = "" if path is None else path_text(path)
             return Report(self._native.report(output, inputs, job.flags, job.listener))

@@ -57,7 +57,8 @@ def count_lines(matrix: Any) -> Iterator[str]:
 
 
 def csv_line(cells: Iterable[Any]) -> str:
-    return ",".join('"' + key_text(cell).replace('"', '""') + '"' for cell in cells)
+    texts = ("" if is_missing(cell) else key_text(cell) for cell in cells)
+    return ",".join('"' + text.replace('"', '""') + '"' for text in texts)
 
 
 class Texts:

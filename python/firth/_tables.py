@@ -59,6 +59,11 @@ class Rows:
         return self.select([names[at] for at in found if at is not None])
 
 
+def has_text_column(source: Mapping[Any, Any]) -> bool:
+    """Whether a dict holds columns, and not a document under each id."""
+    return "text" in source and not isinstance(source["text"], str | bytes)
+
+
 def edges_of(source: Any) -> Iterator[Any]:
     rows = Rows(source)
     if rows.names is None:
@@ -67,8 +72,11 @@ def edges_of(source: Any) -> Iterator[Any]:
     for ends in (("source", "target"), ("src", "dst"), ("from", "to")):
         if by_name.keys() >= set(ends):
             return rows.select([by_name[name] for name in (*ends, "weight") if name in by_name])
-    if len(rows.names) != 2:
-        raise ValueError(f"edges need the columns source and target, or just two, not {rows.names}")
+    if len(rows.names) != 2 or isinstance(source, Mapping):
+        raise ValueError(
+            f"edges need the columns source and target, not {rows.names!r:.80}; "
+            "give each node's neighbours as a networkx graph"
+        )
     return rows.select(rows.names)
 
 

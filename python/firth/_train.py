@@ -144,7 +144,12 @@ def train_topics(
 
 
 def compare_topics(
-    documents: Data, topics: Iterable[int], *, quiet: bool = False, **options: Any
+    documents: Data,
+    topics: Iterable[int],
+    *,
+    on_epoch: OnEpoch | None = None,
+    quiet: bool = False,
+    **options: Any,
 ) -> tuple[Table, dict[int, TopicModel]]:
     """Trains a model for each number of topics, with the keywords of `train_topics`.
 
@@ -153,6 +158,7 @@ def compare_topics(
     """
     counts = [operator.index(count) for count in topics]
     with Job(options, "topics", "run", quiet=quiet) as job:
+        _listen(job, on_epoch)
         paths = job.inputs("topics", documents)
         models = list(map(TopicModel, _core.compare_topics(paths, counts, job.flags, job.listener)))
     scores = [model.score() for model in models]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import itertools
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from ._job import Job
 from ._keywords import path_text, takes
 from ._listener import Listener, warn
 from ._model import Model
-from ._records import csv_line, key_text
+from ._records import csv_line, is_missing, key_text
 from ._tables import Rows
 from ._types import Data, Floats, Key, Path, Table
 
@@ -162,9 +163,19 @@ class VectorModel(Model):
         return self._score("pairs", pairs)
 
     def score_labels(self, labels: Data, *, threads: int | None = None) -> dict[str, Any]:
-        """How well vectors predict labels: from a file, or a dict of each key's label or labels."""
-        if isinstance(labels, Mapping) or (hasattr(labels, "iloc") and hasattr(labels, "to_list")):
-            rows = ([key, *_key_list(own)] for key, own in labels.items())  # type: ignore[union-attr]
+        """How well vectors predict labels: from a file, a table, or a dict or Series by key.
+
+        Documents without ids take a Series in its order. Keys whose label is missing are left out.
+        """
+        pairs: Iterable[tuple[Any, Any]] | None = None
+        if hasattr(labels, "to_list") and self.kind == "docs" and "id_column" not in self.options:
+            if len(column := labels.to_list()) != len(self):
+                raise ValueError(f"there are {len(column)} labels for {len(self)} documents")
+            pairs = zip(self.keys, column, strict=True)
+        elif hasattr(labels, "items") and not hasattr(labels, "columns"):
+            pairs = labels.items()
+        if pairs is not None:
+            rows = ([key, *_key_list(own)] for key, own in pairs if not is_missing(own))
             labels = [["key", "label"], *rows]
         return self._score("labels", labels, threads=threads)
 
@@ -177,6 +188,8 @@ class VectorModel(Model):
             else:
                 rows = Rows(source)
                 records = rows.records if rows.names is None else rows.select(rows.names)
+                if rows.names and test == "labels":  # The header tells which column has them.
+                    records = itertools.chain([rows.names], records)
                 path = job.lend_lines(test, (csv_line(_cells(row)) for row in records))
             return self._native.score(test, path, among, threads, job.listener)
 

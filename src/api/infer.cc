@@ -63,6 +63,7 @@ NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>&
   TextOptions text{options};
   for (const Path& input : files_read(inputs, text)) check_distinct(output, input);
   settle_input(inputs, options, model.kind() == kTopicsKind);
+  check_word_numbers(options, model);
   if (!options.vocab.empty() && !holds_bags(options.input_format))
     fail<OptionError>(
         "the model has its own words, so --vocab is only for counted documents; see "

@@ -71,6 +71,7 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
     fail<OptionError>("only a report of topics or of docs shows the input; leave it out");
   if (inputs.empty() && !options.by.empty())
     fail<OptionError>("--by needs the input that the model was trained on, with that column");
+  check_word_numbers(options, file);
   std::vector<Path> read = files_read(inputs, TextOptions{options});
   read.insert(read.end(), {file.name(), options.analogies, options.pairs, options.labels});
   for (const Path& each : read) check_distinct(path, each);

@@ -32,7 +32,16 @@ void settle_input(std::span<const Path> inputs, InputOptions& options, bool take
         "--text-column and --id-column are only for --input-format csv, tsv or jsonl");
 }
 
+void check_word_numbers(const InputOptions& options, const ModelFile& model) {
+  if (!holds_bags(options.input_format) || !options.vocab.empty()) return;
+  InputOptions before;
+  options_from_json(model.section("options"), options_of(before));
+  if (!holds_bags(before.input_format) || !before.vocab.empty())
+    fail<OptionError>("the model has words, and the counts only numbers; name those with --vocab");
+}
+
 void settle_text_options(TextOptions& options, const ModelFile* init) {
+  if (init != nullptr) check_word_numbers(options, *init);
   // An imported model does not know its tokeniser, so the user's choice stands.
   if (init != nullptr && init->section("options").contains("tokenizer")) {
     if (options.tokenizer.value_or(init->tokenizer()) != init->tokenizer()) {

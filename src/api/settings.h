@@ -13,6 +13,9 @@ std::size_t checked_threads(std::optional<std::int64_t> threads);
 // take. Refuses settings that the format has no use for.
 void settle_input(std::span<const Path> inputs, InputOptions& options, bool takes_bags);
 
+// Refuses counted documents without their words, unless the model's words are such numbers too.
+void check_word_numbers(const InputOptions& options, const ModelFile& model);
+
 // Sets the tokeniser and the minimum count. `init`, if not null, is the model to start from.
 void settle_text_options(TextOptions& options, const ModelFile* init);
 

@@ -41,7 +41,7 @@ std::vector<Labelling> number_labellings(const KeyTable& values) {
   const double needed = std::max(1e-300, (most - least) / 40);
   double step = std::pow(10, std::floor(std::log10(needed)));
   for (const double factor : {2.0, 2.5, 2.0}) step *= step < needed ? factor : 1;
-  return {[=](Id value) { return Label(numbers[value], fmt::to_string(numbers[value])); },
+  return {[=, &values](Id value) { return Label(numbers[value], values[value]); },
           [=](Id value) {
             const double start = std::floor(numbers[value] / step) * step;
             return Label(start, fmt::format("{:.12g} to <{:.12g}", start, start + step));
@@ -49,12 +49,17 @@ std::vector<Labelling> number_labellings(const KeyTable& values) {
 }
 
 std::vector<Labelling> date_labellings(const KeyTable& values) {
-  const auto day_first = parse_all(values, [](auto text) { return parse_date(text).day_first; });
-  const auto month_first =
-      parse_all(values, [](auto text) { return parse_date(text).month_first; });
+  // The day as it is written, which an offset would move.
+  const auto day_of = [](std::string_view text) {
+    const bool is_iso = text.size() > 10 && text[4] == '-' && text[7] == '-';
+    return parse_date(is_iso ? text.substr(0, 10) : text);
+  };
+  const auto day_first = parse_all(values, [&](auto text) { return day_of(text).day_first; });
+  const auto month_first = parse_all(values, [&](auto text) { return day_of(text).month_first; });
   const std::vector<double>& seconds = day_first.empty() ? month_first : day_first;
   if (seconds.size() < 2 || (!month_first.empty() && month_first != seconds)) return {};
-  std::vector<Labelling> labellings;
+  std::vector<Labelling> labellings = {
+      [=, &values](Id value) { return Label(seconds[value], values[value]); }};
   for (const std::size_t length : {10, 7, 4, 3}) {  // Of "2024-12-31", down to its decade.
     labellings.emplace_back([=](Id value) {
       const std::chrono::year_month_day date = std::chrono::sys_days(

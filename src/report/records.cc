@@ -23,9 +23,9 @@ void inherit_reading(const ModelFile& model, std::span<const Path> inputs, Repor
        {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column}) {
     if ((options.*field).empty()) options.*field = before.*field;
   }
-  options.input_format = format_by_name(inputs[0]);
-  if (!options.input_format && options.by.empty()) options.input_format = before.input_format;
-  if (!options.input_format && !options.by.empty()) options.input_format = InputFormat::kCsv;
+  options.input_format = before.input_format;
+  if (!options.input_format && !options.by.empty() && !format_by_name(inputs[0]))
+    options.input_format = InputFormat::kCsv;
   if (holds_bags(options.input_format) && options.vocab.empty()) options.vocab = before.vocab;
 }
 
@@ -43,8 +43,8 @@ void for_each_record_piece(ChunkReader& reader, Visit visit) {
   }
 }
 
-[[noreturn]] void fail_other_input(const ModelFile& model, const std::string& how) {
-  fail<DataError>("the input is not what {} was trained on: {}", model.name(), how);
+[[noreturn]] void fail_other_input(const std::string& how) {
+  fail<DataError>("the input is not what the model was trained on: {}", how);
 }
 
 // The same count of rows in another order would put every document in the wrong group.
@@ -57,7 +57,7 @@ void check_words(const ModelFile& model, const std::map<std::size_t, std::string
     std::ranges::sort(words);
     const auto is_there = [&](Id word) { return std::ranges::binary_search(words, word); };
     if (2 * std::ranges::count_if(stored, is_there) < std::ssize(stored))
-      fail_other_input(model, fmt::format("record {} has other words", document + 1));
+      fail_other_input(fmt::format("record {} has other words", document + 1));
   }
 }
 
@@ -98,9 +98,9 @@ Records read_records(const ModelFile& model, std::span<const Path> inputs, Repor
   oddities.report(monitor);
 
   const bool cut_short = count > documents && model.section("options").contains("max_tokens");
-  if (found_by_id == 0 && any_ids) fail_other_input(model, "none of its ids is the model's");
+  if (found_by_id == 0 && any_ids) fail_other_input("none of its ids is the model's");
   if (found_by_id == 0 && count != documents && !cut_short)
-    fail_other_input(model, fmt::format("it has {} records, for {} documents", count, documents));
+    fail_other_input(fmt::format("it has {} records, for {} documents", count, documents));
   if (of_topics && !holds_bags(options.input_format)) check_words(model, records.texts);
   return records;
 }

@@ -33,6 +33,8 @@ FORMS = {
     "path": lambda texts: "text.txt",
     "paths": lambda texts: Path().glob("*.txt"),
     "names": lambda texts: ["text.txt"],
+    "more names": lambda texts: iter(["text.txt"]),
+    "columns": lambda texts: {"n": range(len(texts)), "text": texts},
     "texts": list,
     "generator": lambda texts: (text.upper().replace(" ", "\r\n", 1) for text in texts),
     "bytes": lambda texts: [text.encode() for text in texts],
@@ -132,6 +134,9 @@ def test_a_sparse_matrix_gives_topics(form):
     }
     assert np.array_equal(model.infer(counts, vocab=vocab).argmax(1), model.doc_topics.argmax(1))
     assert list(firth.train_topics(counts, topics=2, sweeps=1).keys) == ["3", "0", "2", "1"]
+    for use in (model.infer, model.score, lambda data: firth.train_topics(data, init=model)):
+        with pytest.raises(ValueError, match="name those with `vocab`"):
+            use(counts)
     with pytest.raises(ValueError, match="the 4 columns"):
         firth.train_topics(counts, vocab=vocab[:3], topics=2)
     with pytest.raises(ValueError, match="<counts>, line 1"):
@@ -179,12 +184,17 @@ def test_a_networkx_graph_keeps_its_direction_and_lone_nodes():
         model = firth.train_graph(graph, **QUICK)
     assert model.account["graph"].items() >= {"nodes": 4, "dead_ends": 1, "isolated": 1}.items()
     assert model.trained[model.index((0, 1))] and not model.trained[model.index("alone")]
+    with pytest.raises(ValueError, match="as a networkx graph"):
+        firth.train_graph({"a": ["b", "c"], "b": ["c", "d"]})
     with pytest.raises(ValueError, match="same name"):
         firth.train_graph(networkx.Graph([(1, "1")]))
 
 
 def test_lists_and_models_stand_for_files(texts, words):
     assert "g0w0" not in firth.train_words(texts, stop_words={"g0w0"}, **QUICK)
+    for vocab in (["g0w0"], {"g0w0": 0, "g0w1": 1}):
+        with pytest.raises(TypeError, match="their counts"):
+            firth.train_words(texts, vocab=vocab)
     listed = firth.train_words(texts, vocab={"g0w0": 5_000_000_000, "g0w1": 3}, subsample=0)
     assert list(listed.counts) == [5_000_000_000, 3]
     assert len(firth.train_words([["g0w0", "fig"]] * 5, init=words)) == len(words) + 1

@@ -124,3 +124,15 @@ def test_errors_are_pythons_own(words):
     ]:
         with pytest.raises(error, match=message):
             action()
+
+
+def test_labels_stay_with_their_documents(texts):
+    frame = pandas.DataFrame({"id": range(800), "text": texts, "label": list("abcd") * 200})
+    numbered, named = firth.train_docs(frame), firth.train_docs(frame, id_column="id")
+    for score in (
+        numbered.score_labels(frame.label),
+        numbered.score_labels(frame.label.where(frame.id % 3 > 0)),
+        named.score_labels(frame),
+        named.score_labels(frame.label[::-1]),
+    ):
+        assert score["labels"] == 4 and score["micro_f1"] > 0.95

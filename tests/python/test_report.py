@@ -150,8 +150,10 @@ def test_every_kind_fits_a_phone_and_a_notebook(show, frame, topics):
     [
         ([10, 9, None, 9.0], ["9", "10", "(none)"]),
         (["b", "a"], ["a", "b"]),
+        (["3.10", "02139", "3.1"], ["3.1", "3.10", "02139"]),
+        (["Feb 1 2024", "Jan 9 2024"], ["Jan 9 2024", "Feb 1 2024"]),
         (
-            pandas.date_range("2021-12-01", periods=100),
+            pandas.date_range("2021-12-01", periods=100, tz="Europe/Paris"),
             [*("2021-12", "2022-01", "2022-02", "2022-03")],
         ),
         (
@@ -190,3 +192,18 @@ def test_no_model_makes_ten_megabytes():
         firth.train_docs(table, dim=4, epochs=1, **options),
     ):
         assert 10**6 < len(model.report(texts=table, id_column="id", by="by").html.encode()) < 10**7
+
+
+def test_the_input_is_read_as_training_read_it(command, frame):
+    frame = frame.assign(clean=frame.text, text="never trained on")
+    model = firth.train_docs(frame, text_column="clean", id_column="id", epochs=1, output="m")
+    frame[::-1].to_csv("in.csv", index=False)
+    command("report m in.csv --by id -o r.html")
+    for report in (
+        model.report(texts=frame[::-1], by="id"),
+        firth.Report(Path("r.html").read_text()),
+    ):
+        first = data_of(report)["view"]["points"][0]
+        assert (first["key"], first["text"].strip()) == ("d0", frame.clean[0])
+    command("train topics in.csv --input-format lines -o lines --topics 2 --sweeps 1")
+    command("report lines in.csv -o r.html")
