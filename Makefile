@@ -11,6 +11,8 @@ PYTHON := $(CURDIR)/build/venv/bin/python
 # Long tests of quality, whose code the sanitizers see in shorter ones; and the GPU's emulator, whose
 # fibers they cannot follow.
 UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
+# Slow tests of code that runs on one thread.
+UNTHREADED := ^Simd/|^Parsers
 
 .PHONY: all packages demo library install python generate wheel test test-install sanitize fuzz lint clean
 .NOTPARALLEL:
@@ -59,8 +61,9 @@ sanitize: packages
 	set -e; for preset in asan tsan; do \
 	  cmake --preset $$preset --log-level=WARNING; \
 	  cmake --build --preset $$preset -j $(JOBS) --target firth_tests; \
-	  ctest --preset $$preset -j $(JOBS) --exclude-regex '$(UNSANITIZED)'; \
 	done
+	ctest --preset asan -j $(JOBS) --exclude-regex '$(UNSANITIZED)'
+	ctest --preset tsan -j $(JOBS) --exclude-regex '$(UNSANITIZED)|$(UNTHREADED)'
 
 fuzz: packages
 	@scripts/install-packages clang-19 libclang-rt-19-dev
@@ -75,7 +78,7 @@ lint: packages $(VENV)
 $(VENV): tests/requirements.txt
 	@scripts/install-packages python3-dev python3-venv
 	python3 -m venv build/venv
-	build/venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	build/venv/bin/pip install --quiet --no-compile --disable-pip-version-check -r $<
 	touch $@
 
 clean:
