@@ -30,7 +30,7 @@ void print_cluster(std::FILE* stream, const Account& account) {
   print_row(stream, "cluster",
             fmt::format("{} ranks, placement {}", account.ranks, printable(account.placement)));
   print_row(stream, "traffic",
-            fmt::format("{:.1f} MB sent, {} waiting", static_cast<double>(traffic.bytes_sent) / 1e6,
+            fmt::format("{} sent, {} waiting", size_text(traffic.bytes_sent),
                         duration_text(traffic.seconds_waiting)));
   print_row(stream, "rows",
             fmt::format("{:.2f}% of accesses local, {} relocations, {} replicas",

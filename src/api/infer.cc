@@ -114,9 +114,10 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
   check_distinct(output, model.name());
   Output table(output, Packing::kByName);
   table.write(header);
+  const std::size_t threads = checked_threads(options.threads);
   Account account = infer_rows(model, inputs, output, options, monitor, [&](auto rows) {
     std::vector<std::string> lines(rows.size());
-    for_each_index(rows.size(), thread_count(options.threads), [&](std::size_t i) {
+    for_each_index(rows.size(), threads, [&](std::size_t i) {
       lines[i] = document_row(rows[i].id, rows[i].empty, rows[i].values);
     });
     for (const std::string& line : lines) table.write(line);

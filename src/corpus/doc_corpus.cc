@@ -37,13 +37,14 @@ void hold_out_tokens(Corpus& corpus, bool counts_are_own) {
   double due = 1;
   Random random(0, Stream::kHoldOut);
   std::uint64_t position = 0;
+  std::uint64_t withheld = 0;
   corpus.text.rewrite([&](std::span<Id> ids) {
     std::size_t kept = 0;
     for (const Id id : ids) {
       const bool held = id != kEndOfRecord && position++ % 2 == 1 && due >= 1;
       if (!held) ids[kept++] = id;
       if (held || id == kEndOfRecord) corpus.held_out.push_back(id);
-      if (held) ++corpus.account.dropped["held_out"];
+      if (held) ++withheld;
       if (held && counts_are_own) {
         --corpus.frequencies[id];
         --corpus.vocabulary.counts[id];
@@ -54,8 +55,9 @@ void hold_out_tokens(Corpus& corpus, bool counts_are_own) {
     }
     return ids.first(kept);
   });
-  if (!corpus.account.dropped.contains("held_out"))
+  if (withheld == 0)
     fail<DataError>("no document has two kept words, so there is nothing to hold out");
+  corpus.account.dropped["held_out"] = withheld;
 }
 
 }  // namespace
