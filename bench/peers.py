@@ -111,5 +111,23 @@ def tomotopy_topics(
             print(*each.topics.tolist(), file=file)
 
 
+def numpy_neighbours(table: str, rows: str) -> None:
+    """The best eleven of each row, since one is the row itself. Nothing is written."""
+    import numpy as np
+
+    vectors = np.load(table)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    for first in range(0, len(vectors), int(rows)):
+        np.argpartition(vectors[first : first + int(rows)] @ vectors.T, -11)[:, -11:]
+
+
+def firth_look_up(model: str, key: str) -> None:
+    import firth
+
+    start = time.perf_counter()
+    firth.load(model)[key].sum()
+    print(time.perf_counter() - start)
+
+
 if __name__ == "__main__":
     globals()[sys.argv[1]](*sys.argv[2:])

@@ -62,7 +62,7 @@ int main(int argc, char** argv) try {
       "| Target | Dimension | GFLOP/s | Of the rate at 128 | Of the peak "
       "|\n|---|---|---|---|---|\n");
   const auto targets =
-      argc > 2 ? std::vector<std::string>(argv + 2, argv + argc) : firth::simd_targets();
+      argc > 2 ? std::vector<std::string>(argv + 2, argv + argc) : std::vector{firth::simd_targets().front()};
   for (const std::string& target : targets) measure(argv[1], target);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "api/internals.h"
 #include "base/account_json.h"
 #include "base/fail.h"
 #include "base/json.h"
@@ -10,7 +11,6 @@
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
 #include "print.h"
-#include "text/word_breaker.h"
 
 namespace firth::cli {
 namespace {
@@ -19,8 +19,7 @@ struct Arguments {
   std::string input;
   Path output;
   std::string format;
-  std::string table = "vectors";
-  SearchOptions search;
+  ExportOptions exporting;
   bool json = false;
 };
 
@@ -39,7 +38,7 @@ std::string options_text(const Json& options) {
 }
 
 void describe(const Model& model, bool json, std::FILE* stream) {
-  const ModelFile& file = model.file();
+  const ModelFile& file = file_of(model);
   const Json options = file.section("options");
   const bool checkpoint = file.metadata().contains("checkpoint");
   Json shape;
@@ -87,21 +86,6 @@ void add_info(Command program) {
   });
 }
 
-void warn_of_losses(const Model& model, const std::string& table) {
-  const StoredKeys& keys = keys_of_table(model.file(), table);
-  if (const std::uint64_t untrained = model.account().untrained;
-      untrained > 0 && table != kWordsTensor) {
-    print_warning(
-        fmt::format("{} of the vectors are untrained, and the format cannot flag them", untrained));
-  }
-  for (std::size_t id = 0; id < keys.size(); ++id) {
-    if (is_utf8(keys[id])) continue;
-    print_warning(fmt::format("the key {} is not UTF-8; gensim will need unicode_errors='replace'",
-                              excerpt(keys[id])));
-    break;
-  }
-}
-
 void add_export(Command program) {
   Command command = program.add("export", "Write a model in another tool's format",
                                 "firth export words.firth --format word2vec-binary -o words.bin");
@@ -113,27 +97,21 @@ void add_export(Command program) {
                           "topic-words, assignments, mallet-state, pyldavis"),
                    option("output", args->output, "FILE",
                           "Where to write; - is standard output, and a name in .gz is gzipped"),
-                   option("table", args->table, "vectors|output|words",
+                   option("table", args->exporting.table, "vectors|output|words",
                           "Which vectors to write; words are those of docs"),
                    json_option(args->json)});
-  command.options(options_of(args->search), "Neighbours");
+  command.options(options_of(args->exporting.neighbours), "Neighbours");
   command.require("format");
   command.require("output");
   command.action([=] {
     const Model model{Path(args->input)};
     model.verify();
-    if (args->format == "neighbours" && args->table == "vectors") {
-      VectorModel(model).export_neighbours(args->output, args->search, warnings_only());
-    } else if (args->search.top != SearchOptions().top || !args->search.among.empty()) {
-      fail<OptionError>("--top and --among apply only to --format neighbours");
-    } else {
-      model.export_to(args->output, args->format, args->table);
-      if (model.kind() != kTopicsKind) warn_of_losses(model, args->table);
-    }
+    model.export_to(args->output, args->format, args->exporting, warnings_only());
     const std::string key_file = key_file_of(args->output, args->format);
     if (args->json) {
-      Json result = {
-          {"format", args->format}, {"output", args->output.string()}, {"keys", model.size()}};
+      Json result = {{"format", args->format},
+                     {"output", args->output.string()},
+                     {"keys", keys_of_table(file_of(model), args->exporting.table).size()}};
       if (!key_file.empty()) result["key_file"] = key_file;
       print_json(results_stream(args->output), result);
     } else if (!key_file.empty()) {

@@ -11,16 +11,13 @@ namespace {
 
 void show_dry_run(const Job& job, const ModelOptions& options) {
   const Group world = Group::world();
-  const Forecast forecast = dry_run(job.paths(), options, job.run,
-                                    Console(job.quiet || world.rank() > 0).monitor(), world);
+  const Forecast forecast = dry_run(world, job.paths(), options, job.run,
+                                    Console(job.quiet || world.rank() > 0).monitor());
   if (world.rank() == 0) print_forecast(forecast, job.json);
 }
 
-template <class Options, class Result>
-void add_trainer(Command command, const std::string& input,
-                 std::optional<Result> (*train)(const Group&, const std::vector<Path>&,
-                                                const Options&, const RunOptions&,
-                                                const Monitor&)) {
+template <class Options>
+void add_trainer(Command command, const std::string& input) {
   const auto job = std::make_shared<Job>();
   const auto options = std::make_shared<Options>();
   job->declare_inputs(command, input);
@@ -99,22 +96,21 @@ void add_training_commands(Command program) {
       program.group("train", "Train a model", "firth train words corpus.txt -o words.firth");
   add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
                                      "firth train words corpus.txt.gz -o words.firth --dim 300"),
-                           "Text with a sentence or a paragraph on each line, or a table",
-                           train_words);
+                           "Text with a sentence or a paragraph on each line, or a table");
   add_trainer<DocOptions>(train.add("docs", "Learn a vector for each document",
                                     "firth train docs reviews.tsv -o docs.firth --id-column id"),
-                          "Text with a document on each line, or a table", train_docs);
+                          "Text with a document on each line, or a table");
   add_trainer<ItemOptions>(
       train.add("items", "Learn item vectors from what users did",
                 "firth train items events.csv -o items.firth --gap 30m --hold-out"),
-      "A table of user, item and time", train_items);
+      "A table of user, item and time");
   add_trainer<GraphOptions>(
       train.add("graph", "Learn a vector for each node of a graph",
                 "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5"),
-      "A list with the two nodes of an edge on each line", train_graph);
+      "A list with the two nodes of an edge on each line");
   add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text",
                                       "firth train topics news.txt -o news.firth --topics 50"),
-                            "Text with a document on each line, a table, or counts", train_topics);
+                            "Text with a document on each line, a table, or counts");
   add_resume(program);
   add_vocab(program);
 }

@@ -103,7 +103,7 @@ void parse_list(const Path& file, unsigned mode) {
       kModel.score_labels(file, 1);
       break;
     case 5:
-      kModel.export_neighbours("/dev/null", {.among = file, .threads = 1});
+      kModel.export_to("/dev/null", "neighbours", {.neighbours = {.among = file, .threads = 1}});
       break;
     case 6:
       parse_interval("checkpoint-every", bytes_in_file(file), true);
@@ -140,7 +140,7 @@ void use_topics(const TopicModel& model) {
 }
 
 void use_vectors(const VectorModel& model) {
-  model.export_neighbours("/dev/null", {.threads = 1});
+  model.export_to("/dev/null", "neighbours", {.neighbours = {.threads = 1}});
   if (model.size() > 0) model.find(model.key(0));
   if (model.kind() == "docs") DocModel(model).infer("oak elm cod");
   if (model.kind() != "items") model.export_to("/dev/null", "word2vec");  // Its seed has "red fox".

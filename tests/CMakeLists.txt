@@ -11,7 +11,7 @@ set_source_files_properties(gpu/emulator.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(firth_tests PRIVATE FIRTH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
 target_include_directories(firth_tests PRIVATE .)
 target_link_libraries(firth_tests PRIVATE firth firth_internal GTest::gmock_main rapidcheck ZLIB::ZLIB
-  Boost::context)
+  Boost::context hwy::hwy)
 gtest_discover_tests(firth_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_test(NAME command

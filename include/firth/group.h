@@ -30,11 +30,10 @@ class Group {
   // with a message that starts "rank N: ". The group is then of no further use.
   void together(const std::function<void()>& work) const;
 
-  // For the library's own use.
-  explicit Group(std::shared_ptr<Transport> transport) : transport_(std::move(transport)) {}
-  const std::shared_ptr<Transport>& transport() const { return transport_; }
-
  private:
+  friend class Channel;
+  explicit Group(std::shared_ptr<Transport> transport) : transport_(std::move(transport)) {}
+
   std::shared_ptr<Transport> transport_;
 };
 

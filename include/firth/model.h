@@ -25,7 +25,6 @@ class ModelFile;
 class Model {
  public:
   explicit Model(const Path& path);
-  explicit Model(std::shared_ptr<const ModelFile> file);  // For the library's own use.
 
   const std::string& kind() const;
   const Account& account() const;
@@ -40,17 +39,18 @@ class Model {
   void verify() const;
 
   void save(const Path& path) const;
-  // `format` and `table` are as in `firth export`.
-  void export_to(const Path& path, std::string_view format,
-                 std::string_view table = "vectors") const;
+  // `format` is as in `firth export`.
+  void export_to(const Path& path, std::string_view format, const ExportOptions& options = {},
+                 const Monitor& monitor = {}) const;
   // Writes one HTML page that works offline. With the inputs that it was trained on, a model of
   // topics or of documents shows their texts.
   void report(const Path& path, const std::vector<Path>& inputs = {},
               const ReportOptions& options = {}, const Monitor& monitor = {}) const;
 
-  const ModelFile& file() const { return *file_; }  // For the library's own use.
-
  private:
+  friend struct Internals;
+  explicit Model(std::shared_ptr<const ModelFile> file) : file_(std::move(file)) {}
+
   std::shared_ptr<const ModelFile> file_;
 };
 
@@ -84,12 +84,9 @@ class VectorModel : public Model {
   std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries,
                                               const SearchOptions& options = {},
                                               const Monitor& monitor = {}) const;
-  // The same for every key, as `firth export --format neighbours` writes it.
-  void export_neighbours(const Path& path, const SearchOptions& options = {},
-                         const Monitor& monitor = {}) const;
 
-  // Only the first `among` keys take part, as in word2vec's own evaluation.
-  AnalogyScores score_analogies(const Path& questions, std::size_t among = 30'000,
+  // Only the first `max_vocab` keys take part, as in word2vec's own evaluation.
+  AnalogyScores score_analogies(const Path& questions, std::size_t max_vocab = 30'000,
                                 std::optional<std::int64_t> threads = {},
                                 const Monitor& monitor = {}) const;
   PairScore score_pairs(const Path& pairs, const Monitor& monitor = {}) const;

@@ -25,8 +25,9 @@ struct Progress {
 
 // The functions are optional, and run on the thread that started the job.
 struct Monitor {
-  // Called about ten times a second and after each epoch. Returning false stops the job, which
-  // saves a checkpoint if it has a place for one and throws `Interrupted`.
+  // Called about ten times a second while text is read, trained on or inferred, and after each
+  // epoch. Returning false stops the job, which saves a checkpoint if it has a place for one and
+  // throws `Interrupted`.
   std::function<bool(const Progress&)> on_progress;
   std::function<void(const std::string&)> on_warning;
   // Called after each epoch of a run in one process. During the call, `model` makes the model so

@@ -169,6 +169,11 @@ struct SearchOptions {
   std::optional<std::int64_t> threads;
 };
 
+struct ExportOptions {
+  std::string table = "vectors";
+  SearchOptions neighbours;
+};
+
 // How a run uses the machine. These may change between a stop and a resume.
 struct RunOptions {
   Path output;  // If empty, the model lives in a scratch file until it is saved.

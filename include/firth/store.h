@@ -51,7 +51,7 @@ struct StoreOptions {
   // The defaults of the next two fall as the ranks grow.
   // A worker whose clock has advanced this often since the last round waits for the next.
   std::optional<std::size_t> ticks_per_round;
-  // The most rounds that a change stays in a replica.
+  // The most rounds that a change stays in a replica. Its default grows as the rounds go by.
   std::optional<std::size_t> staleness;
 };
 

@@ -43,32 +43,19 @@ std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
 Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
 
-// The same on a cluster. Every rank makes the same call, and rank 0 alone gets the model and the
-// warnings. If any rank fails, all throw.
-std::optional<VectorModel> train_words(const Group& group, const std::vector<Path>& inputs,
-                                       const WordOptions& options = {}, const RunOptions& run = {},
-                                       const Monitor& monitor = {});
-std::optional<DocModel> train_docs(const Group& group, const std::vector<Path>& inputs,
-                                   const DocOptions& options = {}, const RunOptions& run = {},
-                                   const Monitor& monitor = {});
-std::optional<VectorModel> train_graph(const Group& group, const std::vector<Path>& inputs,
-                                       const GraphOptions& options = {}, const RunOptions& run = {},
-                                       const Monitor& monitor = {});
-std::optional<VectorModel> train_items(const Group& group, const std::vector<Path>& inputs,
-                                       const ItemOptions& options = {}, const RunOptions& run = {},
-                                       const Monitor& monitor = {});
-std::optional<TopicModel> train_topics(const Group& group, const std::vector<Path>& inputs,
-                                       const TopicOptions& options, const RunOptions& run = {},
-                                       const Monitor& monitor = {});
+using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
+
+// Any kind of model, on a cluster. Every rank makes the same call, and rank 0 alone gets the model
+// and the warnings. If any rank fails, all throw.
+std::optional<Model> train(const Group& group, const std::vector<Path>& inputs,
+                           const ModelOptions& options, const RunOptions& run = {},
+                           const Monitor& monitor = {});
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run = {},
                             const Monitor& monitor = {});
 
-using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
-
-// Reads the input, makes every check that training would, trains for a moment, and writes nothing.
-Forecast dry_run(const std::vector<Path>& inputs, const ModelOptions& options,
-                 const RunOptions& run = {}, const Monitor& monitor = {},
-                 const Group& group = Group());
+// Reads the input, makes every check that `train` would, trains for a moment, and writes nothing.
+Forecast dry_run(const Group& group, const std::vector<Path>& inputs, const ModelOptions& options,
+                 const RunOptions& run = {}, const Monitor& monitor = {});
 
 // Counts the words of a text, and writes those that training would keep as "word count" lines.
 Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,

@@ -31,7 +31,8 @@ std::vector<String> to_vector(nb::handle texts) {
 void set_options(const OptionList& options, const nb::dict& flags);
 
 template <class Options>
-Options to_options(const nb::dict& flags, Options options = {}) {
+Options to_options(const nb::dict& flags) {
+  Options options;
   set_options(options_of(options), flags);
   return options;
 }

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "bindings.h"
+#include "corpus/edge_list.h"
 #include "corpus/events.h"
 #include "corpus/stop_words.h"
 #include "corpus/table_chunks.h"
@@ -41,6 +42,14 @@ nb::list describe_options(const std::string& list, const nb::dict& flags) {
 Positions find_columns(const std::string& content, const nb::list& names, const nb::dict& flags) {
   Cells header;
   for (const nb::handle name : names) header.add(to_bytes(name));
+  if (content == "edges") {
+    const auto found = named_columns(header);
+    if (!found) return {};
+    const bool weighs =
+        found->weight < header.size() && (to_options<GraphOptions>(flags).weighted ||
+                                          column_name(header[found->weight]) == "weight");
+    return {found->from, found->to, weighs ? std::optional(found->weight) : std::nullopt};
+  }
   ReportOptions reading;
   if (content != "events") set_options(options_of(reading), flags);
   return choose_columns(header,

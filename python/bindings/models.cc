@@ -3,6 +3,7 @@
 #include <nanobind/stl/string.h>
 
 #include "api/infer.h"
+#include "api/internals.h"
 #include "api/report.h"
 #include "base/account_json.h"
 #include "base/json.h"
@@ -15,7 +16,7 @@ namespace firth::python {
 namespace {
 
 nb::list keys_of(const Model& model, const std::string& table) {
-  const StoredKeys& keys = keys_of_table(model.file(), table);
+  const StoredKeys& keys = keys_of_table(file_of(model), table);
   nb::list all;
   for (std::size_t id = 0; id < keys.size(); ++id) all.append(to_text(keys[id]));
   return all;
@@ -29,13 +30,14 @@ nb::tuple infer_all(const Model& model, const nb::list& paths, const nb::dict& f
   std::vector<std::uint8_t> empty;
   std::vector<float> values;
   Watch(listener).run([&](const Monitor& monitor) {
-    infer_rows(model.file(), inputs, {}, options, monitor, [&](std::span<const InferredRow> rows) {
-      for (const InferredRow& row : rows) {
-        ids.push_back(row.id);
-        empty.push_back(row.empty ? 1 : 0);
-        values.insert(values.end(), row.values.begin(), row.values.end());
-      }
-    });
+    infer_rows(file_of(model), inputs, {}, options, monitor,
+               [&](std::span<const InferredRow> rows) {
+                 for (const InferredRow& row : rows) {
+                   ids.push_back(row.id);
+                   empty.push_back(row.empty ? 1 : 0);
+                   values.insert(values.end(), row.values.begin(), row.values.end());
+                 }
+               });
   });
   nb::list id_texts;
   for (const std::string& id : ids) id_texts.append(to_text(id));
@@ -50,16 +52,17 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("kind", &Model::kind)
       .def_prop_ro("size", &Model::size)
       .def("account", [](const Model& model) { return to_object(model.account()); })
-      .def("options", [](const Model& model) { return to_object(model.file().section("options")); })
+      .def("options",
+           [](const Model& model) { return to_object(file_of(model).section("options")); })
       .def("keys", keys_of)
       .def("counts",
            [](const Model& model, const std::string& table) {
-             return to_view(keys_of_table(model.file(), table).counts().all(), nb::find(model));
+             return to_view(keys_of_table(file_of(model), table).counts().all(), nb::find(model));
            })
       .def("find", [](const Model& model, nb::handle key) { return model.find(to_bytes(key)); })
       .def("to_bytes",
            [](const Model& model) {
-             const std::string_view all = model.file().bytes();
+             const std::string_view all = file_of(model).bytes();
              return nb::bytes(all.data(), all.size());
            })
       .def("save",
@@ -68,9 +71,10 @@ void bind_models(nb::module_& module) {
            })
       .def("export",
            [](const Model& model, nb::handle path, const std::string& format,
-              const std::string& table, nb::handle listener) {
+              const std::string& table, const nb::dict& flags, nb::handle listener) {
+             const ExportOptions options{table, to_options<SearchOptions>(flags)};
              Watch(listener).run(
-                 [&, to = to_bytes(path)](const Monitor&) { model.export_to(to, format, table); });
+                 std::bind_front(&Model::export_to, &model, Path(to_bytes(path)), format, options));
            })
       .def("report",
            [](const Model& model, nb::handle path, const nb::list& inputs, const nb::dict& flags,

@@ -1,5 +1,6 @@
 #include "firth/topics.h"
 
+#include "api/internals.h"
 #include "base/interruption.h"
 #include "base/json.h"
 #include "base/result_json.h"
@@ -25,20 +26,20 @@ nb::object stacked(std::size_t rows, std::size_t width, nb::handle listener, con
 }
 
 nb::object doc_topics(const TopicModel& model, nb::handle listener) {
-  const TopicTables tables(model.file());
+  const TopicTables tables(file_of(model));
   return stacked(tables.document_count(), tables.topics(), listener,
                  [&](std::size_t document) { return tables.proportions(document); });
 }
 
 nb::object topic_words(const TopicModel& model, nb::handle listener) {
-  const TopicTables tables(model.file());
+  const TopicTables tables(file_of(model));
   const auto words = tables.words_by_topic();
   return stacked(tables.topics(), model.size(), listener,
                  [&](std::size_t topic) { return tables.word_probabilities(topic, words[topic]); });
 }
 
 nb::tuple documents_of(const TopicModel& model) {
-  const TopicTables tables(model.file());
+  const TopicTables tables(file_of(model));
   nb::list ids;
   std::vector<std::uint8_t> empty;
   for (std::size_t document = 0; document < tables.document_count(); ++document) {
@@ -77,7 +78,7 @@ void bind_topics(nb::module_& module) {
       .def("alpha", [](const TopicModel& model) { return to_view(model.alpha(), nb::find(model)); })
       .def("totals",
            [](const TopicModel& model) {
-             return to_view(TopicTables(model.file()).totals(), nb::find(model));
+             return to_view(TopicTables(file_of(model)).totals(), nb::find(model));
            })
       .def("doc_topics", doc_topics)
       .def("topic_words", topic_words)

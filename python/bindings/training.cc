@@ -2,38 +2,22 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "api/learn.h"
 #include "base/account_json.h"
 #include "base/json.h"
 #include "base/result_json.h"
 #include "bindings.h"
 #include "firth/train.h"
-#include "model/topic_tables.h"
 #include "watch.h"
 
 namespace firth::python {
 namespace {
 
 ModelOptions model_options(const std::string& kind, const nb::dict& flags) {
-  if (kind == kDocsKind) return to_options<DocOptions>(flags);
-  if (kind == kGraphKind) return to_options<GraphOptions>(flags);
-  if (kind == kItemsKind) return to_options<ItemOptions>(flags);
-  if (kind == kTopicsKind) return to_options<TopicOptions>(flags);
-  return to_options<WordOptions>(flags);
+  ModelOptions options = options_of_kind(kind).value();
+  std::visit([&](auto& own) { set_options(options_of(own), flags); }, options);
+  return options;
 }
-
-struct TrainKind {
-  Model operator()(const WordOptions& own) const { return train_words(inputs, own, run, monitor); }
-  Model operator()(const DocOptions& own) const { return train_docs(inputs, own, run, monitor); }
-  Model operator()(const GraphOptions& own) const { return train_graph(inputs, own, run, monitor); }
-  Model operator()(const ItemOptions& own) const { return train_items(inputs, own, run, monitor); }
-  Model operator()(const TopicOptions& own) const {
-    return train_topics(inputs, own, run, monitor);
-  }
-
-  const std::vector<Path>& inputs;
-  const RunOptions& run;
-  const Monitor& monitor;
-};
 
 Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
                 nb::handle listener) {
@@ -41,8 +25,9 @@ Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& 
   const ModelOptions options = model_options(kind, flags);
   const auto run = to_options<RunOptions>(flags);
   Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
-  return watch(
-      [&](const Monitor& monitor) { return std::visit(TrainKind{inputs, run, monitor}, options); });
+  return watch([&](const Monitor& monitor) {
+    return train(Group(), inputs, options, run, monitor).value();
+  });
 }
 
 std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std::int64_t>& topics,
@@ -55,9 +40,9 @@ std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std
 
 nb::object rehearse_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
                         nb::handle listener) {
-  return to_object(Watch(listener)(
-      std::bind_front([](const auto&... all) { return dry_run(all...); }, to_vector<Path>(paths),
-                      model_options(kind, flags), to_options<RunOptions>(flags))));
+  return to_object(
+      Watch(listener)(std::bind_front(dry_run, Group(), to_vector<Path>(paths),
+                                      model_options(kind, flags), to_options<RunOptions>(flags))));
 }
 
 Model resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {

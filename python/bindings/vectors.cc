@@ -2,6 +2,7 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "api/internals.h"
 #include "api/search.h"
 #include "base/json.h"
 #include "base/result_json.h"
@@ -34,8 +35,8 @@ nb::tuple all_neighbours(const VectorModel& model, const nb::dict& flags, nb::ha
   std::vector<Id> neighbours;
   std::vector<float> scores;
   Watch(listener).run([&](const Monitor& monitor) {
-    const Search search(model.file(), options, monitor);
-    for_each_neighbour(model.file(), options.top, search.among, search.threads,
+    const Search search(file_of(model), options, monitor);
+    for_each_neighbour(file_of(model), options.top, search.among, search.threads,
                        [&](Id key, std::size_t rank, Match match) {
                          keys.push_back(key);
                          ranks.push_back(static_cast<std::int32_t>(rank));
@@ -48,10 +49,10 @@ nb::tuple all_neighbours(const VectorModel& model, const nb::dict& flags, nb::ha
 }
 
 nb::object score_by(const VectorModel& model, const std::string& test, nb::handle file,
-                    std::size_t among, Threads threads, nb::handle listener) {
+                    std::size_t max_vocab, Threads threads, nb::handle listener) {
   const Path path = to_bytes(file);
   return to_object(Watch(listener)([&](const Monitor& monitor) -> Json {
-    if (test == "analogies") return model.score_analogies(path, among, threads, monitor);
+    if (test == "analogies") return model.score_analogies(path, max_vocab, threads, monitor);
     if (test == "pairs") return model.score_pairs(path, monitor);
     return model.score_labels(path, threads, monitor);
   }));
@@ -65,23 +66,16 @@ void bind_vectors(nb::module_& module) {
       .def_prop_ro("dim", &VectorModel::dim)
       .def("table",
            [](const VectorModel& model, const std::string& name) {
-             return to_view(vector_table(model.file(), name).all(), nb::find(model));
+             return to_view(vector_table(file_of(model), name).all(), nb::find(model));
            })
       .def("row", [](const VectorModel& model,
                      nb::handle key) { return to_view(model[to_bytes(key)], nb::find(model)); })
       .def("trained",
            [](const VectorModel& model) {
-             return to_view(trained_flags(model.file()).all(), nb::find(model));
+             return to_view(trained_flags(file_of(model)).all(), nb::find(model));
            })
       .def("similar", similar_keys)
       .def("neighbours", all_neighbours)
-      .def("export_neighbours",
-           [](const VectorModel& model, nb::handle path, const nb::dict& flags,
-              nb::handle listener) {
-             Watch(listener).run(std::bind_front(&VectorModel::export_neighbours, &model,
-                                                 Path(to_bytes(path)),
-                                                 to_options<SearchOptions>(flags)));
-           })
       .def("score", score_by, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 
   nb::class_<DocModel, VectorModel>(module, "DocModel")

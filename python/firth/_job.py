@@ -187,7 +187,7 @@ class Job(contextlib.ExitStack):
             lone, edges = networkx_parts(source)
             self.flags.setdefault("directed", "true" if source.is_directed() else "false")
         else:
-            edges = edges_of(source)
+            edges = edges_of(source, self.flags)
         hint = "an edge is (source, target) or (source, target, weight)"
         lines = json_lines(edges, ("source", "target", "weight"), 2, hint)
         return self.lend_lines("edges", itertools.chain(lines, json_lines(lone, ["node"], 1, "")))

@@ -131,6 +131,8 @@ def takes(*lists: str) -> Callable[[Function], Function]:
         ]
         lines = [inspect.cleandoc(function.__doc__ or ""), "", "Keywords:"]
         for keyword, option in options_in(*lists).items():
+            if keyword in signature.parameters:
+                continue
             default: Any = option.default or (None if option.placeholder else False)
             if option.default and option.placeholder[0] in "NX":
                 default = float(default) if option.placeholder == "X" else int(default)

@@ -96,7 +96,7 @@ class Model:
 
     def export(self, path: Path, format: str) -> None:
         """Writes the model in another tool's format, as `firth export` does."""
-        self._native.export(path_text(path), format, "vectors", Listener())
+        self._native.export(path_text(path), format, "vectors", {}, Listener())
 
     @takes("report")
     def report(

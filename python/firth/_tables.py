@@ -52,11 +52,14 @@ class Rows:
             return (tuple(map(record.__getitem__, names)) for record in self.records)
         return zip(*(values_of(self._columns[name]) for name in names), strict=True)
 
-    def choose(self, content: str, flags: Flags) -> Iterator[tuple[Any, ...]]:
+    def find(self, content: str, flags: Flags) -> list[Any]:
         """The columns that the flags name, or that the library would find in a file."""
         names = self.names or []
         found = _core.find_columns(content, list(map(str, names)), flags)
-        return self.select([names[at] for at in found if at is not None])
+        return [names[at] for at in found if at is not None]
+
+    def choose(self, content: str, flags: Flags) -> Iterator[tuple[Any, ...]]:
+        return self.select(self.find(content, flags))
 
 
 def has_text_column(source: Mapping[Any, Any]) -> bool:
@@ -64,14 +67,12 @@ def has_text_column(source: Mapping[Any, Any]) -> bool:
     return "text" in source and not isinstance(source["text"], str | bytes)
 
 
-def edges_of(source: Any) -> Iterator[Any]:
+def edges_of(source: Any, flags: Flags) -> Iterator[Any]:
     rows = Rows(source)
     if rows.names is None:
         return rows.records
-    by_name = {str(name).lower(): name for name in rows.names}
-    for ends in (("source", "target"), ("src", "dst"), ("from", "to")):
-        if by_name.keys() >= set(ends):
-            return rows.select([by_name[name] for name in (*ends, "weight") if name in by_name])
+    if names := rows.find("edges", flags):
+        return rows.select(names)
     if len(rows.names) != 2 or isinstance(source, Mapping):
         raise ValueError(
             f"edges need the columns source and target, not {rows.names!r:.80}; "

@@ -143,6 +143,7 @@ def train_topics(
     return TopicModel(_train("topics", documents, on_epoch, quiet, options))
 
 
+@takes("topics", "run")
 def compare_topics(
     documents: Data,
     topics: Iterable[int],

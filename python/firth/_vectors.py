@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._job import Job
 from ._keywords import path_text, takes
-from ._listener import Listener, warn
+from ._listener import warn
 from ._model import Model
 from ._records import csv_line, is_missing, key_text
 from ._tables import Rows
@@ -119,15 +119,9 @@ class VectorModel(Model):
 
         `table` may also be "output" or, for documents, "words". The keywords are for neighbours.
         """
-        if format == "neighbours" and table == "vectors":
-            with Job(options, "search") as job:
-                job.lend_options()
-                self._native.export_neighbours(path_text(path), job.flags, job.listener)
-        elif options:
-            raise TypeError(f"{', '.join(options)}: only the format neighbours takes keywords")
-        else:
-            self._native.export(path_text(path), format, table, Listener())
-            self._warn_of_untrained(table)
+        with Job(options, "search") as job:
+            job.lend_options()
+            self._native.export(path_text(path), format, table, job.flags, job.listener)
 
     def to_gensim(self, table: str = "vectors") -> Any:
         """A copy as gensim's `KeyedVectors`. `table` is as in `export`."""
@@ -143,12 +137,10 @@ class VectorModel(Model):
         copy.next_index = len(keys)
         copy.vectors = rows.copy()
         copy.expandos["count"] = self._native.counts(table).astype(np.int64)
-        self._warn_of_untrained(table)
-        return copy
-
-    def _warn_of_untrained(self, table: str) -> None:
-        if table != "words" and (untrained := len(self) - np.count_nonzero(self.trained)):
+        of_keys = table == "vectors" or self.kind != "docs"
+        if of_keys and (untrained := len(self) - np.count_nonzero(self.trained)):
             warn(f"{untrained} of the vectors are untrained, and the copy cannot flag them")
+        return copy
 
     def score_analogies(
         self, questions: Data, *, max_vocab: int = 30_000, threads: int | None = None
@@ -180,7 +172,7 @@ class VectorModel(Model):
         return self._score("labels", labels, threads=threads)
 
     def _score(
-        self, test: str, source: Data, among: int = 0, threads: int | None = None
+        self, test: str, source: Data, max_vocab: int = 0, threads: int | None = None
     ) -> dict[str, Any]:
         with Job({}) as job:
             if isinstance(source, str | os.PathLike):
@@ -191,7 +183,7 @@ class VectorModel(Model):
                 if rows.names and test == "labels":  # The header tells which column has them.
                     records = itertools.chain([rows.names], records)
                 path = job.lend_lines(test, (csv_line(_cells(row)) for row in records))
-            return self._native.score(test, path, among, threads, job.listener)
+            return self._native.score(test, path, max_vocab, threads, job.listener)
 
 
 def _cells(row: Any) -> Iterable[Any]:

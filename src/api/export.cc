@@ -1,9 +1,12 @@
 #include <map>
 
-#include "firth/model.h"
+#include "api/internals.h"
+#include "api/search.h"
 #include "model/topic_export.h"
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
+#include "query/neighbour_table.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -52,17 +55,46 @@ void export_vectors(const ModelFile& file, const Path& path, std::string_view fo
   kWriters.at(format)({keys_of_table(file, name), vector_table(file, name)}, path);
 }
 
+void export_neighbours(const ModelFile& file, const Path& path, const ExportOptions& options,
+                       const Monitor& monitor) {
+  if (options.table != kVectorsTensor)
+    fail<OptionError>("neighbours are of the main vectors; leave --table out");
+  check_distinct(path, options.neighbours.among);
+  const Search search(file, options.neighbours, monitor);
+  Output output(path, Packing::kByName);
+  write_neighbours(file, options.neighbours.top, search.among, search.threads, output);
+  output.commit();
+}
+
+void warn_of_losses(const ModelFile& file, const std::string& table, const Monitor& monitor) {
+  const StoredKeys& keys = keys_of_table(file, table);
+  if (const std::uint64_t untrained = file.account().untrained;
+      untrained > 0 && &keys == &file.keys())
+    warn(monitor, "{} of the vectors are untrained, and the format cannot flag them", untrained);
+  for (std::size_t id = 0; id < keys.size(); ++id) {
+    if (is_utf8(keys[id])) continue;
+    warn(monitor, "the key {} is not UTF-8; gensim will need unicode_errors='replace'",
+         excerpt(keys[id]));
+    break;
+  }
+}
+
 }  // namespace
 
-void Model::export_to(const Path& path, std::string_view format, std::string_view table) const {
-  check_distinct(path, file().name());
-  if (format == "neighbours" && kind() != kTopicsKind) {
-    if (table != kVectorsTensor)
-      fail<OptionError>("neighbours are of the main vectors; leave --table out");
-    VectorModel(*this).export_neighbours(path);
-    return;
+void Model::export_to(const Path& path, std::string_view format, const ExportOptions& options,
+                      const Monitor& monitor) const {
+  check_distinct(path, file_->name());
+  const bool of_topics = kind() == kTopicsKind;
+  if (format == "neighbours" && !of_topics) {
+    export_neighbours(*file_, path, options, monitor);
+  } else if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty()) {
+    fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");
+  } else if (of_topics) {
+    export_topics(*file_, path, format, options.table);
+  } else {
+    export_vectors(*file_, path, format, options.table);
+    warn_of_losses(*file_, options.table, monitor);
   }
-  (kind() == kTopicsKind ? export_topics : export_vectors)(file(), path, format, table);
 }
 
 }  // namespace firth

@@ -2,8 +2,7 @@
 // call, and the model is null on all but the root.
 #pragma once
 
-#include "firth/forecast.h"
-#include "firth/group.h"
+#include "firth/train.h"
 #include "model/model_file.h"
 
 namespace firth {
@@ -18,14 +17,15 @@ struct Assignment {
   Forecast* forecast = nullptr;  // For a dry run, which fills this and makes no model.
 };
 
+// The defaults, by the name that a model gives as its kind.
+std::optional<ModelOptions> options_of_kind(std::string_view kind);
+
 Saved learn(const Assignment& job, WordOptions options);
 Saved learn(const Assignment& job, DocOptions options);
 Saved learn(const Assignment& job, GraphOptions options);
 Saved learn(const Assignment& job, ItemOptions options);
 Saved learn(const Assignment& job, TopicOptions options);
-// A model for each of the numbers of topics, at its `path_for_topics`.
-std::vector<Saved> learn_each(const Assignment& job, TopicOptions options,
-                              std::span<const std::int64_t> counts);
+
 // Such as news.k50.firth for news.firth.
 Path path_for_topics(const Path& path, std::int64_t topics);
 

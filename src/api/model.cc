@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "api/internals.h"
 #include "api/search.h"
 #include "api/settings.h"
 #include "model/vector_tables.h"
 #include "query/analogies.h"
 #include "query/labels.h"
-#include "query/neighbour_table.h"
 #include "query/pairs.h"
 
 namespace firth {
@@ -28,7 +28,6 @@ Id id_of(const ModelFile& file, std::string_view key) {
 }  // namespace
 
 Model::Model(const Path& path) : file_(open_model(path)) {}
-Model::Model(std::shared_ptr<const ModelFile> file) : file_(std::move(file)) {}
 
 const std::string& Model::kind() const { return file_->kind(); }
 const Account& Model::account() const { return file_->account(); }
@@ -41,17 +40,17 @@ std::optional<std::size_t> Model::find(std::string_view key) const {
 void Model::verify() const { file_->bytes(); }
 void Model::save(const Path& path) const { copy_model(*file_, path); }
 
-VectorModel::VectorModel(Model model) : Model(std::move(model)) { vector_table(file()); }
+VectorModel::VectorModel(Model model) : Model(std::move(model)) { vector_table(file_of(*this)); }
 
-std::size_t VectorModel::dim() const { return vector_table(file()).width(); }
-std::span<const float> VectorModel::vectors() const { return vector_table(file()).all(); }
+std::size_t VectorModel::dim() const { return vector_table(file_of(*this)).width(); }
+std::span<const float> VectorModel::vectors() const { return vector_table(file_of(*this)).all(); }
 
 std::span<const float> VectorModel::operator[](std::string_view key) const {
-  return vector_table(file()).row(id_of(file(), key));
+  return vector_table(file_of(*this)).row(id_of(file_of(*this), key));
 }
 
 bool VectorModel::is_trained(std::size_t id) const {
-  return trained_flags(file())[checked_id(file(), id)] != 0;
+  return trained_flags(file_of(*this))[checked_id(file_of(*this), id)] != 0;
 }
 
 std::vector<Neighbour> VectorModel::similar(std::string_view key, std::size_t top) const {
@@ -73,13 +72,13 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
       fail<OptionError>("a query's vector must be {} finite numbers", dim());
     Question& question = questions.emplace_back();
     question.vector = query.vector;
-    for (const std::string& key : query.plus) question.plus.push_back(id_of(file(), key));
-    for (const std::string& key : query.minus) question.minus.push_back(id_of(file(), key));
+    for (const std::string& key : query.plus) question.plus.push_back(id_of(file_of(*this), key));
+    for (const std::string& key : query.minus) question.minus.push_back(id_of(file_of(*this), key));
   }
-  const Search search(file(), options, monitor);
+  const Search search(file_of(*this), options, monitor);
   std::vector<std::vector<Neighbour>> answers;
   for (const auto& matches :
-       find_neighbours(file(), questions, options.top, search.among, search.threads)) {
+       find_neighbours(file_of(*this), questions, options.top, search.among, search.threads)) {
     auto& neighbours = answers.emplace_back();
     for (const Match& match : matches)
       neighbours.push_back({std::string(key(match.id)), match.score});
@@ -87,29 +86,20 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
   return answers;
 }
 
-void VectorModel::export_neighbours(const Path& path, const SearchOptions& options,
-                                    const Monitor& monitor) const {
-  check_distinct(path, file().name());
-  check_distinct(path, options.among);
-  const Search search(file(), options, monitor);
-  Output output(path, Packing::kByName);
-  write_neighbours(file(), options.top, search.among, search.threads, output);
-  output.commit();
-}
-
-AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t among,
+AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t max_vocab,
                                            std::optional<std::int64_t> threads,
                                            const Monitor& monitor) const {
-  return firth::score_analogies(file(), questions, among, checked_threads(threads), monitor);
+  return firth::score_analogies(file_of(*this), questions, max_vocab, checked_threads(threads),
+                                monitor);
 }
 
 PairScore VectorModel::score_pairs(const Path& pairs, const Monitor& monitor) const {
-  return firth::score_pairs(file(), pairs, monitor);
+  return firth::score_pairs(file_of(*this), pairs, monitor);
 }
 
 LabelScore VectorModel::score_labels(const Path& labels, std::optional<std::int64_t> threads,
                                      const Monitor& monitor) const {
-  return firth::score_labels(file(), labels, checked_threads(threads), monitor);
+  return firth::score_labels(file_of(*this), labels, checked_threads(threads), monitor);
 }
 
 }  // namespace firth

@@ -1,5 +1,6 @@
 #include "api/report.h"
 
+#include "api/internals.h"
 #include "api/settings.h"
 #include "base/account_json.h"
 #include "base/fail.h"
@@ -65,7 +66,7 @@ Json test_scores(const Model& model, const ReportOptions& options, const Monitor
 std::string report_page(const Model& model, const Path& path, const std::vector<Path>& inputs,
                         ReportOptions options, const Monitor& monitor) {
   check(options_of(options));
-  const ModelFile& file = model.file();
+  const ModelFile& file = file_of(model);
   const bool of_topics = model.kind() == kTopicsKind;
   if (!inputs.empty() && !of_topics && model.kind() != kDocsKind)
     fail<OptionError>("only a report of topics or of docs shows the input; leave it out");

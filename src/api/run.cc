@@ -1,6 +1,7 @@
 #include "api/run.h"
 
 #include "api/forecast.h"
+#include "api/internals.h"
 #include "api/settings.h"
 #include "base/fail.h"
 #include "base/machine.h"
@@ -152,7 +153,7 @@ std::shared_ptr<const ModelFile> Run::drive(Trainer& trainer, const Corpus& corp
     if (progress.epochs_done > epochs_before && monitor_.on_epoch && !reasons.cancelled) {
       reasons.satisfied = !monitor_.on_epoch(progress, [&] {
         save_as({}, false);
-        return Model(std::move(model));
+        return Internals::model(std::move(model));
       });
     }
     const std::int64_t every = checkpoint_every_.epochs;
@@ -248,8 +249,7 @@ void Run::complete(Account& account, const Trainer& trainer) const {
 }
 
 Path Run::epoch_path(std::int64_t epoch) const {
-  return Path(options_.output)
-      .replace_extension(fmt::format(".epoch{}{}", epoch, options_.output.extension().string()));
+  return tagged(options_.output, fmt::format("epoch{}", epoch));
 }
 
 }  // namespace firth

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "api/infer.h"
+#include "api/internals.h"
 #include "api/settings.h"
 #include "base/fail.h"
 #include "model/topic_export.h"
@@ -25,12 +26,12 @@ void check_document(const TopicTables& tables, std::size_t index) {
 
 TopicModel::TopicModel(Model model) : Model(std::move(model)) { documents(); }
 
-std::span<const double> TopicModel::alpha() const { return TopicTables(file()).alpha(); }
-double TopicModel::beta() const { return TopicTables(file()).beta(); }
-std::size_t TopicModel::documents() const { return TopicTables(file()).document_count(); }
+std::span<const double> TopicModel::alpha() const { return TopicTables(file_of(*this)).alpha(); }
+double TopicModel::beta() const { return TopicTables(file_of(*this)).beta(); }
+std::size_t TopicModel::documents() const { return TopicTables(file_of(*this)).document_count(); }
 
 std::vector<TopicSummary> TopicModel::summarize(std::size_t top) const {
-  const TopicTables tables(file());
+  const TopicTables tables(file_of(*this));
   const auto frequent = top_words(tables, top, 1);
   const auto distinctive = top_words(tables, top, kDistinctiveLambda);
   const double tokens = std::accumulate(tables.totals().begin(), tables.totals().end(), 0.0);
@@ -50,34 +51,35 @@ std::vector<TopicSummary> TopicModel::summarize(std::size_t top) const {
 }
 
 Proportions TopicModel::document(std::size_t index) const {
-  const TopicTables tables(file());
+  const TopicTables tables(file_of(*this));
   check_document(tables, index);
   return {tables.proportions(index), tables.assignments(index).empty()};
 }
 
 std::string TopicModel::document_id(std::size_t index) const {
-  const TopicTables tables(file());
+  const TopicTables tables(file_of(*this));
   check_document(tables, index);
   return tables.document_id(index);
 }
 
 Proportions TopicModel::infer(std::string_view text) const {
-  const std::vector<Id> words = encode_document(text, file().lexicon());
-  return {infer_proportions(TopicTables(file()), words), words.empty()};
+  const std::vector<Id> words = encode_document(text, file_of(*this).lexicon());
+  return {infer_proportions(TopicTables(file_of(*this)), words), words.empty()};
 }
 
 Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output,
                              const InferOptions& options, const Monitor& monitor) const {
-  return infer_table(file(), inputs, output, options, monitor, doc_topics_header(topics()));
+  return infer_table(file_of(*this), inputs, output, options, monitor,
+                     document_header("topic", topics()));
 }
 
 TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,
                               const Monitor& monitor) const {
   const std::size_t workers = checked_threads(options.threads);
-  const TopicTables tables(file());
+  const TopicTables tables(file_of(*this));
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
 
-  const NewDocuments read = read_new_documents(file(), texts, {}, options, monitor);
+  const NewDocuments read = read_new_documents(file_of(*this), texts, {}, options, monitor);
   TopicScores scores{.topics = coherence(tables, read.view()),
                      .tokens = read.account.tokens,
                      .tokens_known = read.words.size()};

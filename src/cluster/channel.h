@@ -16,7 +16,7 @@ namespace firth {
 class Channel {
  public:
   explicit Channel(const Group& group)
-      : transport_(group.transport()), tag_(transport_->new_tag()) {}
+      : transport_(group.transport_), tag_(transport_->new_tag()) {}
 
   std::size_t rank() const { return transport_->rank(); }
   std::size_t size() const { return transport_->size(); }

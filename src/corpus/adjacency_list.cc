@@ -31,22 +31,15 @@ void start_adjacency(CellReader& reader, const Monitor& monitor) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (!is_comment(lines[i])) rows.push_back(i);
   }
-  std::size_t first = rows.size();
-  while (first > 0 && has_only_numbers(lines[rows[first - 1]])) --first;
-  if (first > 5 || rows.size() < first + 3) first = 0;
-  for (const std::size_t row : std::span(rows).first(first))
-    warn(monitor, "{}: took {} for a heading", reader.input().name(), excerpt(lines[row]));
+  const std::size_t first =
+      rows_above_numbers(rows, [&](std::size_t row) { return has_only_numbers(lines[row]); });
 
   // A node without neighbours shows no separator.
-  std::string seen;
-  for (const std::size_t row : std::span(rows).subspan(first)) {
-    const char separator = separator_of(lines[row]);
-    if (Cells(lines[row], separator).filled() > 1) seen += separator;
-  }
-  const char separator = seen.empty() ? ' ' : std::ranges::max(seen, {}, [&](char c) {
-    return std::ranges::count(seen, c);
+  std::vector<std::size_t> telling(rows.begin() + first, rows.end());
+  std::erase_if(telling, [&](std::size_t row) {
+    return Cells(lines[row], separator_of(lines[row])).filled() < 2;
   });
-  reader.start(rows.empty() ? lines.size() : rows[first], separator);
+  skip_headings(reader, lines, rows, first, commonest_separator(lines, telling), monitor);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include "base/key_table.h"
 #include "base/parse.h"
 #include "corpus/bags.h"
-#include "io/lines.h"
+#include "io/entries.h"
 #include "text/word_breaker.h"
 
 namespace firth {

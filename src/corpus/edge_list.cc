@@ -13,12 +13,6 @@ namespace {
 
 using Names = std::initializer_list<std::string_view>;
 
-struct EdgeColumns {
-  std::size_t from = 0;
-  std::size_t to = 1;
-  std::size_t weight = 2;
-};
-
 std::optional<std::size_t> find_column(const Cells& header, Names names) {
   for (std::size_t i = 0; i < header.size(); ++i) {
     std::string name = column_name(header[i]);
@@ -30,25 +24,9 @@ std::optional<std::size_t> find_column(const Cells& header, Names names) {
   return std::nullopt;
 }
 
-std::optional<EdgeColumns> named_columns(const Cells& header) {
-  const auto from = find_column(header, {"source", "src", "from", "start", "id1"});
-  const auto to = find_column(header, {"target", "dst", "to", "end", "destination", "id2"});
-  if (!from || !to) return std::nullopt;
-  const std::size_t after = std::max(*from, *to) + 1;
-  return EdgeColumns{*from, *to, find_column(header, {"weight"}).value_or(after)};
-}
-
 bool joins_numbers(std::string_view line, char separator) {
   const Cells cells(line, separator);
   return parse_number<double>(cells[0]) && parse_number<double>(cells[1]);
-}
-
-// The one that most of the rows have, or the last of those.
-char commonest_separator(std::span<const std::string> lines, std::span<const std::size_t> rows) {
-  if (rows.empty()) return ' ';
-  std::string all;
-  for (const std::size_t row : rows) all.insert(0, 1, separator_of(lines[row]));
-  return std::ranges::max(all, {}, [&](char each) { return std::ranges::count(all, each); });
 }
 
 // Moves past comments, a title and a header. A header is known by its names, or by standing above
@@ -71,15 +49,10 @@ EdgeColumns start_edges(CellReader& reader, const Monitor& monitor) {
     rows.push_back(i);
   }
   const char separator = commonest_separator(lines, rows);
-  std::size_t first = rows.size();
-  while (first > 0 && joins_numbers(lines[rows[first - 1]], separator)) --first;
-  if (first > 5 || rows.size() < first + 3) {
-    for (first = 0; first + 1 < rows.size() && Cells(lines[rows[first]], separator).filled() < 2;)
-      ++first;
-  }
-  for (const std::size_t row : std::span(rows).first(first))
-    warn(monitor, "{}: took {} for a heading", reader.input().name(), excerpt(lines[row]));
-  reader.start(rows.empty() ? lines.size() : rows[first], separator);
+  std::size_t first = rows_above_numbers(
+      rows, [&](std::size_t row) { return joins_numbers(lines[row], separator); });
+  while (first + 1 < rows.size() && Cells(lines[rows[first]], separator).filled() < 2) ++first;
+  skip_headings(reader, lines, rows, first, separator, monitor);
   return {};
 }
 
@@ -149,6 +122,36 @@ void read_json_edges(Input& input, bool weighted, RowTally& tally, std::vector<E
 }
 
 }  // namespace
+
+std::optional<EdgeColumns> named_columns(const Cells& header) {
+  const auto from = find_column(header, {"source", "src", "from", "start", "id1"});
+  const auto to = find_column(header, {"target", "dst", "to", "end", "destination", "id2"});
+  if (!from || !to) return std::nullopt;
+  const std::size_t after = std::max(*from, *to) + 1;
+  return EdgeColumns{*from, *to, find_column(header, {"weight"}).value_or(after)};
+}
+
+char commonest_separator(std::span<const std::string> lines, std::span<const std::size_t> rows) {
+  if (rows.empty()) return ' ';
+  std::string all;
+  for (const std::size_t row : rows) all.insert(0, 1, separator_of(lines[row]));
+  return std::ranges::max(all, {}, [&](char each) { return std::ranges::count(all, each); });
+}
+
+std::size_t rows_above_numbers(std::span<const std::size_t> rows,
+                               const std::function<bool(std::size_t row)>& is_numbers) {
+  std::size_t first = rows.size();
+  while (first > 0 && is_numbers(rows[first - 1])) --first;
+  return first > 5 || rows.size() < first + 3 ? 0 : first;
+}
+
+void skip_headings(CellReader& reader, std::span<const std::string> lines,
+                   std::span<const std::size_t> rows, std::size_t headings, char separator,
+                   const Monitor& monitor) {
+  for (const std::size_t row : rows.first(headings))
+    warn(monitor, "{}: took {} for a heading", reader.input().name(), excerpt(lines[row]));
+  reader.start(rows.empty() ? lines.size() : rows[headings], separator);
+}
 
 bool is_comment(std::string_view line) {
   return line.find_first_of("#%") == 0 && (line.size() == 1 || line.find_first_of(" \t#%", 1) == 1);

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/parse.h"
-#include "io/lines.h"
+#include "io/entries.h"
 #include "io/output.h"
 #include "text/word_breaker.h"
 

@@ -4,12 +4,16 @@
 namespace firth {
 namespace {
 
+// With fewer, finding the hot rows costs more than waiting for them, unless one is a tree's root.
+constexpr std::size_t kManyThreads = 8;
+
 class FreePace final : public Pace {
  public:
   FreePace(const Course& course, const Resources& resources)
       : course_(course),
         threads_(
-            std::clamp<std::size_t>(course.examples.own_blocks().size(), 1, resources.threads)) {
+            std::clamp<std::size_t>(course.examples.own_blocks().size(), 1, resources.threads)),
+        copy_hot_rows_(threads_ >= (course.recipe.hierarchical ? 2 : kManyThreads)) {
     const Placement placement = course.parameters.store().placement();
     if (resources.group.size() > 1 &&
         (placement == Placement::kAdaptive || placement == Placement::kRelocate)) {
@@ -44,13 +48,16 @@ class FreePace final : public Pace {
       const Plan& plan = plans[worker.clock() % plans.size()];
       const Lease inputs = worker.lease(kInputTable, plan.inputs);
       const Lease outputs = worker.lease(kOutputTable, plan.outputs);
-      course_.finish(plan, train_rounds(course_.batch(plan, rows_of(inputs), inputs.slots(),
-                                                      rows_of(outputs), outputs.slots())));
+      Batch batch =
+          course_.batch(plan, rows_of(inputs), inputs.slots(), rows_of(outputs), outputs.slots());
+      batch.copy_hot_rows = copy_hot_rows_;
+      course_.finish(plan, train_rounds(batch));
     }
   }
 
   Course course_;
   std::size_t threads_;
+  bool copy_hot_rows_;
   std::size_t look_ahead_ = 0;
 };
 

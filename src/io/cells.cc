@@ -14,11 +14,6 @@ namespace {
 constexpr std::size_t kPreviewLines = 30;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-// Past the LF, CRLF or CR at `at`, if there is one.
-std::size_t after_break(std::string_view text, std::size_t at) {
-  return std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
-}
-
 std::size_t line_end(std::string_view text, std::size_t at) {
   return std::find_if(text.begin() + at, text.end(), is_line_break) - text.begin();
 }

@@ -1,6 +1,8 @@
-// Writing users' text into a table that a spreadsheet may open.
+// Writing numbers and users' text into a table that a spreadsheet may open.
 #pragma once
 
+#include <array>
+#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -36,6 +38,18 @@ inline std::string csv_id(std::string_view id) {
 inline std::string tsv_id(std::string_view id) {
   if (id.starts_with('"')) return "'" + std::string(id);
   return is_negative_number(id) ? std::string(id) : defused(id);
+}
+
+// Each has the fewest digits that read back as the same float.
+template <class Numbers>
+std::string numbers_text(const Numbers& values, char separator = ',') {
+  std::string text;
+  std::array<char, 32> number{separator};
+  for (const auto value : values) {
+    text.append(number.begin() + (text.empty() ? 1 : 0),
+                std::to_chars(number.begin() + 1, number.end(), static_cast<float>(value)).ptr);
+  }
+  return text;
 }
 
 }  // namespace firth

@@ -16,6 +16,12 @@ namespace firth {
 constexpr bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
+
+// Past the LF, CRLF or CR at `at`, if there is one.
+inline std::size_t after_break(std::string_view text, std::size_t at) {
+  return std::min(text.size(), at + (text.substr(at).starts_with("\r\n") ? 2 : 1));
+}
+
 inline void join_lines(std::span<char> text) {
   for (char& c : text) c = is_line_break(c) ? ' ' : c;
 }
@@ -46,15 +52,5 @@ class Lines {
 // Visits each line of a list in UTF-8, or in UTF-16 with its mark. It warns of other bytes.
 void for_each_line(const Path& path, const Monitor& monitor,
                    const std::function<void(std::string_view line, const Input&)>& visit);
-
-using Fields = std::vector<std::string>;
-
-// Reads a list with one entry a line, as typed or as saved from a spreadsheet. Each line is offered
-// to `take` split into cells at tabs, semicolons, commas and spaces, and then as bare words, until
-// it returns true. `words_first` is for words that may themselves hold commas and quotes.
-// Empty rows and untaken comments are passed over. So is a title or header above the first entry,
-// with a warning, since it could be a faulty entry. Any other line is an error.
-void read_entries(const Path& path, std::string_view expected, const Monitor& monitor,
-                  const std::function<bool(const Fields&)>& take, bool words_first = false);
 
 }  // namespace firth

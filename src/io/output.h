@@ -12,6 +12,11 @@ namespace firth {
 // Standard output, pipes and devices cannot be replaced, and are written directly.
 bool is_replaceable(const Path& path);
 
+// With the tag before its extension, as in news.k50.firth.
+inline Path tagged(Path path, const std::string& tag) {
+  return path.replace_extension("." + tag + path.extension().string());
+}
+
 // Whether a name that ends in ".gz" asks for gzip. Models are never packed, since they are mapped.
 enum class Packing : std::uint8_t { kNone, kByName };
 

@@ -49,11 +49,9 @@ struct GibbsBlock {
   std::stop_token abandon;  // Leaves the rest of the documents as they are.
 };
 
-// A token must wait for the one before it, so the dense sampler takes turns between two blocks.
-inline constexpr std::size_t kDenseBlocksAtOnce = 2;
-
-// Time per token grows with the topics. Takes one or two blocks that share no rows.
-void sample_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors& priors);
+// Time per token grows with the topics. In a block of 512 tokens or more, up to 16 tokens of
+// different documents are out of the counts at once.
+void sample_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors);
 
 // Time per token grows with the topics that its word is in (Yao, Mimno and McCallum, 2009).
 void sample_sparse(const GibbsBlock<SparseRows>& block, const GibbsPriors& priors);

@@ -1,5 +1,7 @@
 #include <algorithm>
-#include <vector>
+#include <array>
+#include <bit>
+#include <limits>
 
 #include "base/matrix.h"
 #include "kernels/gibbs.h"
@@ -14,128 +16,242 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kTokensAhead = 6;
+constexpr std::size_t kMostStrands = 16;
+constexpr std::size_t kLeastStrandTokens = 256;
+constexpr std::size_t kStepsPerCheck = 256;
+constexpr std::size_t kAnyWidth = 0;
 
-// One block, as far as it has been sampled.
-struct Chain {
-  Chain(const GibbsBlock<DenseRows>& work, const GibbsPriors& priors)
-      : block(work),
-        beta_sum(static_cast<float>(priors.beta_sum)),
-        width(round_up(priors.alpha.size(), kLanes)),
-        memory(4, priors.alpha.size()),
-        alpha(memory[0].data()),
-        scales(memory[1].data()),
-        coefficients(memory[2].data()),
-        running_sums(memory[3].data()) {
-    for (std::size_t k = 0; k < priors.alpha.size(); ++k) {
-      alpha[k] = static_cast<float>(priors.alpha[k]);
-      scales[k] = 1 / (static_cast<float>(block.totals[k]) + beta_sum);
-    }
-  }
-
-  // The tokens left in the current document, after moving to the next if there were none.
-  std::size_t ready() {
-    if (token < document_end || next_document == block.documents.size() ||
-        block.abandon.stop_requested())
-      return document_end - token;
-    document = block.document_rows[block.documents[next_document]];
-    document_end += block.lengths[next_document++];
-    for (std::size_t at = 0; at < width; at += kLanes) {
-      const Floats counts = hn::ConvertTo(kFloats, hn::Load(kCounts, document + at));
-      store(hn::Mul(hn::Add(counts, load(alpha + at)), load(scales + at)), coefficients + at);
-    }
-    return document_end - token;
-  }
-
-  HWY_INLINE void move(std::size_t k, std::int32_t change) const {
-    const float scale = 1 / (static_cast<float>(block.totals[k] += change) + beta_sum);
-    coefficients[k] = (static_cast<float>(document[k] += change) + alpha[k]) * scale;
-    scales[k] = scale;
-  }
-
-  GibbsBlock<DenseRows> block;
-  float beta_sum;
-  std::size_t width;
-  Matrix<float> memory;
-  float* alpha;
-  float* scales;        // 1 / (n_k + V * beta)
-  float* coefficients;  // (n_dk + alpha_k) * scale
-  float* running_sums;
-  std::int32_t* document = nullptr;
-  std::size_t token = 0;
-  std::size_t document_end = 0;
-  std::size_t next_document = 0;
+// A document that is being sampled. Between steps, its current token is out of the counts.
+struct Strand {
+  const std::uint32_t* word;
+  Topic* topic;
+  const Topic* end;
+  std::int32_t* word_row;
+  std::int32_t* document_row;
 };
 
-// Samples the next `tokens` of each chain, all within their current documents. Each phase serves
-// all the chains before the next begins, so that they wait for their results together.
-template <std::size_t kChains>
-HWY_NOINLINE void advance(Chain* chains, std::size_t tokens, const GibbsPriors& priors) {
-  const Floats beta = splat(static_cast<float>(priors.beta));
-  const std::size_t topics = priors.alpha.size();
-  const std::size_t width = chains[0].width;
-  for (; tokens > 0; --tokens) {
-    std::int32_t* word[kChains];
-    const std::int32_t* upcoming[kChains];
-    const float* coefficients[kChains];
-    float* running_sums[kChains];
-    Floats sums[kChains];
-    FIRTH_UNROLLED for (std::size_t c = 0; c < kChains; ++c) {
-      const Chain& chain = chains[c];
-      const auto& block = chain.block;
-      word[c] = block.word_rows[block.words[chain.token]];
-      upcoming[c] =
-          block
-              .word_rows[block.words[std::min(chain.token + kTokensAhead, block.words.size() - 1)]];
-      const std::size_t k = block.topics[chain.token];
-      --word[c][k];
-      chain.move(k, -1);
-      coefficients[c] = chain.coefficients;
-      running_sums[c] = chain.running_sums;
-      sums[c] = hn::Zero(kFloats);
+// A token must wait for the one before it in its document, and a draw is mostly waiting. So a step
+// takes one token from each of several strands, and does each phase for all of them before the
+// next. Rows of few topics have their number of vectors as a constant.
+template <std::size_t kVectors>
+class DenseSampler {
+ public:
+  DenseSampler(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors)
+      : block_(block),
+        topics_(priors.alpha.size()),
+        beta_(static_cast<float>(priors.beta)),
+        beta_sum_(static_cast<float>(priors.beta_sum)),
+        rows_(zeros<float>(kRows * width() + kMostStrands * running_width())),
+        changes_(zeros<std::int32_t>(width())) {
+    std::ranges::copy(priors.alpha, row(kAlpha));
+    std::fill_n(row(kIsTopic), topics_, 1.0F);
+    std::fill_n(row(kRows), kMostStrands * running_width(), std::numeric_limits<float>::max());
+  }
+
+  void run() {
+    const std::size_t most =
+        std::clamp<std::size_t>(block_.words.size() / kLeastStrandTokens, 1, kMostStrands);
+    for (std::size_t step = 0;; ++step) {
+      if (step % kStepsPerCheck == 0) {
+        add_changes();
+        if (block_.abandon.stop_requested()) next_document_ = block_.documents.size();
+      }
+      const std::uint64_t bits = block_.random.next();
+      // Strands join at random, or copies of a text would always have the same word out at once.
+      if (count_ < most && (count_ == 0 || bits >> 63 != 0) && open_document(strands_[count_]))
+        ++count_;
+      if (count_ == 0) break;
+      prefetch_tokens(strands_[step % kMostStrands], 32);
+      refresh_scales();
+      weigh();
+      draw(static_cast<std::uint32_t>(bits));
+      move_on();
     }
-    for (std::size_t at = 0; at < width; at += kLanes) {
-      FIRTH_UNROLLED for (std::size_t c = 0; c < kChains; ++c) {
-        __builtin_prefetch(upcoming[c] + at);
-        const Floats counts = hn::ConvertTo(kFloats, hn::Load(kCounts, word[c] + at));
-        sums[c] = hn::MulAdd(hn::Add(counts, beta), load(coefficients[c] + at), sums[c]);
-        store(sums[c], running_sums[c] + at);
+    add_changes();
+  }
+
+ private:
+  enum Row : std::uint8_t { kAlpha, kIsTopic, kTotals, kScales, kScaledAlpha, kRows };
+
+  std::size_t width() const {
+    return kVectors == kAnyWidth ? round_up(topics_, kLanes) : kVectors * kLanes;
+  }
+  // Of each strand's running sums, which follow the rows. The padding is never passed.
+  std::size_t running_width() const { return std::bit_ceil(width()); }
+  float* row(Row number) const { return rows_.get() + number * width(); }
+
+  static HWY_INLINE Floats as_floats(const std::int32_t* counts) {
+    return hn::ConvertTo(kFloats, hn::Load(kCounts, counts));
+  }
+
+  void add_changes() {
+    for (std::size_t k = 0; k < topics_; ++k)
+      row(kTotals)[k] = static_cast<float>(block_.totals[k] += std::exchange(changes_[k], 0));
+  }
+
+  HWY_INLINE void prefetch_tokens(const Strand& strand, std::ptrdiff_t ahead) const {
+    ahead = std::min(ahead, strand.end - strand.topic);
+    __builtin_prefetch(strand.word + ahead);
+    __builtin_prefetch(strand.topic + ahead);
+  }
+
+  static HWY_INLINE void count(const Strand& strand, std::int32_t* totals, std::size_t k,
+                               std::int32_t change) {
+    strand.word_row[k] += change;
+    strand.document_row[k] += change;
+    totals[k] += change;
+  }
+
+  HWY_NOINLINE bool open_document(Strand& strand) {
+    const std::size_t documents = block_.documents.size();
+    if (next_document_ == documents) return false;
+    strand.word = &block_.words[next_token_];
+    strand.topic = &block_.topics[next_token_];
+    strand.end = strand.topic + block_.lengths[next_document_];
+    strand.word_row = block_.word_rows[*strand.word];
+    strand.document_row = block_.document_rows[block_.documents[next_document_]];
+    count(strand, changes_.get(), *strand.topic, -1);
+    prefetch_tokens(strand, 16);
+    next_token_ += block_.lengths[next_document_++];
+    if (next_document_ == documents) return true;
+
+    const std::size_t bytes = width() * sizeof(std::int32_t);
+    prefetch_bytes(block_.document_rows[block_.documents[next_document_]], bytes);
+    const std::size_t last = block_.words.size() - 1;
+    prefetch_bytes(block_.word_rows[block_.words[next_token_]], bytes);
+    const std::size_t later = std::min(next_token_ + block_.lengths[next_document_], last);
+    __builtin_prefetch(&block_.words[later]);
+    __builtin_prefetch(&block_.topics[later]);
+    return true;
+  }
+
+  HWY_INLINE void refresh_scales() {
+    for (std::size_t at = 0, end = width(); at < end; at += kLanes) {
+      const Floats totals = hn::Add(load(row(kTotals) + at), as_floats(&changes_[at]));
+      const Floats scale = hn::Div(load(row(kIsTopic) + at), hn::Add(totals, splat(beta_sum_)));
+      store(scale, row(kScales) + at);
+      store(hn::Mul(scale, load(row(kAlpha) + at)), row(kScaledAlpha) + at);
+    }
+  }
+
+  // Leaves each strand's running sums, lane by lane, and the last of them in `sums_`.
+  HWY_NOINLINE void weigh() {
+    const std::size_t end = width();
+    const std::size_t gap = running_width();
+    const float* const scales = row(kScales);
+    const float* const alpha = row(kScaledAlpha);
+    const Floats beta = splat(beta_);
+    const DenseRows word_rows = block_.word_rows;
+    const std::uint32_t* const last_word = &block_.words.back();
+    float* running = row(kRows);
+    float* last = sums_.data();
+    for (const Strand& strand : std::span(strands_).first(count_)) {
+      const std::int32_t* const word = strand.word_row;
+      const std::int32_t* const document = strand.document_row;
+      const std::int32_t* const upcoming = word_rows[strand.word[strand.word < last_word ? 1 : 0]];
+      Floats sums = hn::Zero(kFloats);
+      const auto add = [&](std::size_t at) HWY_ATTR {
+        sums = hn::MulAdd(hn::MulAdd(as_floats(document + at), load(scales + at), load(alpha + at)),
+                          hn::Add(as_floats(word + at), beta), sums);
+        store(sums, running + at);
+      };
+      std::size_t at = 0;
+      for (; at + kFloatsPerCacheLine <= end; at += kFloatsPerCacheLine) {
+        prefetch_to_write(upcoming + at);
+        FIRTH_UNROLLED for (std::size_t i = 0; i < kFloatsPerCacheLine; i += kLanes)
+          add(at + i);
+      }
+      if (at < end) prefetch_to_write(upcoming + at);
+      for (; at < end; at += kLanes) add(at);
+      store(sums, last);
+      running += gap;
+      last += kLanes;
+    }
+  }
+
+  // Here a vector's lanes are strands. It finds the lane of sums in which each strand's point lies,
+  // and then bisects that lane.
+  HWY_INLINE void draw(std::uint32_t seed) {
+    Floats points[kMostStrands / kLanes];
+    Counts places[kMostStrands / kLanes];
+    FIRTH_UNROLLED for (std::size_t first = 0; first < kMostStrands; first += kLanes) {
+      Floats ends[kLanes];
+      load_transposed(&sums_[first * kLanes], ends);
+      FIRTH_UNROLLED for (std::size_t lane = 1; lane < kLanes; ++lane)
+        ends[lane] = hn::Add(ends[lane], ends[lane - 1]);
+      const Floats point = hn::Mul(uniforms(seed, first), ends[kLanes - 1]);
+      Floats start = hn::Zero(kFloats);
+      Counts passed = hn::Zero(kCounts);
+      FIRTH_UNROLLED for (std::size_t lane = 1; lane < kLanes; ++lane) {
+        start = hn::IfThenElse(hn::Le(ends[lane - 1], point), ends[lane - 1], start);
+        passed = count_passed(passed, ends[lane - 1], point);
+      }
+      points[first / kLanes] = hn::Sub(point, start);
+      places[first / kLanes] = passed;
+    }
+    const auto gap = static_cast<std::int32_t>(running_width());
+    const Counts starts = hn::Mul(hn::Iota(kCounts, 0), hn::Set(kCounts, gap));
+    for (std::int32_t half = gap / 2; half >= static_cast<std::int32_t>(kLanes); half /= 2) {
+      FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v) {
+        const Floats sums = hn::GatherIndex(kFloats, row(kRows) + v * kLanes * gap + half - kLanes,
+                                            hn::Add(starts, places[v]));
+        places[v] =
+            hn::Add(places[v], hn::IfThenElseZero(hn::RebindMask(kCounts, hn::Le(sums, points[v])),
+                                                  hn::Set(kCounts, half)));
       }
     }
-    Floats limits[kChains];
-    Counts passed[kChains];
-    FIRTH_UNROLLED for (std::size_t c = 0; c < kChains; ++c) {
-      limits[c] = limits_of(sums[c], chains[c].block.random.uniform());
-      passed[c] = hn::Zero(kCounts);
-    }
-    for (std::size_t at = 0; at < width; at += kLanes) {
-      FIRTH_UNROLLED for (std::size_t c = 0; c < kChains; ++c)
-        passed[c] = count_passed(passed[c], load(running_sums[c] + at), limits[c]);
-    }
-    FIRTH_UNROLLED for (std::size_t c = 0; c < kChains; ++c) {
-      Chain& chain = chains[c];
-      Topic& topic = chain.block.topics[chain.token++];
-      std::size_t drawn = drawn_position(passed[c], width / kLanes);
-      if (HWY_UNLIKELY(drawn >= topics)) drawn = topic;
-      topic = static_cast<Topic>(drawn);
-      chain.move(drawn, 1);
-      ++word[c][drawn];
+    FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v)
+      hn::Store(places[v], kCounts, &drawn_[v * kLanes]);
+  }
+
+  // Puts each strand's token back, and takes out its next.
+  HWY_NOINLINE void move_on() {
+    const DenseRows word_rows = block_.word_rows;
+    std::int32_t* const totals = changes_.get();
+    const std::size_t topics = topics_;
+    for (std::size_t s = count_; s-- > 0;) {
+      Strand& strand = strands_[s];
+      std::size_t k = static_cast<std::uint32_t>(drawn_[s]);
+      if (HWY_UNLIKELY(k >= topics)) k = *strand.topic;  // By rounding, once in ten million.
+      *strand.topic = static_cast<Topic>(k);
+      count(strand, totals, k, 1);
+      if (HWY_LIKELY(++strand.topic != strand.end)) {
+        strand.word_row = word_rows[*++strand.word];
+        count(strand, totals, *strand.topic, -1);
+      } else if (!open_document(strand)) {
+        strand = strands_[--count_];
+      }
     }
   }
+
+  alignas(kCacheLine) std::array<float, kMostStrands * kLanes> sums_{};
+  alignas(kCacheLine) std::array<std::int32_t, kMostStrands> drawn_{};  // A lane, then a topic.
+  std::array<Strand, kMostStrands> strands_{};
+  std::size_t count_ = 0;
+
+  GibbsBlock<DenseRows> block_;
+  std::size_t topics_;
+  float beta_;
+  float beta_sum_;
+  hwy::AlignedFreeUniquePtr<float[]> rows_;
+  hwy::AlignedFreeUniquePtr<std::int32_t[]> changes_;  // To the totals, since the last check.
+  std::size_t next_document_ = 0;
+  std::size_t next_token_ = 0;
+};
+
+template <std::size_t kVectors = 4>
+void run_of_width(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {
+  if constexpr (kVectors != kAnyWidth) {
+    if (divide_up(priors.alpha.size(), kLanes) != kVectors) {
+      run_of_width<kVectors - 1>(block, priors);
+      return;
+    }
+  }
+  DenseSampler<kVectors>(block, priors).run();
 }
 
-void run_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors& priors) {
-  std::vector<Chain> chains;
-  chains.reserve(blocks.size());
-  for (const auto& block : blocks) chains.emplace_back(block, priors);
-  if (chains.size() == kDenseBlocksAtOnce) {
-    while (const std::size_t tokens = std::min(chains[0].ready(), chains[1].ready())) {
-      advance<kDenseBlocksAtOnce>(chains.data(), tokens, priors);
-    }
-  }
-  for (Chain& chain : chains) {
-    while (const std::size_t tokens = chain.ready()) advance<1>(&chain, tokens, priors);
-  }
+void run_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {
+  run_of_width(block, priors);
 }
 
 std::uint64_t find_nonzero(std::span<const std::int32_t> counts) {
@@ -163,8 +279,8 @@ std::uint64_t nonzero_mask(std::span<const std::int32_t> counts) {
   return HWY_DYNAMIC_DISPATCH(find_nonzero)(counts);
 }
 
-void sample_dense(std::span<const GibbsBlock<DenseRows>> blocks, const GibbsPriors& priors) {
-  HWY_DYNAMIC_DISPATCH(run_dense)(blocks, priors);
+void sample_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {
+  HWY_DYNAMIC_DISPATCH(run_dense)(block, priors);
 }
 
 }  // namespace firth

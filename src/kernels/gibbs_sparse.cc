@@ -92,7 +92,7 @@ class SparseSampler {
       sums = hn::MulAdd(others, look_up(kFloats, coefficients, topics + at), sums);
       store(sums, running_sums + at);
     }
-    const float in_word = hn::GetLane(hn::SumOfLanes(kFloats, sums));
+    const float in_word = sum_of(sums);
     const float point =
         block_.random.uniform() * (in_word + static_cast<float>(beta_ * coefficients_.sum()));
 

@@ -20,14 +20,19 @@ class Logistic {
  public:
   Logistic() : mantissa_(hn::Set(kTag, 1)), exponent_(hn::Zero(kInts)), poison_(hn::Zero(kTag)) {}
 
-  // Replaces each score by `rate` times the loss's downhill slope. One line of signs serves all.
-  HWY_INLINE void scores_to_steps(float* lines, std::size_t count, const float* signs, float rate) {
+  // Replaces each score by `rate` times the loss's downhill slope. One line of signs serves all, of
+  // which those past `outputs` count as 0.
+  HWY_INLINE void scores_to_steps(float* lines, std::size_t count, const std::int8_t* signs,
+                                  std::size_t outputs, float rate) {
     V mantissa = mantissa_;
     V poison = poison_;
     Ints exponent = exponent_;
     const V one = hn::Set(kTag, 1);
     for (std::size_t at = 0; at < kLine; at += hn::MaxLanes(kTag)) {
-      const V sign = hn::Load(kTag, signs + at);
+      const V sign = hn::ConvertTo(
+          kTag, hn::IfThenElseZero(
+                    hn::FirstN(kInts, outputs - std::min(at, outputs)),
+                    hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<std::int8_t, Tag>(), signs + at))));
       const V to_power = hn::Mul(sign, hn::Set(kTag, -std::numbers::log2e_v<float>));
       const V scale = hn::Mul(sign, hn::Set(kTag, rate));
       for (std::size_t line = 0; line < count; ++line) {

@@ -42,8 +42,6 @@ class Compact {
   float scale_ = 0;
 };
 
-HWY_INLINE float sum_of(Floats v) { return hn::GetLane(hn::SumOfLanes(kFloats, v)); }
-
 template <class Column, class State>
 HWY_INLINE void compress(RowFormat format, Column column, State state, char* packed) {
   Floats most = hn::Zero(kFloats);

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
+#include <optional>
 #include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernels/rounds.cc"
 #include <hwy/foreach_target.h>
 
+#include "kernels/hot_rows-inl.h"
 #include "kernels/logistic-inl.h"
 #include "kernels/updates-inl.h"
 
@@ -16,26 +17,30 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-// How many outputs ahead of its use a row is asked for: about two rounds.
-constexpr std::size_t kOutputsAhead = 12;
-
 template <class Optimizer>
 class RoundRunner {
  public:
   explicit RoundRunner(const Batch& batch)
       : batch_(batch),
-        memory_((kMaxSeparateInputs + 1) * padded<float>(batch.dim)),
-        input_rows_(batch.inputs.size()) {
-    void* start = memory_.data();
-    std::size_t room = memory_.size() * sizeof(float);
-    inputs_.carry = static_cast<float*>(std::align(kCacheLine, 0, start, room));
-    inputs_.width = round_up(batch.dim, kLanes);
-    for (std::size_t i = 0; i < input_rows_.size(); ++i)
-      input_rows_[i] = batch.input_rows[batch.inputs[i]];
+        carry_(zeros<float>(kMaxSeparateInputs * padded<float>(batch.dim))),
+        inputs_{.width = round_up(batch.dim, kLanes), .carry = carry_.get()},
+        rows_(batch.inputs.size() + batch.outputs.size() + kOutputsAhead, carry_.get()),
+        signs_(batch.signs.size() + kLine) {
+    float** row = rows_.data();
+    for (const Slot slot : batch.inputs) *row++ = batch.input_rows[slot];
+    for (const Slot slot : batch.outputs) *row++ = batch.output_rows[slot];
+    std::ranges::copy(batch.signs, signs_.begin());
   }
 
   double run() {
+    std::optional<HotRows> hot;
+    if (batch_.copy_hot_rows) {
+      const std::size_t columns = padded<float>(batch_.dim);
+      hot.emplace(std::span(rows_).first(rows_.size() - kOutputsAhead), columns,
+                  batch_.adagrad ? columns : 0);
+    }
     run_rounds<Phase::kBoth>(0, batch_.rounds.size());
+    if (hot) hot->merge();
     return logistic_.loss();
   }
 
@@ -72,12 +77,12 @@ class RoundRunner {
       gather_tiles(round);
       // With the centre swapped to the front, the inputs lie side by side.
       inputs_.count = round.inputs();
-      inputs_.rows = input_rows_.data() + round.last - inputs_.count;
+      inputs_.rows = rows_.data() + round.last - inputs_.count;
       const std::size_t front =
           inputs_.count < round.last - round.first ? round.first : round.centre;
-      std::swap(input_rows_[front], input_rows_[round.centre]);
+      std::swap(rows_[front], rows_[round.centre]);
       run_round<kPhase>({batch_.first_rate + slope * done++, padded<float>(batch_.dim)});
-      std::swap(input_rows_[front], input_rows_[round.centre]);
+      std::swap(rows_[front], rows_[round.centre]);
     }
   }
 
@@ -95,7 +100,8 @@ class RoundRunner {
     if constexpr (kPhase == Phase::kScores) return;
 
     for (Tile& tile : tiles_) {
-      logistic_.scores_to_steps(tile.steps, scored.size(), tile.signs, optimizer.step_scale());
+      logistic_.scores_to_steps(tile.steps, scored.size(), tile.signs, tile.size,
+                                optimizer.step_scale());
     }
     if (batch_.bag) {
       update_bag(tiles_, inputs_, share, optimizer);
@@ -124,16 +130,10 @@ class RoundRunner {
     auto left = round.outputs;
     for (auto tiles_left = static_cast<std::uint32_t>(count); Tile & tile : tiles_) {
       const std::size_t size = tiles_left == 1 ? left : left / tiles_left;
-      const std::size_t ahead =
-          std::min(next_output_ + kOutputsAhead, batch_.outputs.size() - size);
       tile.size = size;
-      tile.upcoming[0] = input_rows_[next_input];
-      std::ranges::fill(tile.signs, 0.0F);
-      for (std::size_t o = 0; o < size; ++o) {
-        tile.rows[o] = batch_.output_rows[batch_.outputs[next_output_ + o]];
-        tile.signs[o] = batch_.signs[next_output_ + o];
-        tile.upcoming[o + 1] = batch_.output_rows[batch_.outputs[ahead + o]];
-      }
+      tile.rows = &rows_[batch_.inputs.size() + next_output_];
+      tile.signs = &signs_[next_output_];
+      tile.upcoming_input = rows_[next_input];
       next_output_ += size;
       left -= size;
       --tiles_left;
@@ -174,9 +174,10 @@ class RoundRunner {
   const Batch batch_;
   std::size_t next_output_ = 0;
   float* next_score_ = nullptr;
-  std::vector<float> memory_;
-  std::vector<float*> input_rows_;
-  Inputs inputs_{};
+  hwy::AlignedFreeUniquePtr<float[]> carry_;
+  Inputs inputs_;
+  std::vector<float*> rows_;  // The inputs', the outputs', and some to prefetch past the end.
+  std::vector<std::int8_t> signs_;
   std::vector<Tile> tile_pool_;
   std::span<Tile> tiles_;
 };

@@ -54,7 +54,8 @@ struct Batch {
   std::size_t reach = 0;               // How far inputs lie past a centre; only guides prefetching.
   bool bag = false;                    // Score the inputs' mean, not each input.
   bool adagrad = false;
-  float first_rate = 0;  // The rate moves evenly from the first round to the last.
+  bool copy_hot_rows = false;  // For when other threads are training too. Not in parts.
+  float first_rate = 0;        // The rate moves evenly from the first round to the last.
   float last_rate = 0;
 };
 

@@ -12,8 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 
-constexpr std::size_t kFloatsPerCacheLine = kCacheLine / sizeof(float);
-
 // An optimiser is how a gradient reaches a row. A kernel sums the gradient on top of `start(row)`
 // and passes the sum to `finish`, which lets SGD sum straight into the row.
 struct Sgd {
@@ -26,7 +24,7 @@ struct Sgd {
   static HWY_INLINE void apply(float* at, Floats gradient) {
     finish(at, hn::Add(load(at), gradient));
   }
-  static HWY_INLINE void prefetch(const float* at) { __builtin_prefetch(at); }
+  static HWY_INLINE void prefetch(const float* at) { prefetch_to_write(at); }
 };
 
 struct Adagrad {
@@ -43,27 +41,32 @@ struct Adagrad {
     store(hn::MulAdd(hn::Mul(gradient, splat(rate)), scale, load(at)), at);
   }
   HWY_INLINE void prefetch(const float* at) const {
-    __builtin_prefetch(at);
-    __builtin_prefetch(at + state_offset);
+    prefetch_to_write(at);
+    prefetch_to_write(at + state_offset);
   }
 };
+
+// How many outputs ahead of its use a row is asked for: about two rounds.
+constexpr std::size_t kOutputsAhead = 12;
 
 // Up to `kTile` outputs of a round.
 struct Tile {
   alignas(kCacheLine) float steps[kMaxSeparateInputs * kLine];  // Scores at first; a line an input.
-  alignas(kCacheLine) float signs[kLine];
-  float* rows[kTile];
-  const float* upcoming[kTile + 1];  // Rows to prefetch: one input, then outputs.
+  const std::int8_t* signs;
+  float* const* rows;  // Those of later tiles follow.
+  const float* upcoming_input;
   std::size_t size;
 };
 
 // Asking for a line of each row at a time, between slices of arithmetic, hides the wait for memory;
 // asking for whole rows at once overflows the processor's queue of misses and stalls.
 template <std::size_t kOutputs, class Optimizer>
-HWY_INLINE void prefetch_upcoming(const Tile& tile, std::size_t at, Optimizer optimizer) {
+HWY_INLINE void prefetch_upcoming(const Tile& tile, float* const* rows, std::size_t at,
+                                  Optimizer optimizer) {
   if (at % kFloatsPerCacheLine != 0) return;
-  FIRTH_UNROLLED for (std::size_t i = 0; i <= kOutputs; ++i)
-    optimizer.prefetch(tile.upcoming[i] + at);
+  optimizer.prefetch(tile.upcoming_input + at);
+  FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o)
+    optimizer.prefetch(rows[kOutputsAhead + o] + at);
 }
 
 struct Inputs {
@@ -79,14 +82,14 @@ struct Inputs {
 // inputs past them. Rows are read again just before they are written, so that one named twice in a
 // round gets both updates.
 template <std::size_t kOutputs, std::size_t kVectors, bool kFirst, bool kLast, class Optimizer>
-HWY_INLINE void update_slice(const Tile& tile, const Inputs& inputs, std::size_t count,
-                             std::size_t at, Optimizer optimizer) {
+HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs& inputs,
+                             std::size_t count, std::size_t at, Optimizer optimizer) {
   Floats outputs[kOutputs][kVectors];
   Floats gradients[kOutputs][kVectors];
   FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
-    prefetch_upcoming<kOutputs>(tile, at + v * kLanes, optimizer);
+    prefetch_upcoming<kOutputs>(tile, rows, at + v * kLanes, optimizer);
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
-      outputs[o][v] = load(tile.rows[o] + at + v * kLanes);
+      outputs[o][v] = load(rows[o] + at + v * kLanes);
       gradients[o][v] = hn::Zero(kFloats);
     }
   }
@@ -101,13 +104,19 @@ HWY_INLINE void update_slice(const Tile& tile, const Inputs& inputs, std::size_t
       if constexpr (!kFirst)
         sum[v] = kLast ? hn::Add(sum[v], load(carry + v * kLanes)) : load(carry + v * kLanes);
     }
+    Floats odd = hn::Zero(kFloats);  // A lone sum would wait for itself, so it is made in halves.
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
       const Floats step = splat(tile.steps[i * kLine + o]);
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
-        sum[v] = hn::MulAdd(step, outputs[o][v], sum[v]);
+        if (kVectors > 1 || o % 2 == 0) {
+          sum[v] = hn::MulAdd(step, outputs[o][v], sum[v]);
+        } else {
+          odd = o == 1 ? hn::Mul(step, outputs[o][v]) : hn::MulAdd(step, outputs[o][v], odd);
+        }
         gradients[o][v] = hn::MulAdd(step, x[v], gradients[o][v]);
       }
     }
+    if constexpr (kVectors == 1 && kOutputs > 1) sum[0] = hn::Add(sum[0], odd);
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
       if constexpr (kLast) {
         optimizer.finish(row + v * kLanes, sum[v]);
@@ -118,7 +127,7 @@ HWY_INLINE void update_slice(const Tile& tile, const Inputs& inputs, std::size_t
   }
   FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
-      optimizer.apply(tile.rows[o] + at + v * kLanes, gradients[o][v]);
+      optimizer.apply(rows[o] + at + v * kLanes, gradients[o][v]);
     }
   }
 }
@@ -128,13 +137,14 @@ HWY_NOINLINE void update_separate(const Tile& tile, const Inputs inputs, Optimiz
   constexpr std::size_t kVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 2 : 1;  // With 32 registers.
   const std::size_t width = inputs.width;
   const std::size_t count = inputs.count;
+  float* const* const rows = tile.rows;
   if (count == 0) __builtin_unreachable();
   std::size_t at = 0;
   for (; at + kVectors * kLanes <= width; at += kVectors * kLanes) {
-    update_slice<kOutputs, kVectors, kFirst, kLast>(tile, inputs, count, at, optimizer);
+    update_slice<kOutputs, kVectors, kFirst, kLast>(tile, rows, inputs, count, at, optimizer);
   }
   if (kVectors > 1 && at < width) {
-    update_slice<kOutputs, 1, kFirst, kLast>(tile, inputs, count, at, optimizer);
+    update_slice<kOutputs, 1, kFirst, kLast>(tile, rows, inputs, count, at, optimizer);
   }
 }
 
@@ -172,14 +182,14 @@ HWY_INLINE void update_bag_slice(std::span<const Tile> tiles, const Inputs& bag,
   FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
     mean[v] = in_register(load(bag.carry + at + v * kLanes));
     sum[v] = hn::Zero(kFloats);
-    if (starts_line(v)) optimizer.prefetch(tiles[0].upcoming[0] + at + v * kLanes);
+    if (starts_line(v)) optimizer.prefetch(tiles[0].upcoming_input + at + v * kLanes);
   }
   for (const Tile& tile : tiles) {
     const std::size_t size = tile.size;
     for (std::size_t o = 0; o < size; ++o) {
       const Floats step = splat(tile.steps[o]);
       float* const row = tile.rows[o] + at;
-      const float* const upcoming = tile.upcoming[o + 1] + at;
+      const float* const upcoming = tile.rows[kOutputsAhead + o] + at;
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
         const Floats output = in_register(load(row + v * kLanes));
         sum[v] = hn::MulAdd(step, output, sum[v]);

@@ -7,10 +7,14 @@
 #define FIRTH_KERNELS_VECTORS_INL_H
 #endif
 
+#include <hwy/aligned_allocator.h>
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+
+#include "base/matrix.h"
 
 // An array of vectors stays in registers only if every loop over it is unrolled.
 #define FIRTH_UNROLLED _Pragma("GCC unroll 16")
@@ -24,10 +28,30 @@ using FloatTag = hn::CappedTag<float, 16>;  // At most a cache line, the unit of
 using Floats = hn::Vec<FloatTag>;
 constexpr FloatTag kFloats;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
+constexpr std::size_t kFloatsPerCacheLine = kCacheLine / sizeof(float);
 
 HWY_INLINE Floats load(const float* from) { return hn::Load(kFloats, from); }
 HWY_INLINE void store(Floats v, float* to) { hn::Store(v, kFloats, to); }
 HWY_INLINE Floats splat(float value) { return hn::Set(kFloats, value); }
+HWY_INLINE float sum_of(Floats v) { return hn::GetLane(hn::SumOfLanes(kFloats, v)); }
+
+// A kernel's scratch. A `Matrix` would ask the system for pages, and take its lock, for each block.
+template <class T>
+hwy::AlignedFreeUniquePtr<T[]> zeros(std::size_t count) {
+  auto items = hwy::AllocateAligned<T>(count);
+  if (!items) throw std::bad_alloc();
+  std::fill_n(items.get(), count, T{});
+  return items;
+}
+
+// Asks for the line as its only holder, which saves a second trip when another core has a copy.
+HWY_INLINE void prefetch_to_write(const void* address) {
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+  asm volatile("prefetchw %0" : : "m"(*static_cast<const char*>(address)));
+#else
+  __builtin_prefetch(address, 1);
+#endif
+}
 
 // Keeps g++ from loading an operand again for each use, which makes a tile wait on its loads.
 HWY_INLINE Floats in_register(Floats v) {

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
-#include <charconv>
 #include <numeric>
 
 #include "base/json.h"
@@ -12,18 +10,6 @@
 
 namespace firth {
 namespace {
-
-// With commas between, and the digits of a float: enough for sums, and no small value vanishes.
-template <class Numbers>
-std::string numbers_text(const Numbers& values) {
-  std::string text;
-  std::array<char, 32> number{','};
-  for (const double value : values) {
-    text.append(number.begin() + (text.empty() ? 1 : 0),
-                std::to_chars(number.begin() + 1, number.end(), static_cast<float>(value)).ptr);
-  }
-  return text;
-}
 
 template <class Item>
 void write_json_array(Output& output, std::string_view name, std::size_t size, Item item) {
@@ -34,9 +20,9 @@ void write_json_array(Output& output, std::string_view name, std::size_t size, I
 
 }  // namespace
 
-std::string doc_topics_header(std::size_t topics) {
+std::string document_header(std::string_view name, std::size_t values) {
   std::string line = "id,empty";
-  for (std::size_t k = 0; k < topics; ++k) line += fmt::format(",topic_{}", k);
+  for (std::size_t i = 0; i < values; ++i) line += fmt::format(",{}_{}", name, i);
   return line + "\n";
 }
 
@@ -45,7 +31,7 @@ std::string document_row(std::string_view id, bool empty, std::span<const float>
 }
 
 void export_doc_topics(const TopicTables& tables, Output& output) {
-  output.write(doc_topics_header(tables.topics()));
+  output.write(document_header("topic", tables.topics()));
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
     const std::vector<double> exact = tables.proportions(d);
     output.write(document_row(tables.document_id(d), tables.assignments(d).empty(),
@@ -95,8 +81,7 @@ void export_pyldavis(const TopicTables& tables, Output& output) {
   write_json_array(output, "vocab", file.size(),
                    [&](std::size_t id) { return json_text(file.key(id)); });
   write_json_array(output, "term_frequency", file.size(), [&](std::size_t id) {
-    const auto counts = tables.word(static_cast<Id>(id)).counts;
-    return fmt::to_string(std::accumulate(counts.begin(), counts.end(), std::uint64_t{0}));
+    return fmt::to_string(tables.word(static_cast<Id>(id)).tokens());
   });
   write_json_array(output, "doc_lengths", tables.document_count(),
                    [&](std::size_t d) { return fmt::to_string(tables.assignments(d).size()); });

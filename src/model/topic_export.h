@@ -15,7 +15,7 @@ void export_mallet_state(const TopicTables& tables, Output& output);
 void export_pyldavis(const TopicTables& tables, Output& output);
 
 // The lines of a doc-topics table.
-std::string doc_topics_header(std::size_t topics);
+std::string document_header(std::string_view name, std::size_t values);
 // A line of that table, or of the like table of inferred vectors.
 std::string document_row(std::string_view id, bool empty, std::span<const float> values);
 

@@ -1,6 +1,7 @@
 // The tensors of a topic model, and the distributions that follow from them.
 #pragma once
 
+#include <numeric>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,10 @@ inline bool has_document_ids(const ModelFile& file) { return file.has(kDocumentI
 struct WordTopics {
   std::span<const std::uint16_t> topics;
   std::span<const std::uint32_t> counts;
+
+  std::uint64_t tokens() const {
+    return std::reduce(counts.begin(), counts.end(), std::uint64_t{0});
+  }
 };
 
 struct WordCount {

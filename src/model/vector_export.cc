@@ -1,8 +1,5 @@
 #include "model/vector_export.h"
 
-#include <array>
-#include <charconv>
-
 #include "base/fail.h"
 #include "io/csv.h"
 
@@ -19,14 +16,6 @@ void check_keys(const StoredKeys& keys, std::string_view enders, std::string_vie
   }
 }
 
-void write_numbers(std::span<const float> row, char separator, Output& output) {
-  std::array<char, 32> number{separator};
-  for (std::size_t i = 0; i < row.size(); ++i) {
-    output.write({number.begin() + (i == 0 ? 1 : 0),
-                  std::to_chars(number.begin() + 1, number.end(), row[i]).ptr});
-  }
-}
-
 void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
   const auto& [keys, vectors] = table;
   check_keys(keys, kWhiteSpace, "use --format npy, or join its parts with '_' in the input");
@@ -35,7 +24,8 @@ void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header,
   for (std::size_t id = 0; id < keys.size(); ++id) {
     output.write(keys[id]);
     output.write(" ");
-    binary ? output.write(bytes_of(vectors.row(id))) : write_numbers(vectors.row(id), ' ', output);
+    binary ? output.write(bytes_of(vectors.row(id)))
+           : output.write(numbers_text(vectors.row(id), ' '));
     output.write("\n");
   }
   output.commit();
@@ -86,7 +76,7 @@ void export_projector(const KeyedVectors& table, const Path& path) {
   const Path key_file = key_file_of(path, "projector");
   Output output(path, Packing::kByName);
   for (std::size_t id = 0; id < table.keys.size(); ++id) {
-    write_numbers(table.vectors.row(id), '\t', output);
+    output.write(numbers_text(table.vectors.row(id), '\t'));
     output.write("\n");
   }
   commit_with_keys(output, table.keys, key_file, tsv_id);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "io/lines.h"
+#include "io/entries.h"
 #include "model/vector_tables.h"
 #include "query/neighbours.h"
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/parse.h"
-#include "io/lines.h"
+#include "io/entries.h"
 #include "model/vector_tables.h"
 #include "query/neighbours.h"
 

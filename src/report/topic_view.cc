@@ -85,9 +85,7 @@ std::vector<Json> slider_words(const TopicTables& tables, std::span<const std::s
   std::vector<Json> words(shown.size(), Json::array());
   for (std::size_t i = 0; i < shown.size(); ++i) {
     for (const auto& [word, count] : chosen[i]) {
-      const auto counts = tables.word(word).counts;
-      words[i].push_back({clipped(tables.file().key(word)), count,
-                          std::accumulate(counts.begin(), counts.end(), std::uint64_t{0})});
+      words[i].push_back({clipped(tables.file().key(word)), count, tables.word(word).tokens()});
     }
   }
   return words;

@@ -10,6 +10,8 @@ namespace {
 constexpr std::uint16_t kDueHeat = 1 << 14;
 constexpr std::size_t kHeatRun = 32;  // Heats are scanned this many at a time.
 
+constexpr std::size_t kRoundsPerSlack = 256;
+
 // Relocated rows that nobody here needs may take a sixteenth of a home's memory, or this much.
 constexpr std::size_t kLeastRestingBytes = std::size_t{1} << 25;
 
@@ -23,8 +25,7 @@ Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
       whole_(policy.placement == Placement::kReplicate),
       most_resting_(std::max(layout.rows_per_home(table.rows) / 16,
                              kLeastRestingBytes / (padded<float>(table.width) * sizeof(float)))),
-      heat_per_use_(divide_up(
-          kDueHeat * std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps), policy.steps)),
+      steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps)),
       entries_(table.rows),
       rows_(table.rows, table.width, whole_ ? Backing::kReserved : Backing::kAsUsed),
       bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
@@ -61,9 +62,17 @@ Presence Cache::presence(Key key) const {
   return copies_[*slot].status == Status::kSole ? Presence::kRelocated : Presence::kReplica;
 }
 
+// Rows move fast at first, and ranks must agree on where to. Later their changes are mostly noise,
+// which can wait.
+std::uint16_t Cache::heat_for(std::size_t part, std::size_t limit) const {
+  const std::size_t slack =
+      std::clamp(rounds_, kRoundsPerSlack, policy_.most_slack * kRoundsPerSlack);
+  return static_cast<std::uint16_t>(divide_up(kDueHeat * part * kRoundsPerSlack, limit * slack));
+}
+
 // Threads may lose each other's counts, but never bring one back to 0.
 void Cache::touch(std::span<const std::uint32_t> slots) {
-  const std::size_t step = heat_per_use_;
+  const std::size_t step = heat_for(steps_per_use_, policy_.steps);
   std::uint16_t* const heats = heat_.data();
   for (const std::uint32_t slot : slots) __builtin_prefetch(heats + slot);
   for (const std::uint32_t slot : slots) {
@@ -178,7 +187,7 @@ void Cache::send_back_loose_rows() {
 }
 
 void Cache::find_due_rows(bool flush) {
-  const auto age = static_cast<std::uint16_t>(divide_up(kDueHeat, flush ? 1 : policy_.staleness));
+  const auto age = flush ? kDueHeat : heat_for(1, policy_.staleness);
   for (std::size_t first = 0; first < heat_.size(); first += kHeatRun) {
     std::uint16_t* const run = &heat_[first];
     std::uint16_t all = 0;
@@ -244,6 +253,7 @@ void Cache::read_rows(Reader& message) {
 }
 
 void Cache::end_round() {
+  ++rounds_;
   for (const Key key : asked_) {
     if (copies_[entries_[key].slot].status == Status::kAsked) release(key);  // Another rank has it.
   }

@@ -62,6 +62,8 @@ class Cache {
   };
 
   char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
+  // Of `part` of a policy's limit.
+  std::uint16_t heat_for(std::size_t part, std::size_t limit) const;
   void prefetch_entries(std::span<const Key> keys) const;
   void prefetch(Key key);
   void allocate(Key key);
@@ -78,7 +80,8 @@ class Cache {
   Policy policy_;
   bool whole_;  // Every row is here, and its slot is its key.
   std::size_t most_resting_;
-  std::size_t heat_per_use_;
+  std::size_t steps_per_use_;
+  std::size_t rounds_ = 0;
 
   std::vector<Entry> entries_;  // By key.
   Matrix<float> rows_;          // By slot, as are the next three. Only slots in use take memory.

@@ -15,6 +15,7 @@ namespace {
 constexpr std::uint64_t kMostReplicatedBytes = std::uint64_t{1} << 30;
 constexpr std::size_t kMostWidth = std::size_t{1} << 24;
 constexpr std::size_t kMostStaleness = 1024;
+constexpr std::size_t kMostSlack = 6;
 
 void check_settings(const std::vector<TableOptions>& tables, const StoreOptions& options) {
   for (const TableOptions& table : tables) {
@@ -61,7 +62,8 @@ Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions
   return {.placement = options.placement == Placement::kAuto ? by_size : options.placement,
           .ticks_per_round = options.ticks_per_round.value_or(ticks),
           .staleness = options.staleness.value_or(std::max<std::size_t>(256 / ranks, 32)),
-          .steps = ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12)};
+          .steps = ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12),
+          .most_slack = ranks <= 2 || options.staleness ? 1 : kMostSlack};
 }
 
 const TableOptions& checked_table(const Engine& engine, std::size_t table,

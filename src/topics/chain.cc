@@ -28,8 +28,7 @@ void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earli
   std::vector<std::uint64_t> sums(vocabulary_);
   for (Id word = 0; earlier && word < vocabulary_; ++word) {
     before[word] = earlier(word);
-    sums[word] =
-        std::reduce(before[word].counts.begin(), before[word].counts.end(), std::uint64_t{0});
+    sums[word] = before[word].tokens();
   }
   Random random(seed, Stream::kInitialTopics, channel_.rank());
   const auto draw = [&](std::size_t, Id word) {

@@ -10,12 +10,10 @@
 namespace firth {
 namespace {
 
-constexpr std::size_t kMostDenseTopics = 144;  // Where the two were measured to be level.
+constexpr std::size_t kMostDenseTopics = 224;  // Where the two were measured to be level.
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
 constexpr std::size_t kRepeatableWorkers = 8;
 constexpr std::size_t kMostTurns = 8;
-
-std::size_t shards_per_thread(bool sparse) { return sparse ? 1 : kDenseBlocksAtOnce; }
 
 std::vector<std::uint64_t> row_sums(const Deal& deal, std::span<const std::uint64_t> earlier) {
   std::vector<std::uint64_t> sums(deal.row.size());
@@ -42,8 +40,7 @@ SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size
   const auto most =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(tokens) / kLeastBlockTokens));
   const std::size_t workers = repeatable ? kRepeatableWorkers : threads;
-  return {topics, sparse, std::clamp<std::size_t>(most, 1, workers * shards_per_thread(sparse)),
-          threads};
+  return {topics, sparse, std::clamp<std::size_t>(most, 1, workers), threads};
 }
 
 Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies,
@@ -141,8 +138,7 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
 
 void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
                           const std::function<void()>& meanwhile) {
-  const std::size_t each = shards_per_thread(shape_.sparse);
-  const std::size_t workers = std::min(shape_.threads, divide_up(shape_.shards, each));
+  const std::size_t workers = std::min(shape_.threads, shape_.shards);
   Barrier diagonal_done(workers, [this] {
     for (std::size_t k = 0; k < totals_.size(); ++k) {
       const std::int64_t before = totals_[k];
@@ -152,9 +148,8 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
   });
   const auto work = [&](std::size_t worker, const std::stop_token& failed) {
     for (std::size_t diagonal = 0; diagonal < shape_.shards; ++diagonal) {
-      for (std::size_t first = worker * each; first < shape_.shards; first += workers * each)
-        sample_shards(turn, {first, std::min(shape_.shards, first + each)}, diagonal, priors, draws,
-                      failed);
+      for (std::size_t shard = worker; shard < shape_.shards; shard += workers)
+        sample_shard(turn, shard, diagonal, priors, draws, failed);
       if (!diagonal_done.wait(failed)) return;
     }
   };
@@ -164,27 +159,24 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
   });
 }
 
-void Sampler::sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
-                            const GibbsPriors& priors, Draws draws, const std::stop_token& failed) {
-  std::vector<GibbsBlock<DenseRows>> dense;
+void Sampler::sample_shard(std::size_t turn, std::size_t shard, std::size_t diagonal,
+                           const GibbsPriors& priors, Draws draws, const std::stop_token& failed) {
   CountTable& words = *words_[turn];
-  for (std::size_t shard = shards.first; shard < shards.last; ++shard) {
-    Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
-    const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
-    std::ranges::copy(totals_, totals.begin());
-    const std::uint64_t grid = channel().rank() * kMostTurns + turn;
-    const Random random(draws.seed, Stream::kBlock, draws.sweep,
-                        (grid << 32) + shard * shape_.shards + diagonal);
-    if (shape_.sparse) {
-      sample_sparse({words.sparse_rows(), documents_.sparse_rows(), block.words, block.topics,
-                     block.documents, block.lengths, totals, random, failed},
-                    priors);
-    } else {
-      dense.push_back({words.dense_rows(), documents_.dense_rows(), block.words, block.topics,
-                       block.documents, block.lengths, totals, random, failed});
-    }
+  Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
+  const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
+  std::ranges::copy(totals_, totals.begin());
+  const std::uint64_t grid = channel().rank() * kMostTurns + turn;
+  const Random random(draws.seed, Stream::kBlock, draws.sweep,
+                      (grid << 32) + shard * shape_.shards + diagonal);
+  if (shape_.sparse) {
+    sample_sparse({words.sparse_rows(), documents_.sparse_rows(), block.words, block.topics,
+                   block.documents, block.lengths, totals, random, failed},
+                  priors);
+  } else {
+    sample_dense({words.dense_rows(), documents_.dense_rows(), block.words, block.topics,
+                  block.documents, block.lengths, totals, random, failed},
+                 priors);
   }
-  if (!dense.empty()) sample_dense(dense, priors);
 }
 
 CountHistograms Sampler::histograms() const {

@@ -70,8 +70,8 @@ class Sampler final : public Chain {
   void give_back(std::size_t turn);
   void sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
                    const std::function<void()>& meanwhile);
-  void sample_shards(std::size_t turn, Share shards, std::size_t diagonal,
-                     const GibbsPriors& priors, Draws draws, const std::stop_token& failed);
+  void sample_shard(std::size_t turn, std::size_t shard, std::size_t diagonal,
+                    const GibbsPriors& priors, Draws draws, const std::stop_token& failed);
 
   SamplerShape shape_;
   Grid grid_;

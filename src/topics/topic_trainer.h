@@ -7,12 +7,6 @@
 
 namespace firth {
 
-// Sets the defaults that depend on other settings, and refuses what contradicts `init`, if not
-// null.
-void settle_options(TopicOptions& options, const ModelFile* init);
-
-void check_resources(const TopicOptions& options, const Resources& resources);
-
 Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
                        const Resources& resources);
 

@@ -90,7 +90,7 @@ TEST_F(Docs, InitKeepsOldDocumentsAndNumbersNewOnesAfterThem) {
   const DocModel model = train("oak fig yew\n");
   EXPECT_THAT(keys_of(model), ElementsAre("1", "2", "3"));
   EXPECT_EQ(copy_of(model["2"]), copy_of(old["2"]));
-  model.export_to(folder / "words", "word2vec", "words");
+  model.export_to(folder / "words", "word2vec", {.table = "words"});
   EXPECT_THAT(read_file(folder / "words"), testing::StartsWith("5 16\noak "));
   options.train_words = false;
   EXPECT_THAT(message_of<OptionError>([&] { train("oak"); }), HasSubstr("would be lost"));

@@ -140,7 +140,7 @@ TEST_F(Graphs, LineRelocatesTheRowsOfCommunities) {
   const Path edges = folder.write("edges", planted_edges(8, 400, 40'000));
   Group::run_as_threads(4, [&](const Group& group) {
     const auto model =
-        train_graph(group, {edges}, options, {.threads = 1, .placement = Placement::kAdaptive});
+        firth::train(group, {edges}, options, {.threads = 1, .placement = Placement::kAdaptive});
     if (!model) return;
     EXPECT_GT(model->account().traffic.relocations, model->size() / 2);
   });

@@ -7,10 +7,8 @@ namespace {
 using Train = std::function<std::optional<VectorModel>(const Group&, const StartOptions&,
                                                        const RunOptions&, const Monitor&)>;
 
-template <class Options, class Result>
-Train trainer(const Path& input, Options options,
-              std::optional<Result> (*train)(const Group&, const std::vector<Path>&, const Options&,
-                                             const RunOptions&, const Monitor&)) {
+template <class Options>
+Train trainer(const Path& input, Options options) {
   options.dim = 16;
   options.epochs = std::max<std::int64_t>(options.epochs, 3);
   return [=](const Group& group, const StartOptions& start, const RunOptions& run,
@@ -29,7 +27,7 @@ class Kinds : public testing::TestWithParam<std::string> {
       ItemOptions options;
       options.hold_out = true;
       options.epochs = 5;
-      train = trainer(folder.write("in", planted_events(4, 25, 2000, 9)), options, train_items);
+      train = trainer(folder.write("in", planted_events(4, 25, 2000, 9)), options);
     } else if (kind == "dm") {
       DocOptions options;
       options.method = DocMethod::kDm;
@@ -37,13 +35,13 @@ class Kinds : public testing::TestWithParam<std::string> {
       options.window = 2;
       options.subsample = 0;
       options.epochs = 8;
-      train = trainer(folder.write("in", planted_documents(4, 75, 20)), options, train_docs);
+      train = trainer(folder.write("in", planted_documents(4, 75, 20)), options);
     } else {
       GraphOptions options;
       options.hold_out = true;
       options.method = kind == "line" ? GraphMethod::kLine : GraphMethod::kNode2vec;
       (kind == "line" ? options.edge_samples : options.walks) = kind == "line" ? 30'000 : 5;
-      train = trainer(folder.write("in", planted_edges(4, 25, 700)), options, train_graph);
+      train = trainer(folder.write("in", planted_edges(4, 25, 700)), options);
     }
   }
 

@@ -1,6 +1,7 @@
 #include <map>
 #include <numeric>
 
+#include "api/internals.h"
 #include "model/topic_tables.h"
 #include "support/support.h"
 #include "topics/reference.h"
@@ -20,17 +21,17 @@ class TopicsOnRanks : public testing::Test {
 
   TopicModel train(std::size_t ranks, const Monitor& monitor = {}) {
     Group::run_as_threads(
-        ranks, [&](const Group& group) { train_topics(group, {text}, options, run, monitor); });
+        ranks, [&](const Group& group) { firth::train(group, {text}, options, run, monitor); });
     return TopicModel(run.output);
   }
 
   static std::vector<Topic> assignments(const TopicModel& model) {
-    return copy_of(TopicTables(model.file()).assignments());
+    return copy_of(TopicTables(file_of(model)).assignments());
   }
 
   // Recounts the assignments, and returns their likelihood per token.
   static double audit(const TopicModel& model) {
-    const TopicTables tables(model.file());
+    const TopicTables tables(file_of(model));
     std::map<std::pair<Id, Topic>, std::int64_t> cells;
     std::vector<std::vector<Id>> texts;
     for (std::size_t d = 0; d < model.documents(); ++d) {
@@ -75,7 +76,7 @@ TEST_F(TopicsOnRanks, EveryExchangeLeavesExactCountsAndATrueLikelihood) {
     const TopicModel model = train(ranks);
     EXPECT_NEAR(model.account().log_likelihood.back(), audit(model), 1e-9);
     EXPECT_EQ(model.account().empty_records, 2);
-    EXPECT_NE(model.alpha()[0], model.alpha()[1]);
+    EXPECT_NE(model.alpha()[0], std::min(0.5, 5.0 / topics));  // Where it started.
     EXPECT_EQ(kept.names().size(), staleness == 3 ? 9 : 13);
     for (const std::string& name : kept.names()) audit(TopicModel(kept / name));
   }
@@ -97,7 +98,7 @@ TEST_F(TopicsOnRanks, InheritedCountsStayAlsoWithMoreRanksThanDocuments) {
   train(1).save(options.init = folder / "first");
   text = folder.write("more", "g0w1 fig yew\nfig\n");
   const TopicModel model = train(4);
-  const auto totals = TopicTables(model.file()).totals();
+  const auto totals = TopicTables(file_of(model)).totals();
   EXPECT_EQ(std::reduce(totals.begin(), totals.end()), 2004);
   EXPECT_EQ(model.documents(), 2);
 }

@@ -19,7 +19,7 @@ class WordsOnRanks : public testing::Test {
   VectorModel train(const std::string& text, std::size_t ranks, const Monitor& monitor = {}) {
     const Path path = folder.write("text", text);
     Group::run_as_threads(ranks, [&](const Group& group) {
-      EXPECT_EQ(train_words(group, {path}, options, run, monitor).has_value(), group.rank() == 0);
+      EXPECT_EQ(firth::train(group, {path}, options, run, monitor).has_value(), group.rank() == 0);
     });
     return VectorModel(run.output);
   }

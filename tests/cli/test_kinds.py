@@ -26,6 +26,12 @@ def test_a_new_text_finds_documents_like_it(firth, text):
     ]
 
 
+def test_the_words_of_a_model_of_documents_are_counted_as_exported(firth, text):
+    firth("train docs text.txt -o m --dim 16 --method dm")
+    written = firth.json("export m --format npy --table words -o words.npy")["keys"]
+    assert written == len(Path("words.keys.txt").read_text().splitlines())
+
+
 @pytest.mark.parametrize(
     "listed", ["oak tree\n-5\nred fox\n", 'item;stock\r\n-5;3\r\n\r\n"red fox";1\r\n']
 )

@@ -168,7 +168,7 @@ TEST_F(OnGpu, RefusesWhatItCannotDo) {
   const auto train = [&] { train_words({text}, options, cuda); };
   const auto on_ranks = [&] {
     Group::run_as_threads(2,
-                          [&](const Group& group) { train_words(group, {text}, options, cuda); });
+                          [&](const Group& group) { firth::train(group, {text}, options, cuda); });
   };
   EXPECT_THAT(message_of<OptionError>(on_ranks), HasSubstr("without mpirun"));
   options.rate = 1e6;

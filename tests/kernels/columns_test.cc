@@ -27,7 +27,9 @@ struct ColumnBatch {
       }
     }
     const Rows all{rows.data(), rows.stride()};
-    batch = {own.size(), all, all, inputs, outputs, signs, rounds, 2, bag, adagrad, 0.2F, 0.1F};
+    batch = {own.size(), all, all, inputs, outputs, signs, rounds, 2, bag, adagrad};
+    batch.first_rate = 0.2F;
+    batch.last_rate = 0.1F;
   }
 
   Matrix<float> rows;

@@ -64,6 +64,7 @@ struct Trial {
                          .reach = 5,
                          .bag = round.bag,
                          .adagrad = adagrad,
+                         .copy_hot_rows = copy_hot_rows,
                          .first_rate = rate,
                          .last_rate = rate});
   }
@@ -94,6 +95,7 @@ struct Trial {
 
   std::size_t dim;
   bool adagrad;
+  bool copy_hot_rows = false;
   Random random;
   TestTable in;
   TestTable out;
@@ -144,6 +146,19 @@ TEST_P(Rounds, GiveARowThatIsNamedTwiceBothUpdates) {
     trial.round.inputs = {1, 2, 1};
     trial.round.outputs = {0, 1, 1, 2, 0, 1};
     EXPECT_LT(trial.error(1e-3F), 2e-2);  // A lost update would be near 1.
+  }
+}
+
+TEST_P(Rounds, OnCopiesOfHotRowsEqualThoseOnTheRows) {
+  for (const int mode : {0, 1, 2, 3}) {
+    Trial plain(21, 3, 6, mode % 2 == 1, mode >= 2);
+    Trial copied(21, 3, 6, mode % 2 == 1, mode >= 2);
+    copied.copy_hot_rows = true;
+    EXPECT_EQ(copied.run(0.01F, 200), plain.run(0.01F, 200));
+    const std::size_t size = 6 * plain.out.matrix.stride();
+    EXPECT_THAT(copy_of(std::span<const float>(copied.out.matrix.data(), size)),
+                testing::Pointwise(testing::FloatNear(1e-4F),
+                                   copy_of(std::span<const float>(plain.out.matrix.data(), size))));
   }
 }
 

@@ -1,3 +1,4 @@
+#include "api/internals.h"
 #include "model/vector_tables.h"
 #include "support/support.h"
 
@@ -76,7 +77,7 @@ TEST_F(Word2vec, RefusesToWriteWhatItCouldNotRead) {
   const std::vector<float> values = {1, 2};
   ModelDraft draft("words", keys);
   draft.tensors.push_back(tensor_of(kVectorsTensor, std::span(values)));
-  const Model model(save_model(draft, {}, folder.path()));
+  const Model model = Internals::model(save_model(draft, {}, folder.path()));
   EXPECT_THAT(message_of<DataError>([&] { model.export_to(folder / "out", "word2vec"); }),
               HasSubstr("'red fox'"));
   EXPECT_THAT(folder.names(), IsEmpty());

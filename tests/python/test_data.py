@@ -177,6 +177,15 @@ def test_edges_as_arrays_frames_and_graphs(command):
         firth.train_graph(graph, **QUICK)
 
 
+@pytest.mark.parametrize("names", [("target_id", "source_id"), ("End", "Start", "strength")])
+def test_a_frame_of_edges_is_read_as_its_file_is(names):
+    edges = networkx.karate_club_graph().edges(data="weight")
+    frame = pandas.DataFrame([edge[: len(names)] for edge in edges], columns=names)
+    frame.to_csv("edges.csv", index=False)
+    options = {"directed": True, "weighted": len(names) == 3, **QUICK}
+    assert_same(firth.train_graph(frame, **options), firth.train_graph("edges.csv", **options))
+
+
 def test_a_networkx_graph_keeps_its_direction_and_lone_nodes():
     graph = networkx.DiGraph([("# a", (0, 1)), ((0, 1), "b, c")])
     graph.add_node("alone")

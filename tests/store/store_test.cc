@@ -202,6 +202,25 @@ TEST(Store, AChangeReachesEveryReplicaWithinTheBound) {
   }
 }
 
+TEST(Store, ReplicasMergeLessOftenLateInARunUnlessStalenessIsGiven) {
+  for (const auto staleness : {std::optional<std::size_t>(), {64}}) {
+    const auto work = [&](const Store& store, std::size_t /*rank*/) {
+      Worker worker = store.worker();
+      const auto bytes_of_rounds = [&](std::size_t rounds) {
+        const std::uint64_t before = store.traffic().bytes_sent;
+        for (std::size_t tick = 0; tick < 2 * rounds; ++tick, worker.advance())
+          worker.lease(0, Keys{0})[0][0] += 1;
+        return static_cast<double>(store.traffic().bytes_sent - before);
+      };
+      const double early = bytes_of_rounds(256);
+      bytes_of_rounds(640);
+      EXPECT_NEAR(bytes_of_rounds(256) / early, staleness ? 1 : 0.25, 0.15);
+    };
+    with_store(3, {.rows = 1, .width = 16384},
+               {.placement = Placement::kReplicate, .staleness = staleness}, work);
+  }
+}
+
 TEST(Store, DampingScalesEqualStepsButNotUnrelatedOnesOrState) {
   const TableOptions table{.rows = 2, .width = 17, .merge = Merge::kDamped, .state_columns = 1};
   with_store(8, table, {}, [](const Store& store, std::size_t rank) {

@@ -1,0 +1,15 @@
+#include "api/internals.h"
+#include "api/settings.h"
+#include "firth/train.h"
+#include "model/vector_import.h"
+
+namespace firth {
+
+VectorModel import_vectors(const Path& input, const Path& output, const Monitor& monitor) {
+  check_distinct(output, input);
+  if (!output.empty()) check_writable(output);
+  return VectorModel(
+      Internals::model(import_vector_file(input, output, default_scratch(output), monitor)));
+}
+
+}  // namespace firth
