@@ -35,38 +35,6 @@ HWY_INLINE Floats lanes_before(Floats v) {
 #endif
 }
 
-#if HWY_TARGET == HWY_SCALAR
-HWY_INLINE void load_transposed(const float* square, Floats* columns) { *columns = load(square); }
-#else
-// The same block of four from every fourth row of a square of `kLanes` rows.
-template <class D>
-HWY_INLINE hn::Vec<D> load_blocks(D tag, const float* from) {
-  if constexpr (hn::MaxLanes(D()) == 4) {
-    return hn::Load(tag, from);
-  } else {
-    const hn::Half<D> half;
-    return Combine(tag, load_blocks(half, from + hn::MaxLanes(half) * kLanes),
-                   load_blocks(half, from));
-  }
-}
-
-HWY_INLINE void load_transposed(const float* square, Floats* columns) {
-  FIRTH_UNROLLED for (std::size_t at = 0; at < kLanes; at += 4) {
-    Floats rows[4];
-    FIRTH_UNROLLED for (std::size_t r = 0; r < 4; ++r)
-      rows[r] = load_blocks(kFloats, square + r * kLanes + at);
-    const Floats low[] = {hn::InterleaveLower(kFloats, rows[0], rows[2]),
-                          hn::InterleaveLower(kFloats, rows[1], rows[3])};
-    const Floats high[] = {hn::InterleaveUpper(kFloats, rows[0], rows[2]),
-                           hn::InterleaveUpper(kFloats, rows[1], rows[3])};
-    columns[at] = hn::InterleaveLower(kFloats, low[0], low[1]);
-    columns[at + 1] = hn::InterleaveUpper(kFloats, low[0], low[1]);
-    columns[at + 2] = hn::InterleaveLower(kFloats, high[0], high[1]);
-    columns[at + 3] = hn::InterleaveUpper(kFloats, high[0], high[1]);
-  }
-}
-#endif
-
 // The numbers in [0, 1) at positions from `first` of a seed's stream: a Weyl sequence, mixed as
 // MurmurHash3 finishes.
 HWY_INLINE Floats uniforms(std::uint32_t seed, std::size_t first) {

@@ -11,6 +11,7 @@
 #include <hwy/foreach_target.h>
 
 #include "kernels/draw-inl.h"
+#include "kernels/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
@@ -176,7 +177,7 @@ class DenseSampler {
     Counts places[kMostStrands / kLanes];
     FIRTH_UNROLLED for (std::size_t first = 0; first < kMostStrands; first += kLanes) {
       Floats ends[kLanes];
-      load_transposed(&sums_[first * kLanes], ends);
+      load_transposed(&sums_[first * kLanes], kLanes, ends);
       FIRTH_UNROLLED for (std::size_t lane = 1; lane < kLanes; ++lane)
         ends[lane] = hn::Add(ends[lane], ends[lane - 1]);
       const Floats point = hn::Mul(uniforms(seed, first), ends[kLanes - 1]);

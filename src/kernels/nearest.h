@@ -14,8 +14,10 @@ void copy_unit(std::span<const float> from, std::span<float> to);
 
 using Candidate = std::function<void(std::size_t query, std::size_t row, float score)>;
 
-// Calls `found` for each dot product, of a query with one of the first `count` rows, that exceeds
-// the query's floor. `found` may raise the floors.
+inline constexpr std::size_t kRowsPerScan = 48;
+
+// Calls `found` for each dot product, of a query with one of the first `count` of `kRowsPerScan`
+// rows, that exceeds the query's floor. `found` may raise the floors.
 void scan_rows(const Matrix<float>& queries, const Matrix<float>& rows, std::size_t count,
                std::span<const float> floors, const Candidate& found);
 

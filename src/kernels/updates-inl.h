@@ -134,7 +134,7 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
 
 template <std::size_t kOutputs, bool kFirst, bool kLast, class Optimizer>
 HWY_NOINLINE void update_separate(const Tile& tile, const Inputs inputs, Optimizer optimizer) {
-  constexpr std::size_t kVectors = kLanes == 16 || HWY_ARCH_ARM_A64 ? 2 : 1;  // With 32 registers.
+  constexpr std::size_t kVectors = kRegisters / 16;
   const std::size_t width = inputs.width;
   const std::size_t count = inputs.count;
   float* const* const rows = tile.rows;

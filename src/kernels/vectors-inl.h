@@ -28,6 +28,7 @@ using FloatTag = hn::CappedTag<float, 16>;  // At most a cache line, the unit of
 using Floats = hn::Vec<FloatTag>;
 constexpr FloatTag kFloats;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
+constexpr std::size_t kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
 constexpr std::size_t kFloatsPerCacheLine = kCacheLine / sizeof(float);
 
 HWY_INLINE Floats load(const float* from) { return hn::Load(kFloats, from); }

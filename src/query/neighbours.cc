@@ -11,8 +11,7 @@
 namespace firth {
 namespace {
 
-constexpr std::size_t kQuestionsPerPass = 2048;
-constexpr std::size_t kRowsPerStep = 48;
+constexpr std::size_t kQuestionsPerPass = 1024;  // They stay in the second-level cache.
 
 using Matches = std::vector<Match>;
 
@@ -64,9 +63,9 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
     if (heap.size() == top) floors[q] = heap.front().score;
   };
 
-  Matrix<float> rows(kRowsPerStep, vectors.width());
-  for (; first < last && !failed.stop_requested(); first += kRowsPerStep) {
-    const std::size_t count = std::min(kRowsPerStep, last - first);
+  Matrix<float> rows(kRowsPerScan, vectors.width());
+  for (; first < last && !failed.stop_requested(); first += kRowsPerScan) {
+    const std::size_t count = std::min(kRowsPerScan, last - first);
     for (std::size_t row = 0; row < count; ++row)
       copy_unit(vectors.row(among[first + row]), rows[row]);
     scan_rows(queries, rows, count, floors, offer);
