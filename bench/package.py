@@ -10,7 +10,7 @@ from statistics import mean, median
 
 from gensim.models import Word2Vec
 from timing import FIRTH, print_table, timed
-from words import VARIANTS, WORKLOAD, add_scoring_flags, score
+from words import VARIANTS, add_scoring_flags, score
 
 import firth
 
@@ -26,7 +26,7 @@ def main() -> None:
         sentences = [line.split() for line in lines]
 
     def command(model: Path) -> None:
-        flags = f"{WORKLOAD} {VARIANTS['skipgram']} --threads 2 --quiet"
+        flags = f"{VARIANTS['skipgram']} --threads 2 --quiet"
         timed([FIRTH, "train", "words", args.text, "-o", model, *flags.split()])
 
     def package(source: str | list[list[str]], model: Path) -> None:

@@ -11,11 +11,12 @@ from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_tabl
 
 WORKLOAD = "--dim 128 --window 5 --subsample 1e-4 --min-count 5 --epochs 5"
 VARIANTS = {
-    "skipgram": "--rate 0.025",
-    "skipgram-default": "",
-    "cbow": "--method cbow",
-    "hierarchical": "--hierarchical --rate 0.025",
-    "adagrad": "--optimizer adagrad",
+    "skipgram": f"{WORKLOAD} --rate 0.025",
+    "skipgram-default": WORKLOAD,
+    "cbow": f"{WORKLOAD} --method cbow",
+    "hierarchical": f"{WORKLOAD} --hierarchical --rate 0.025",
+    "adagrad": f"{WORKLOAD} --optimizer adagrad",
+    "quick": "--dim 128 --window 8 --subsample 3e-5 --min-count 5 --epochs 3 --rate 0.07",
 }
 
 
@@ -24,7 +25,7 @@ def contestants(
 ) -> dict[str, Command]:
     train: Command = [FIRTH, "train", "words", args.text, "-o", model, "--threads", args.threads]
     known: dict[str, Command] = {
-        f"firth-{name}": [*train, "--quiet", "--seed", seed, *WORKLOAD.split(), *flags.split()]
+        f"firth-{name}": [*train, "--quiet", "--seed", seed, *flags.split()]
         for name, flags in VARIANTS.items()
     }
     for method in ("skipgram", "cbow"):

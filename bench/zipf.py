@@ -1,9 +1,11 @@
-"""Prints a text of 4 million keys: each once, among 16 million draws from Zipf's law."""
+"""Prints a text of so many keys: each once, among four times as many draws from Zipf's law."""
 
 import random
+import sys
 from itertools import accumulate
 
-KEYS, DRAWS, LINE = 4_000_000, 16_000_000, 40
+KEYS = int(sys.argv[1])
+DRAWS, LINE = 4 * KEYS, 40
 
 random.seed(1)
 weights = list(accumulate(1 / (key + 1) for key in range(KEYS)))
