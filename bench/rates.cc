@@ -61,8 +61,8 @@ int main(int argc, char** argv) try {
   fmt::print(
       "| Target | Dimension | GFLOP/s | Of the rate at 128 | Of the peak "
       "|\n|---|---|---|---|---|\n");
-  const auto targets =
-      argc > 2 ? std::vector<std::string>(argv + 2, argv + argc) : std::vector{firth::simd_targets().front()};
+  const auto targets = argc > 2 ? std::vector<std::string>(argv + 2, argv + argc)
+                                : std::vector{firth::simd_targets().front()};
   for (const std::string& target : targets) measure(argv[1], target);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
