@@ -15,7 +15,7 @@ LARGE_KEYS, LARGE_DIM = 4_000_000, 128
 def neighbours(model: Path, folder: Path) -> dict[str, Command]:
     table = folder / "vectors.npy"
     timed([FIRTH, "export", model, "--format", "npy", "-o", table, "--json"])
-    flags = ["--format", "neighbours", "--top", "10", "-o", folder / "neighbours.csv"]
+    flags: Command = ["--format", "neighbours", "--top", "10", "-o", folder / "neighbours.csv"]
     commands: dict[str, Command] = {"Neighbours, Firth": [FIRTH, "export", model, *flags]}
     for rows in (256, 1024, 4096):
         commands[f"Neighbours, NumPy, {rows} rows"] = [*PEERS, "numpy_neighbours", table, rows]
