@@ -21,6 +21,8 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
+// Or the linker could give the racing kernel a copy that ThreadSanitizer watches.
+namespace {
 
 class HotRows {
  public:
@@ -92,6 +94,7 @@ class HotRows {
   hwy::AlignedFreeUniquePtr<float[]> copies_;
 };
 
+}  // namespace
 }  // namespace firth::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 #endif
