@@ -12,6 +12,7 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 
 // Two rows against six keep 12 sums and 3 operands in the 16 registers of the smallest targets.
+// Targets with 32 take four rows.
 constexpr std::size_t kTile = 6;
 // The results of one row against a tile are stored as a line of this many numbers.
 constexpr std::size_t kLine = 8;
@@ -50,6 +51,7 @@ HWY_INLINE void dot_tile(const float* const* left, const float* const* right, st
     FIRTH_UNROLLED for (Floats& sum : line)
       sum = hn::Zero(kFloats);
   }
+  if (width == 0) __builtin_unreachable();
   for (std::size_t at = 0; at < width; at += kLanes) {
     Floats x[kLeft];
     FIRTH_UNROLLED for (std::size_t r = 0; r < kLeft; ++r)
@@ -70,9 +72,12 @@ HWY_INLINE void dot_tile(const float* const* left, const float* const* right, st
 
 // One line for each of `count` rows.
 template <std::size_t kRight>
-HWY_INLINE void dot_lines(const float* const* left, std::size_t count, const float* const* right,
-                          std::size_t width, float* lines) {
+HWY_NOINLINE void dot_lines(const float* const* left, std::size_t count, const float* const* right,
+                            std::size_t width, float* lines) {
   std::size_t r = 0;
+  if constexpr (kRegisters == 32) {
+    for (; r + 4 <= count; r += 4) dot_tile<4, kRight>(left + r, right, width, lines + r * kLine);
+  }
   for (; r + 2 <= count; r += 2) dot_tile<2, kRight>(left + r, right, width, lines + r * kLine);
   if (r < count) dot_tile<1, kRight>(left + r, right, width, lines + r * kLine);
 }

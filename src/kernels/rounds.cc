@@ -144,15 +144,10 @@ class RoundRunner {
   template <std::size_t kOutputs = kTile>
   HWY_INLINE void score(Tile& tile, std::span<float* const> rows) const {
     if (tile.size == kOutputs) {
-      score_tile<kOutputs>(tile, rows);
+      dot_lines<kOutputs>(rows.data(), rows.size(), tile.rows, inputs_.width, tile.steps);
     } else if constexpr (kOutputs > 1) {
       score<kOutputs - 1>(tile, rows);
     }
-  }
-
-  template <std::size_t kOutputs>
-  HWY_NOINLINE void score_tile(Tile& tile, std::span<float* const> rows) const {
-    dot_lines<kOutputs>(rows.data(), rows.size(), tile.rows, inputs_.width, tile.steps);
   }
 
   template <std::size_t kOutputs = kTile>

@@ -61,12 +61,11 @@ struct Tile {
 // Asking for a line of each row at a time, between slices of arithmetic, hides the wait for memory;
 // asking for whole rows at once overflows the processor's queue of misses and stalls.
 template <std::size_t kOutputs, class Optimizer>
-HWY_INLINE void prefetch_upcoming(const Tile& tile, float* const* rows, std::size_t at,
-                                  Optimizer optimizer) {
+HWY_INLINE void prefetch_upcoming(const Tile& tile, std::size_t at, Optimizer optimizer) {
   if (at % kFloatsPerCacheLine != 0) return;
   optimizer.prefetch(tile.upcoming_input + at);
   FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o)
-    optimizer.prefetch(rows[kOutputsAhead + o] + at);
+    optimizer.prefetch(tile.rows[kOutputsAhead + o] + at);
 }
 
 struct Inputs {
@@ -87,7 +86,7 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
   Floats outputs[kOutputs][kVectors];
   Floats gradients[kOutputs][kVectors];
   FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
-    prefetch_upcoming<kOutputs>(tile, rows, at + v * kLanes, optimizer);
+    prefetch_upcoming<kOutputs>(tile, at + v * kLanes, optimizer);
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
       outputs[o][v] = load(rows[o] + at + v * kLanes);
       gradients[o][v] = hn::Zero(kFloats);
@@ -104,20 +103,20 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
       if constexpr (!kFirst)
         sum[v] = kLast ? hn::Add(sum[v], load(carry + v * kLanes)) : load(carry + v * kLanes);
     }
-    Floats odd = hn::Zero(kFloats);  // A lone sum would wait for itself, so it is made in halves.
+    Floats odd[kVectors];  // A sum would wait for itself, so it is made in halves.
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
       const Floats step = splat(tile.steps[i * kLine + o]);
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
-        if (kVectors > 1 || o % 2 == 0) {
+        if (o % 2 == 0) {
           sum[v] = hn::MulAdd(step, outputs[o][v], sum[v]);
         } else {
-          odd = o == 1 ? hn::Mul(step, outputs[o][v]) : hn::MulAdd(step, outputs[o][v], odd);
+          odd[v] = o == 1 ? hn::Mul(step, outputs[o][v]) : hn::MulAdd(step, outputs[o][v], odd[v]);
         }
         gradients[o][v] = hn::MulAdd(step, x[v], gradients[o][v]);
       }
     }
-    if constexpr (kVectors == 1 && kOutputs > 1) sum[0] = hn::Add(sum[0], odd);
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
+      if constexpr (kOutputs > 1) sum[v] = hn::Add(sum[v], odd[v]);
       if constexpr (kLast) {
         optimizer.finish(row + v * kLanes, sum[v]);
       } else {
@@ -137,7 +136,9 @@ HWY_NOINLINE void update_separate(const Tile& tile, const Inputs inputs, Optimiz
   constexpr std::size_t kVectors = kRegisters / 16;
   const std::size_t width = inputs.width;
   const std::size_t count = inputs.count;
-  float* const* const rows = tile.rows;
+  float* rows[kOutputs];  // In the tile, each would be read again after every store.
+  FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o)
+    rows[o] = tile.rows[o];
   if (count == 0) __builtin_unreachable();
   std::size_t at = 0;
   for (; at + kVectors * kLanes <= width; at += kVectors * kLanes) {
