@@ -57,6 +57,11 @@ Inferrer vector_inferrer(const ModelFile& model, Documents all, std::size_t thre
 
 }  // namespace
 
+void check_topic_device(const InferOptions& options) {
+  if (options.device == Device::kCuda)
+    fail<OptionError>("--device cuda infers only document vectors; for topics, leave it out");
+}
+
 NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>& inputs,
                                 const Path& output, InferOptions options, const Monitor& monitor) {
   check(options_of(options));
@@ -78,8 +83,7 @@ Account infer_rows(const ModelFile& model, const std::vector<Path>& inputs, cons
   const Stopwatch stopwatch;
   const std::size_t threads = checked_threads(options.threads);
   const bool of_topics = model.kind() == kTopicsKind;
-  if (of_topics && options.device == Device::kCuda)
-    fail<OptionError>("--device cuda infers only document vectors; for topics, leave it out");
+  if (of_topics) check_topic_device(options);
   const auto device = options.device == Device::kCuda ? gpu::open_device() : nullptr;
   NewDocuments read = read_new_documents(model, inputs, output, options, monitor);
   read.account.seconds.read = stopwatch.seconds();

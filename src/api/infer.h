@@ -7,6 +7,9 @@
 
 namespace firth {
 
+// Topics are inferred and scored on the cores alone.
+void check_topic_device(const InferOptions& options);
+
 // The documents as the model's words. Nothing that they come from may be `output`.
 NewDocuments read_new_documents(const ModelFile& model, const std::vector<Path>& inputs,
                                 const Path& output, InferOptions options, const Monitor& monitor);

@@ -75,6 +75,7 @@ Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output
 
 TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,
                               const Monitor& monitor) const {
+  check_topic_device(options);
   const std::size_t workers = checked_threads(options.threads);
   const TopicTables tables(file_of(*this));
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};

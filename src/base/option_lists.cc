@@ -141,7 +141,7 @@ OptionList options_of(DocOptions& options) {
 
 OptionList options_of(InferOptions& options) {
   return options_of(static_cast<InputOptions&>(options)) +
-         OptionList{option("seed", options.seed, {0}, "Seed of every random choice"),
+         OptionList{option("seed", options.seed, {0}, "For docs: seed of every random choice"),
                     threads_option(options.threads),
                     choice("device", options.device, {"cpu", "cuda"},
                            "For docs: infer on the processor's cores, or on an NVIDIA GPU")};
@@ -170,10 +170,10 @@ OptionList options_of(GraphOptions& options) {
       option("hold-out", options.hold_out,
              "Train without a tenth of the edges, and report how well the vectors predict them"),
   };
-  return own +
-         vector_options(options, "128", "0.001, or 10 / nodes if that is more",
-                        "adagrad, but sgd for line") +
-         start_options(options);
+  OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
+                                      "adagrad, but sgd for line");
+  std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
+  return own + vectors + start_options(options);
 }
 
 OptionList options_of(ItemOptions& options) {

@@ -75,6 +75,7 @@ TEST_F(OnGpu, TopicsReachTheCpusLikelihoodAndMoveBetweenDevices) {
   EXPECT_THAT(message_of<OptionError>(
                   [&] { second.infer_to({text}, folder / "out", {.device = Device::kCuda}); }),
               HasSubstr("only document vectors"));
+  EXPECT_THROW(second.score({text}, {.device = Device::kCuda}), OptionError);
   device->room = 100;
   EXPECT_THAT(message_of<Error>([&] { train_topics({text}, options, cuda); }),
               HasSubstr("fewer --topics"));
