@@ -72,7 +72,7 @@ fuzz: packages
 	fuzz/run
 
 lint: packages $(VENV)
-	@scripts/install-packages clang-format-19 clang-tidy-19
+	@scripts/install-packages clang-format-19 clang-tidy-22
 	scripts/lint
 
 $(VENV): tests/requirements.txt

@@ -49,7 +49,7 @@ Option choice(std::string name, std::vector<std::string> names,
 // `Field` is an enum whose values count up from 0 in the order of `names`, or an optional one.
 template <class Field>
 Option choice(std::string name, Field& field, std::vector<std::string> names, std::string help) {
-  using Enum = typename decltype(std::optional(field))::value_type;
+  using Enum = decltype(std::optional(field))::value_type;
   const auto get = [&field]() -> std::optional<std::size_t> {
     const std::optional<Enum> value = field;
     if (!value) return std::nullopt;

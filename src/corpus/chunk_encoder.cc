@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
 #include "io/lines.h"
 
@@ -54,7 +55,7 @@ void ChunkEncoder::encode(std::string_view text) {
 // A short stretch is measured, hashed and compared as two integers, with no loop over its bytes.
 inline ChunkEncoder::Expansion ChunkEncoder::next_stretch(const char*& at, const char* end) {
   const char* const start = at;
-  if (static_cast<std::size_t>(end - at) > kPackedBytes) {
+  if (std::cmp_greater(end - at, kPackedBytes)) {
     std::uint64_t head = 0;
     std::uint64_t tail = 0;
     std::memcpy(&head, at, 8);

@@ -23,7 +23,7 @@ HWY_INLINE Floats lanes_before(Floats v) {
 #else
   Floats sums = hn::Add(v, hn::ShiftLeftLanes<1>(kFloats, v));  // These stay within blocks of four.
   sums = hn::Add(sums, hn::ShiftLeftLanes<2>(kFloats, sums));
-  FIRTH_UNROLLED for (int back = 4; back < static_cast<int>(kLanes); back *= 2) {
+  FIRTH_UNROLLED for (int back = 4; back < int{kLanes}; back *= 2) {
     const Counts block_end = hn::Or(hn::Iota(kCounts, 0), hn::Set(kCounts, 3));
     const Counts source = hn::Sub(block_end, hn::Set(kCounts, back));
     const Floats earlier =

@@ -192,7 +192,7 @@ class DenseSampler {
     }
     const auto gap = static_cast<std::int32_t>(running_width());
     const Counts starts = hn::Mul(hn::Iota(kCounts, 0), hn::Set(kCounts, gap));
-    for (std::int32_t half = gap / 2; half >= static_cast<std::int32_t>(kLanes); half /= 2) {
+    for (std::int32_t half = gap / 2; half >= std::int32_t{kLanes}; half /= 2) {
       FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v) {
         const Floats sums = hn::GatherIndex(kFloats, row(kRows) + v * kLanes * gap + half - kLanes,
                                             hn::Add(starts, places[v]));

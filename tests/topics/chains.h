@@ -31,8 +31,9 @@ inline Texts random_texts(std::size_t vocabulary, std::size_t count = 60) {
 inline std::vector<Topic> state_of(const Chain& chain) {
   std::vector<Topic> state;
   chain.stream_topics([&](std::string_view bytes) {
-    const auto* const topics = reinterpret_cast<const Topic*>(bytes.data());
-    state.insert(state.end(), topics, topics + bytes.size() / sizeof(Topic));
+    const std::span topics(reinterpret_cast<const Topic*>(bytes.data()),
+                           bytes.size() / sizeof(Topic));
+    state.insert(state.end(), topics.begin(), topics.end());
   });
   return state;
 }
