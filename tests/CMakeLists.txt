@@ -4,8 +4,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 add_executable(firth_tests ${test_sources} ../fuzz/targets.cc)
-# Parsing GoogleTest is most of the cost of a test file, so several share one unit.
-set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 22)
+# Parsing GoogleTest is most of the cost of a test file, so they share one unit.
+set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(firth_tests PRIVATE -O0)
 set_source_files_properties(gpu/emulator.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(firth_tests PRIVATE FIRTH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")

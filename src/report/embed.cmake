@@ -9,6 +9,4 @@ foreach(part ${parts})
   string(REPLACE "/*{{${name}}}*/" "${content}" page "${page}")
 endforeach()
 configure_file(${CMAKE_CURRENT_LIST_DIR}/blank_page.cc.in blank_page.cc @ONLY)
-target_sources(firth_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/blank_page.cc)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/blank_page.cc
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_sources(firth_layers PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/blank_page.cc)
