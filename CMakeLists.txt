@@ -4,7 +4,7 @@ project(firth VERSION 0.1.0 LANGUAGES CXX)
 option(FIRTH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FIRTH_PYTHON "Build the Python module; it needs nanobind" OFF)
 option(FIRTH_FUZZ "Build the fuzzer, with Clang" OFF)
-option(FIRTH_ONE_UNIT "Merge the folders of a unity build: half the work, but on one core" OFF)
+option(FIRTH_ONE_UNIT "Merge the folders of a unity build: less work, but on one core" OFF)
 option(FIRTH_MPI "Train on clusters, if MPI is installed" ON)
 option(FIRTH_CUDA "Train on NVIDIA GPUs, if nvcc is found" ON)
 
