@@ -120,12 +120,21 @@ HWY_INLINE float add(RowFormat format, const char* packed, float* columns, float
   return sum_of(squares);
 }
 
-HWY_INLINE void add_damped(const float* sum, float squares, std::size_t width, float* row) {
+// The factor for the sum of two or more changes, from the sum of their squares and the square of
+// their sum. Equal changes count one and a half times. Twice would only flip the sign of an error
+// that each of them had corrected in full.
+HWY_INLINE float damping(std::size_t changes, float squares, float whole) {
+  if (whole <= squares) return 1;
+  const float agreement = (whole / squares - 1) / static_cast<float>(changes - 1);
+  return std::min(1.0F, (2 - agreement * agreement / 2) * squares / whole);
+}
+
+HWY_INLINE void add_damped(const float* sum, std::size_t changes, float squares, std::size_t width,
+                           float* row) {
   Floats squares_of_sum = hn::Zero(kFloats);
   for (std::size_t at = 0; at < width; at += kLanes)
     squares_of_sum = hn::MulAdd(load(sum + at), load(sum + at), squares_of_sum);
-  const float whole = sum_of(squares_of_sum);
-  const Floats factor = splat(2 * squares < whole ? 2 * squares / whole : 1);
+  const Floats factor = splat(damping(changes, squares, sum_of(squares_of_sum)));
   for (std::size_t at = 0; at < width; at += kLanes)
     store(hn::MulAdd(load(sum + at), factor, load(row + at)), row + at);
 }
@@ -133,7 +142,7 @@ HWY_INLINE void add_damped(const float* sum, float squares, std::size_t width, f
 void merge_packed(const RowFormat& format, std::span<const char* const> changes, bool damped,
                   float* row, float* sum) {
   float* const state = row + format.columns;
-  if (!damped || changes.size() <= 2) {  // The rule leaves the sum of two as it is.
+  if (!damped || changes.size() <= 1) {
     for (const char* const change : changes) add(format, change, row, state);
     return;
   }
@@ -141,7 +150,7 @@ void merge_packed(const RowFormat& format, std::span<const char* const> changes,
   std::fill_n(sum, width, 0.0F);
   float squares = 0;
   for (const char* const change : changes) squares += add(format, change, sum, state);
-  add_damped(sum, squares, width, row);
+  add_damped(sum, changes.size(), squares, width, row);
 }
 
 void merge_plain(const RowFormat& format, std::span<const float* const> copies, float* row,
@@ -163,7 +172,7 @@ void merge_plain(const RowFormat& format, std::span<const float* const> copies, 
     }
     at < columns ? store(changes, sum + at) : store(hn::Add(before, changes), row + at);
   }
-  add_damped(sum, sum_of(squares), columns, row);
+  add_damped(sum, copies.size(), sum_of(squares), columns, row);
 }
 
 }  // namespace

@@ -21,9 +21,9 @@ struct RowFormat {
 void pack_row(const RowFormat& format, const float* row, const char* base, char* packed);
 void unpack_row(const RowFormat& format, const char* packed, float* row);
 
-// Adds the packed changes to the row. When `damped`, their sum is scaled by min(1, 2 r), where
-// r = sum(|d|^2) / |sum(d)|^2 is 1 for unrelated changes and 1 / m for m equal ones: ranks that all
-// took the same step must not have it taken m times. `scratch` is another row.
+// Adds the packed changes to the row. When `damped`, their sum is scaled down as docs/store.md
+// says: m ranks that all took the same step must not have it taken m times. `scratch` is another
+// row.
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,
                    float* row, float* scratch);
 

@@ -109,9 +109,12 @@ TEST_F(WordsOnRanks, MergingTenHotWordsDoesNotBlowUp) {
     options.window = 2;
     const std::string text = planted_text(2, 5, lines, 10);
     const VectorModel alone = train(text, 1);
-    const VectorModel merged = train(text, 8);
-    EXPECT_NEAR(norm(merged) / norm(alone), 1, 0.3);
-    EXPECT_NEAR(merged.account().loss.back() / alone.account().loss.back(), 1, 0.05);
+    for (const std::size_t ranks : {2, 8}) {
+      SCOPED_TRACE(ranks);
+      const VectorModel merged = train(text, ranks);
+      EXPECT_NEAR(norm(merged) / norm(alone), 1, 0.3);
+      EXPECT_NEAR(merged.account().loss.back() / alone.account().loss.back(), 1, 0.05);
+    }
   }
 }
 

@@ -43,8 +43,10 @@ TEST_P(Packing, MergedChangesFollowTheRuleInEveryFormat) {
       }
       double whole = 0;
       for (std::size_t d = 0; d < kColumns; ++d) whole += sum[d] * sum[d];
+      const double agreement = copies > 1 ? (whole / squares - 1) / (copies - 1.0) : 0;
+      const double factor = std::min(1.0, (2 - agreement * agreement / 2) * squares / whole);
       for (std::size_t d = 0; d < kWidth; ++d)
-        sum[d] = row[d] + sum[d] * (d < kColumns ? std::min(1.0, 2 * squares / whole) : 1);
+        sum[d] = row[d] + sum[d] * (d < kColumns ? factor : 1);
 
       merge_changes(format, packed, true, row.data(), rows[copies + 2].data());
       merge_copies(format, plain, twin.data(), rows[copies + 2].data());

@@ -234,10 +234,25 @@ TEST(Store, DampingScalesEqualStepsButNotUnrelatedOnesOrState) {
     }
     store.flush();
     const Values rows = pulled(worker, keys);
-    EXPECT_FLOAT_EQ(rows[0], 2);
+    EXPECT_FLOAT_EQ(rows[0], 1.5);
     EXPECT_EQ(rows[16], 8);
     EXPECT_THAT(copy_of(std::span(rows).subspan(17, 8)), Each(2));
   });
+}
+
+TEST(Store, DampingSettlesARowThatEveryRankCorrectsInFull) {
+  const TableOptions table{.rows = 1, .width = 1, .merge = Merge::kDamped};
+  for (const std::size_t ranks : {2, 3, 8}) {
+    with_store(ranks, table, {}, [](const Store& store, std::size_t) {
+      Worker worker = store.worker();
+      const Keys keys = {0};
+      for (int i = 0; i < 12; ++i) {
+        worker.lease(0, keys)[0][0] = 1;
+        store.flush();
+      }
+      EXPECT_NEAR(pulled(worker, keys)[0], 1, 0.001);
+    });
+  }
 }
 
 TEST(Store, CompactCopiesAreCoarseButTheirRoundingNeverReachesTheHome) {
