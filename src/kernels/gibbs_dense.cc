@@ -82,7 +82,7 @@ class DenseSampler {
   float* row(Row number) const { return rows_.get() + number * width(); }
 
   static HWY_INLINE Floats as_floats(const std::int32_t* counts) {
-    return hn::ConvertTo(kFloats, hn::Load(kCounts, counts));
+    return hn::ConvertTo(kFloats, hn::Load(kInts, counts));
   }
 
   void add_changes() {
@@ -174,7 +174,7 @@ class DenseSampler {
   // and then bisects that lane.
   HWY_INLINE void draw(std::uint32_t seed) {
     Floats points[kMostStrands / kLanes];
-    Counts places[kMostStrands / kLanes];
+    Ints places[kMostStrands / kLanes];
     FIRTH_UNROLLED for (std::size_t first = 0; first < kMostStrands; first += kLanes) {
       Floats ends[kLanes];
       load_transposed(&sums_[first * kLanes], kLanes, ends);
@@ -182,7 +182,7 @@ class DenseSampler {
         ends[lane] = hn::Add(ends[lane], ends[lane - 1]);
       const Floats point = hn::Mul(uniforms(seed, first), ends[kLanes - 1]);
       Floats start = hn::Zero(kFloats);
-      Counts passed = hn::Zero(kCounts);
+      Ints passed = hn::Zero(kInts);
       FIRTH_UNROLLED for (std::size_t lane = 1; lane < kLanes; ++lane) {
         start = hn::IfThenElse(hn::Le(ends[lane - 1], point), ends[lane - 1], start);
         passed = count_passed(passed, ends[lane - 1], point);
@@ -191,18 +191,18 @@ class DenseSampler {
       places[first / kLanes] = passed;
     }
     const auto gap = static_cast<std::int32_t>(running_width());
-    const Counts starts = hn::Mul(hn::Iota(kCounts, 0), hn::Set(kCounts, gap));
+    const Ints starts = hn::Mul(hn::Iota(kInts, 0), hn::Set(kInts, gap));
     for (std::int32_t half = gap / 2; half >= std::int32_t{kLanes}; half /= 2) {
       FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v) {
         const Floats sums = hn::GatherIndex(kFloats, row(kRows) + v * kLanes * gap + half - kLanes,
                                             hn::Add(starts, places[v]));
         places[v] =
-            hn::Add(places[v], hn::IfThenElseZero(hn::RebindMask(kCounts, hn::Le(sums, points[v])),
-                                                  hn::Set(kCounts, half)));
+            hn::Add(places[v], hn::IfThenElseZero(hn::RebindMask(kInts, hn::Le(sums, points[v])),
+                                                  hn::Set(kInts, half)));
       }
     }
     FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v)
-      hn::Store(places[v], kCounts, &drawn_[v * kLanes]);
+      hn::Store(places[v], kInts, &drawn_[v * kLanes]);
   }
 
   // Puts each strand's token back, and takes out its next.
@@ -259,7 +259,7 @@ std::uint64_t find_nonzero(std::span<const std::int32_t> counts) {
   std::uint64_t mask = 0;
   for (std::size_t at = 0; at < counts.size(); at += kLanes) {
     std::uint64_t bits = 0;
-    hn::StoreMaskBits(kCounts, hn::Ne(hn::Load(kCounts, &counts[at]), hn::Zero(kCounts)),
+    hn::StoreMaskBits(kInts, hn::Ne(hn::Load(kInts, &counts[at]), hn::Zero(kInts)),
                       reinterpret_cast<std::uint8_t*>(&bits));
     mask |= bits << at;
   }

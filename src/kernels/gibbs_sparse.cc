@@ -77,18 +77,16 @@ class SparseSampler {
     const std::size_t length = extent.length;
 
     Floats sums = hn::Zero(kFloats);
-    Counts positions = hn::Iota(kCounts, 0);
-    Counts old_position = hn::Zero(kCounts);
+    Ints positions = hn::Iota(kInts, 0);
+    Ints old_position = hn::Zero(kInts);
     for (std::size_t at = 0; at < length; at += kLanes) {
-      const Counts topic =
-          hn::PromoteTo(kCounts, hn::LoadU(hn::Rebind<Topic, CountTag>(), topics + at));
-      const Counts count = hn::Load(kCounts, counts + at);
+      const Ints topic = hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<Topic, IntTag>(), topics + at));
+      const Ints count = hn::Load(kInts, counts + at);
       const auto is_old =
-          hn::And(hn::Eq(topic, hn::Set(kCounts, old)), hn::Gt(count, hn::Zero(kCounts)));
+          hn::And(hn::Eq(topic, hn::Set(kInts, old)), hn::Gt(count, hn::Zero(kInts)));
       old_position = hn::IfThenElse(is_old, positions, old_position);
-      positions = hn::Add(positions, hn::Set(kCounts, kLanes));
-      const Floats others =
-          hn::ConvertTo(kFloats, hn::Add(count, hn::VecFromMask(kCounts, is_old)));
+      positions = hn::Add(positions, hn::Set(kInts, kLanes));
+      const Floats others = hn::ConvertTo(kFloats, hn::Add(count, hn::VecFromMask(kInts, is_old)));
       sums = hn::MulAdd(others, look_up(kFloats, coefficients, topics + at), sums);
       store(sums, running_sums + at);
     }
@@ -99,7 +97,7 @@ class SparseSampler {
     Topic drawn = old;
     if (HWY_LIKELY(point < in_word)) {
       const Floats limits = hn::Sub(splat(point), lanes_before(sums));
-      Counts passed = hn::Zero(kCounts);
+      Ints passed = hn::Zero(kInts);
       for (std::size_t at = 0; at < length; at += kLanes)
         passed = count_passed(passed, load(running_sums + at), limits);
       const std::size_t position = drawn_position(passed, divide_up(length, kLanes));
@@ -110,7 +108,7 @@ class SparseSampler {
       drawn = coefficients_.find((point - in_word) / beta_);
       block_.word_rows.add(word, drawn, 1);
     }
-    const auto left = static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(kCounts, old_position)));
+    const auto left = static_cast<std::size_t>(hn::GetLane(hn::SumOfLanes(kInts, old_position)));
     if (--counts[left] == 0) {
       const std::size_t last = --extent.length;
       topics[left] = topics[last];

@@ -66,9 +66,6 @@ class Logistic {
 
  private:
   using LineTag = hn::CappedTag<float, kLine>;
-  using IntTag = hn::RebindToSigned<FloatTag>;
-  using Ints = hn::Vec<IntTag>;
-  static constexpr IntTag kInts{};
 
   template <class D>
   static HWY_INLINE Floats load_signs(D tag, const std::int8_t* signs, std::size_t count) {

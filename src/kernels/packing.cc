@@ -14,7 +14,6 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::RebindToSigned<FloatTag> kWhole;
 constexpr hn::Rebind<std::int8_t, FloatTag> kBytes;
 constexpr hn::Rebind<std::uint16_t, FloatTag> kHalves;
 
@@ -28,12 +27,12 @@ class Compact {
   }
 
   HWY_INLINE Floats column(std::size_t at) const {
-    return hn::Mul(hn::ConvertTo(kFloats, hn::PromoteTo(kWhole, hn::LoadU(kBytes, bytes_ + at))),
+    return hn::Mul(hn::ConvertTo(kFloats, hn::PromoteTo(kInts, hn::LoadU(kBytes, bytes_ + at))),
                    splat(scale_));
   }
   HWY_INLINE Floats state(std::size_t at) const {
     return hn::BitCast(kFloats,
-                       hn::ShiftLeft<16>(hn::PromoteTo(kWhole, hn::LoadU(kHalves, halves_ + at))));
+                       hn::ShiftLeft<16>(hn::PromoteTo(kInts, hn::LoadU(kHalves, halves_ + at))));
   }
 
  private:
@@ -61,7 +60,7 @@ HWY_INLINE void compress(RowFormat format, Column column, State state, char* pac
   for (std::size_t at = 0; at < format.state; at += kLanes) {
     const auto rounded =
         hn::ShiftRight<16>(hn::Add(hn::BitCast(bits, state(at)), hn::Set(bits, 0x8000)));
-    hn::StoreU(hn::DemoteTo(kHalves, hn::BitCast(kWhole, rounded)), kHalves, halves + at);
+    hn::StoreU(hn::DemoteTo(kHalves, hn::BitCast(kInts, rounded)), kHalves, halves + at);
   }
 }
 

@@ -27,6 +27,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 using FloatTag = hn::CappedTag<float, 16>;  // At most a cache line, the unit of a row's padding.
 using Floats = hn::Vec<FloatTag>;
 constexpr FloatTag kFloats;
+using IntTag = hn::RebindToSigned<FloatTag>;
+using Ints = hn::Vec<IntTag>;
+constexpr IntTag kInts;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 constexpr std::size_t kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
 constexpr std::size_t kFloatsPerCacheLine = kCacheLine / sizeof(float);
