@@ -5,6 +5,7 @@
 // the pace of the work and not of the clock. The last thread to wait runs it. A thread of the
 // engine's own listens for the other ranks, and runs the round when no worker does.
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -36,7 +37,9 @@ class ClusterEngine final : public Engine {
   }
 
   ~ClusterEngine() override try {
-    if (std::uncaught_exceptions() == exceptions_before_) ClusterEngine::meet(false);
+    if (std::uncaught_exceptions() != exceptions_before_) return;
+    ending_ = true;
+    ClusterEngine::meet(false);
   } catch (const std::exception&) {
     return;  // The group has failed, and its next use will say how.
   }
@@ -216,7 +219,9 @@ class ClusterEngine final : public Engine {
       const Meeting joint = run_round(spread_, channel_, own, flush, moves);
       lock.lock();
       if (joint == Meeting::kFlush && !flush) continue;
-      if (joint != Meeting::kNone) meeting_ = Meeting::kNone;
+      if (joint == Meeting::kNone) break;
+      meeting_ = Meeting::kNone;
+      if (ending_) listener_.request_stop();  // Other ranks may now end, and that is no failure.
       break;
     }
     traffic_ += moves;
@@ -287,6 +292,7 @@ class ClusterEngine final : public Engine {
   std::uint64_t bytes_before_;
   int exceptions_before_ = std::uncaught_exceptions();
   std::vector<SpreadTable> spread_;
+  std::atomic<bool> ending_ = false;  // The next meeting is the last.
 
   std::mutex mutex_;  // Guards the rest.
   std::condition_variable round_ended_;

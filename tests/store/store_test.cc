@@ -2,6 +2,7 @@
 #include <numeric>
 #include <thread>
 
+#include "cluster/channel.h"
 #include "store/layout.h"
 #include "support/support.h"
 
@@ -309,6 +310,18 @@ TEST(Store, AFailingRankEndsTheOthersWaits) {
   };
   EXPECT_EQ(message_of<DataError>([&] { with_store(3, {.rows = 9, .width = 1}, {}, work); }),
             "bad luck");
+}
+
+// The first ranks end while the last are still closing their stores.
+TEST(Store, ARankThatEndsAfterTheStoreIsNoFailure) {
+  for (int run = 0; run < 30; ++run) {
+    std::vector<Group> groups(16);
+    Group::run_as_threads(groups.size(), [&](const Group& group) {
+      groups[group.rank()] = group;
+      const Store store(group, {{.rows = 9, .width = 1}});
+    });
+    for (const Group& group : groups) ASSERT_NO_THROW(Channel(group).transport().check());
+  }
 }
 
 TEST(Layout, HomesGetEvenSharesOfTheRowsAndOfTheFrequentOnes) {
