@@ -145,7 +145,14 @@ void Transport::announce_failure(const std::exception_ptr& error) {
   announce(kFailure, fmt::format("{}rank {}: {}", kind, rank_, message.substr(0, kLongestNotice)));
 }
 
-void Transport::announce_departure() { announce(kDeparture, ""); }
+// A rank that ends on another's failure passes it on first, lest a third blame the one that ended.
+void Transport::announce_departure() {
+  std::unique_lock lock(mutex_);
+  const std::optional<std::string> failure = failure_;
+  lock.unlock();
+  if (failure) announce(kFailure, *failure);
+  announce(kDeparture, "");
+}
 
 void Transport::announce(Tag tag, const std::string& notice) {
   for (std::size_t to = 0; to < size(); ++to) send(to, tag, notice);
