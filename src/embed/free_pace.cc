@@ -28,10 +28,11 @@ class FreePace final : public Pace {
 
  private:
   // The worker's clock counts its blocks. Those that are planned but not run stay unfinished.
+  // It runs one even if it starts after the call to stop, so that every stretch gains ground.
   void work(const std::stop_token& stop) const {
     Worker worker = course_.parameters.store().worker();
     std::vector<Plan> plans(look_ahead_ + 1);
-    for (std::uint64_t planned = 0; !stop.stop_requested(); worker.advance()) {
+    for (std::uint64_t planned = 0; planned == 0 || !stop.stop_requested(); worker.advance()) {
       for (; planned <= worker.clock() + look_ahead_; ++planned) {
         const auto task = course_.schedule.take();
         if (!task) break;
