@@ -59,6 +59,7 @@ def test_ctrl_c_from_a_thread_that_runs_meanwhile(texts, train, output):
         os.kill(os.getpid(), signal.SIGINT)
 
     saving = {"output": output, "checkpoint": "c", "checkpoint_every": "0.2s"} if output else {}
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     threading.Thread(target=press, daemon=True).start()
     with pytest.raises(KeyboardInterrupt, match="firth resume c" if output else None):
         train(texts, **ENDLESS[train], **saving)

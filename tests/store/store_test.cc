@@ -1,4 +1,5 @@
 #include <atomic>
+#include <latch>
 #include <numeric>
 #include <thread>
 
@@ -205,8 +206,12 @@ TEST(Store, AChangeReachesEveryReplicaWithinTheBound) {
 
 TEST(Store, ReplicasMergeLessOftenLateInARunUnlessStalenessIsGiven) {
   for (const auto staleness : {std::optional<std::size_t>(), {64}}) {
+    std::latch all_hold(3);
     const auto work = [&](const Store& store, std::size_t /*rank*/) {
       Worker worker = store.worker();
+      const Keys other = {1};
+      const Lease held = worker.lease(0, other);  // No round passes a slow rank by.
+      all_hold.arrive_and_wait();
       const auto bytes_of_rounds = [&](std::size_t rounds) {
         const std::uint64_t before = store.traffic().bytes_sent;
         for (std::size_t tick = 0; tick < 2 * rounds; ++tick, worker.advance())
@@ -217,7 +222,7 @@ TEST(Store, ReplicasMergeLessOftenLateInARunUnlessStalenessIsGiven) {
       bytes_of_rounds(640);
       EXPECT_NEAR(bytes_of_rounds(256) / early, staleness ? 1 : 0.25, 0.15);
     };
-    with_store(3, {.rows = 1, .width = 16384},
+    with_store(3, {.rows = 2, .width = 16384},
                {.placement = Placement::kReplicate, .staleness = staleness}, work);
   }
 }
