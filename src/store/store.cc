@@ -50,7 +50,7 @@ void check_agreement(const Group& group, const std::vector<TableOptions>& tables
 }
 
 // The more ranks there are, the more they do between two rounds, and the sooner a row must merge.
-// Two ranks tolerate far more than three, since the sum of two steps hardly overshoots.
+// Two ranks tolerate far more than three, since damping takes at most a quarter off two changes.
 Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions& options,
                      std::size_t ranks) {
   std::uint64_t bytes = 0;
