@@ -34,7 +34,7 @@ class Kinds : public testing::TestWithParam<std::string> {
       options.id_column = "id";
       options.window = 2;
       options.subsample = 0;
-      options.epochs = 8;
+      options.epochs = 16;  // At 8 the groups are still parting, and the score is a matter of luck.
       train = trainer(folder.write("in", planted_documents(4, 75, 20)), options);
     } else {
       GraphOptions options;
