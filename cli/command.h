@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/option.h"
+#include "options/option.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

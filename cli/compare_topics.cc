@@ -5,9 +5,9 @@
 
 #include "api/learn.h"
 #include "base/fail.h"
-#include "base/result_json.h"
 #include "firth/train.h"
-#include "io/cells.h"
+#include "formats/csv_reader.h"
+#include "json/result_json.h"
 
 namespace firth::cli {
 
@@ -16,7 +16,7 @@ void take_topic_list(OptionList& list, TopicOptions& options, std::vector<std::i
   topics.placeholder = "N[,N...]";
   topics.help += "; with several, train each and compare them";
   topics.set = [&, set = topics.set](std::string_view text) {
-    const Cells cells(text, ',');
+    const CsvRow cells(text, ',');
     counts.clear();
     for (std::size_t i = 0; i < std::max<std::size_t>(1, cells.size()); ++i) {
       set(cells[i]);

@@ -1,11 +1,11 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
-#include "base/result_json.h"
 #include "commands.h"
 #include "firth/model.h"
+#include "json/json.h"
+#include "json/result_json.h"
+#include "options/option_lists.h"
 #include "print.h"
 
 namespace firth::cli {

@@ -1,15 +1,15 @@
 #include <algorithm>
 
 #include "api/internals.h"
-#include "base/account_json.h"
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "commands.h"
 #include "firth/train.h"
+#include "json/account_json.h"
+#include "json/json.h"
 #include "model/topic_tables.h"
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
+#include "options/option_lists.h"
 #include "print.h"
 
 namespace firth::cli {

@@ -1,11 +1,11 @@
 // What the commands that read text and end with an account have in common.
 #pragma once
 
-#include "base/account_json.h"
-#include "base/json.h"
 #include "commands.h"
 #include "console.h"
 #include "firth/group.h"
+#include "json/account_json.h"
+#include "json/json.h"
 #include "print.h"
 
 namespace firth::cli {

@@ -6,11 +6,11 @@
 #include <algorithm>
 #include <span>
 
-#include "base/account_json.h"
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/result_json.h"
 #include "io/file.h"
+#include "json/account_json.h"
+#include "json/json.h"
+#include "json/result_json.h"
 
 namespace firth::cli {
 namespace {

@@ -6,12 +6,12 @@
 #include <string>
 #include <string_view>
 
-#include "base/json_fwd.h"
-#include "base/progress_text.h"
 #include "firth/forecast.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
 #include "firth/topics.h"
+#include "json/json_fwd.h"
+#include "present/progress_text.h"
 
 namespace firth::cli {
 

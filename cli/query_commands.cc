@@ -2,12 +2,12 @@
 #include <fmt/ranges.h>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "commands.h"
 #include "firth/docs.h"
 #include "io/lines.h"
 #include "job.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 
 namespace firth::cli {
 namespace {

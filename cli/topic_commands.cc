@@ -1,8 +1,8 @@
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "commands.h"
 #include "firth/topics.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 #include "print.h"
 
 namespace firth::cli {

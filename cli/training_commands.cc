@@ -1,10 +1,10 @@
 #include "base/fail.h"
-#include "base/option_lists.h"
 #include "commands.h"
 #include "compare_topics.h"
 #include "firth/train.h"
 #include "job.h"
-#include "model/checkpoint.h"
+#include "options/option_lists.h"
+#include "train/checkpoint.h"
 
 namespace firth::cli {
 namespace {

@@ -4,14 +4,14 @@
 #include <cstring>
 #include <fstream>
 
-#include "api/interval.h"
-#include "base/option_lists.h"
 #include "corpus/chunk_encoder.h"
-#include "corpus/chunk_reader.h"
-#include "corpus/graph_corpus.h"
-#include "corpus/item_corpus.h"
 #include "firth/firth.h"
+#include "formats/chunk_reader.h"
+#include "kinds/graph/graph_corpus.h"
+#include "kinds/items/item_corpus.h"
 #include "model/tensor.h"
+#include "options/interval.h"
+#include "options/option_lists.h"
 
 namespace firth {
 namespace {
@@ -28,8 +28,8 @@ std::string seed_of(char mode, std::string_view bytes) { return mode + std::stri
 // A few packed bytes or a large count can stand for any amount of text, so this stops early.
 void encode_start(const Path& file, const TextOptions& options) {
   const InputPart part = whole_input({&file, 1}, options);
-  Oddities oddities;
-  ChunkReader reader(part, options, oddities);
+  InputWarnings warnings;
+  ChunkReader reader(part, options, warnings);
   Chunk chunk;
   if (!reader.next(chunk)) return;
   ChunkEncoder(options.tokenizer.value_or(Tokenizer::kWords))

@@ -7,8 +7,10 @@ add_library(firth_layers OBJECT)
 set_target_properties(firth_layers PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(firth_layers PRIVATE firth_internal
   BZip2::BZip2 ICU::uc LibLZMA::LibLZMA PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
-foreach(folder base text io cluster graph gpu corpus store model embed topics query report api)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cc)
+foreach(folder platform base json options text io cluster graph gpu formats vocab corpus store model
+    embed topics search eval report train kinds api present)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
+  list(FILTER sources EXCLUDE REGEX "/(mpi|cuda)/[^/]*$") # Chosen below.
   target_sources(firth_layers PRIVATE ${sources})
   if(FIRTH_ONE_UNIT)
     set(folder all)
@@ -42,6 +44,6 @@ set_target_properties(firth_kernels PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(firth_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # The one place where threads race by design.
-set_source_files_properties(kernels/rounds.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+set_source_files_properties(kernels/window.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 target_link_libraries(firth PRIVATE firth_layers firth_kernels)

@@ -31,7 +31,7 @@ class Group {
   void together(const std::function<void()>& work) const;
 
  private:
-  friend class Channel;
+  friend class Communicator;
   explicit Group(std::shared_ptr<Transport> transport) : transport_(std::move(transport)) {}
 
   std::shared_ptr<Transport> transport_;

@@ -19,8 +19,8 @@
 namespace firth {
 
 class Engine;
-struct Claim;
-struct Errand;
+struct LeaseState;
+struct PendingRequest;
 struct WorkerState;
 
 using Key = std::uint32_t;  // A row's number in its table.
@@ -70,12 +70,12 @@ class Lease {
 
  private:
   friend class Worker;
-  explicit Lease(std::unique_ptr<Claim> claim);
-  std::unique_ptr<Claim> claim_;
+  explicit Lease(std::unique_ptr<LeaseState> claim);
+  std::unique_ptr<LeaseState> state_;
 };
 
 // Stands for a pull, a push or a set that may still be under way.
-using Ticket = std::shared_ptr<Errand>;
+using Ticket = std::shared_ptr<PendingRequest>;
 
 // Draws keys in proportion to fixed weights. Threads may share it.
 class Distribution {

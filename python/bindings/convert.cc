@@ -1,6 +1,6 @@
 #include "convert.h"
 
-#include "base/json.h"
+#include "json/json.h"
 
 namespace firth::python {
 

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "base/json_fwd.h"
-#include "base/option_lists.h"
+#include "json/json_fwd.h"
+#include "options/option_lists.h"
 
 namespace firth::python {
 

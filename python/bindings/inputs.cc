@@ -6,11 +6,11 @@
 #include <map>
 
 #include "bindings.h"
-#include "corpus/edge_list.h"
-#include "corpus/events.h"
-#include "corpus/stop_words.h"
-#include "corpus/table_chunks.h"
+#include "formats/edge_list.h"
+#include "formats/events.h"
+#include "formats/table_chunks.h"
 #include "io/lent_file.h"
+#include "vocab/stop_words.h"
 
 namespace firth::python {
 namespace {
@@ -40,7 +40,7 @@ nb::list describe_options(const std::string& list, const nb::dict& flags) {
 }
 
 Positions find_columns(const std::string& content, const nb::list& names, const nb::dict& flags) {
-  Cells header;
+  CsvRow header;
   for (const nb::handle name : names) header.add(to_bytes(name));
   if (content == "edges") {
     const auto found = named_columns(header);

@@ -5,10 +5,10 @@
 #include "api/infer.h"
 #include "api/internals.h"
 #include "api/report.h"
-#include "base/account_json.h"
-#include "base/json.h"
 #include "bindings.h"
 #include "firth/model.h"
+#include "json/account_json.h"
+#include "json/json.h"
 #include "model/vector_tables.h"
 #include "watch.h"
 

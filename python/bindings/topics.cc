@@ -2,9 +2,9 @@
 
 #include "api/internals.h"
 #include "base/interruption.h"
-#include "base/json.h"
-#include "base/result_json.h"
 #include "bindings.h"
+#include "json/json.h"
+#include "json/result_json.h"
 #include "model/topic_tables.h"
 #include "watch.h"
 

@@ -3,11 +3,11 @@
 #include <nanobind/stl/vector.h>
 
 #include "api/learn.h"
-#include "base/account_json.h"
-#include "base/json.h"
-#include "base/result_json.h"
 #include "bindings.h"
 #include "firth/train.h"
+#include "json/account_json.h"
+#include "json/json.h"
+#include "json/result_json.h"
 #include "watch.h"
 
 namespace firth::python {

@@ -3,13 +3,13 @@
 #include <nanobind/stl/vector.h>
 
 #include "api/internals.h"
-#include "api/search.h"
-#include "base/json.h"
-#include "base/result_json.h"
 #include "bindings.h"
 #include "firth/docs.h"
+#include "json/json.h"
+#include "json/result_json.h"
 #include "model/vector_tables.h"
-#include "query/neighbour_table.h"
+#include "search/neighbour_table.h"
+#include "search/search.h"
 #include "watch.h"
 
 namespace firth::python {

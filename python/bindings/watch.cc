@@ -6,8 +6,8 @@
 
 #include "base/fail.h"
 #include "base/interruption.h"
-#include "base/progress_text.h"
 #include "firth/model.h"
+#include "present/progress_text.h"
 
 namespace firth::python {
 

@@ -19,7 +19,7 @@ std::vector<TopicModel> learn_each(const Assignment& job, TopicOptions options,
     return run;
   };
   const auto driver_for = [&](std::int64_t topics, const Monitor& monitor) {
-    return Run(job.group, run_for(topics), monitor, files_read(job.inputs, options), {});
+    return Driver(job.group, run_for(topics), monitor, files_read(job.inputs, options), {});
   };
   for (const std::int64_t topics : counts) {  // Whatever can fail for any of them fails now.
     options.topics = topics;
@@ -40,7 +40,7 @@ std::vector<TopicModel> learn_each(const Assignment& job, TopicOptions options,
     options.topics = topics;
     options.alpha = alpha;
     settle_options(options, nullptr);
-    Run driver = driver_for(topics, job.monitor);
+    Driver driver = driver_for(topics, job.monitor);
     driver.plan_memory(footprint_of(options, corpus, driver.resources()));
     TopicTrainer trainer(corpus, options, driver.resources(), nullptr);
     models.emplace_back(Internals::model(driver.drive(trainer, corpus)));

@@ -2,7 +2,7 @@
 
 #include "api/infer.h"
 #include "api/internals.h"
-#include "embed/doc_inference.h"
+#include "kinds/docs/doc_inference.h"
 #include "model/topic_export.h"
 
 namespace firth {

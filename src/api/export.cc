@@ -1,11 +1,11 @@
 #include <map>
 
 #include "api/internals.h"
-#include "api/search.h"
 #include "model/topic_export.h"
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
-#include "query/neighbour_table.h"
+#include "search/neighbour_table.h"
+#include "search/search.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -26,7 +26,7 @@ void export_topics(const ModelFile& file, const Path& path, std::string_view for
         excerpt(format));
   }
   if (table != kVectorsTensor) fail<OptionError>("--table is for models of vectors");
-  Output output(path, Packing::kByName);
+  Output output(path, Compression::kByName);
   kWriters.at(format)(TopicTables(file), output);
   output.commit();
 }
@@ -61,7 +61,7 @@ void export_neighbours(const ModelFile& file, const Path& path, const ExportOpti
     fail<OptionError>("neighbours are of the main vectors; leave --table out");
   check_distinct(path, options.neighbours.among);
   const Search search(file, options.neighbours, monitor);
-  Output output(path, Packing::kByName);
+  Output output(path, Compression::kByName);
   write_neighbours(file, options.neighbours.top, search.among, search.threads, output);
   output.commit();
 }

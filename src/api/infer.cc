@@ -4,13 +4,13 @@
 
 #include "api/settings.h"
 #include "base/fail.h"
-#include "base/option_lists.h"
 #include "base/stopwatch.h"
 #include "base/workers.h"
-#include "corpus/bags.h"
-#include "embed/gpu_inference.h"
+#include "formats/bag_of_words.h"
+#include "kinds/docs/gpu_inference.h"
 #include "model/topic_export.h"
 #include "model/vector_tables.h"
+#include "options/option_lists.h"
 #include "topics/inference.h"
 
 namespace firth {
@@ -116,7 +116,7 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
                     const InferOptions& options, const Monitor& monitor,
                     const std::string& header) {
   check_distinct(output, model.name());
-  Output table(output, Packing::kByName);
+  Output table(output, Compression::kByName);
   table.write(header);
   const std::size_t threads = checked_threads(options.threads);
   Account account = infer_rows(model, inputs, output, options, monitor, [&](auto rows) {

@@ -1,9 +1,9 @@
 #include "api/learn.h"
 
 #include "api/start.h"
-#include "corpus/doc_corpus.h"
-#include "corpus/graph_corpus.h"
-#include "corpus/item_corpus.h"
+#include "corpus/document_ids.h"
+#include "kinds/graph/graph_corpus.h"
+#include "kinds/items/item_corpus.h"
 
 namespace firth {
 namespace {
@@ -15,7 +15,7 @@ Saved learn_vectors(Start<Options>& start, const Corpus& corpus, Options& option
   fit_options(options, corpus);
   VectorTrainer trainer(corpus, plan_subject(corpus, options, start.driver),
                         start.driver.resources());
-  if (start.init) trainer.inherit(*start.init, job.monitor);
+  if (start.init) trainer.warm_start(*start.init, job.monitor);
   if (start.init && !corpus.held_out.empty())
     warn(job.monitor, "the held-out scores are too high if the --init model has seen those rows");
   return start.finish(job, trainer, corpus);
@@ -35,7 +35,7 @@ std::optional<ModelOptions> options_of_kind(std::string_view kind) {
 Saved learn(const Assignment& job, WordOptions options) {
   Start start(job, options);
   const Corpus corpus = read_corpus(job.inputs, options, start.filter, Split::kBetweenTokens,
-                                    start.driver.reading_place());
+                                    start.driver.read_context());
   return learn_vectors(start, corpus, options, job);
 }
 
@@ -43,13 +43,13 @@ Saved learn(const Assignment& job, DocOptions options) {
   Start start(job, options);
   const Corpus corpus = read_docs(job.inputs, options, start.filter,
                                   start.init ? start.init->keys().vocabulary() : Vocabulary(),
-                                  start.driver.reading_place());
+                                  start.driver.read_context());
   return learn_vectors(start, corpus, options, job);
 }
 
 Saved learn(const Assignment& job, GraphOptions options) {
   Start start(job, options);
-  const Corpus corpus = read_graph(job.inputs, options, start.filter, start.driver.reading_place());
+  const Corpus corpus = read_graph(job.inputs, options, start.filter, start.driver.read_context());
   return learn_vectors(start, corpus, options, job);
 }
 
@@ -57,7 +57,7 @@ Saved learn(const Assignment& job, ItemOptions options) {
   Start start(job, options);
   const double gap = parse_interval("gap", options.gap, false).seconds;
   const Corpus corpus =
-      read_items(job.inputs, options, gap, start.filter, start.driver.reading_place());
+      read_items(job.inputs, options, gap, start.filter, start.driver.read_context());
   return learn_vectors(start, corpus, options, job);
 }
 
@@ -69,7 +69,7 @@ Corpus read_topic_corpus(const Assignment& job, Start<TopicOptions>& start,
     // Among few documents, any word is in a large share.
     start.filter.limit_record_share(0.5, 100);
   }
-  Corpus corpus = read_for_topics(job.inputs, options, start.filter, start.driver.reading_place());
+  Corpus corpus = read_for_topics(job.inputs, options, start.filter, start.driver.read_context());
   // New documents may be counted ones, and later texts must still be joined as the old were.
   if (start.init && corpus.phrases.empty()) corpus.phrases = start.init->phrase_text();
   return corpus;

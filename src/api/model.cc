@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "api/internals.h"
-#include "api/search.h"
 #include "api/settings.h"
+#include "eval/analogies.h"
+#include "eval/labels.h"
+#include "eval/pairs.h"
 #include "model/vector_tables.h"
-#include "query/analogies.h"
-#include "query/labels.h"
-#include "query/pairs.h"
+#include "search/search.h"
 
 namespace firth {
 namespace {

@@ -2,13 +2,13 @@
 
 #include "api/internals.h"
 #include "api/settings.h"
-#include "base/account_json.h"
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
-#include "base/result_json.h"
 #include "base/workers.h"
+#include "json/account_json.h"
+#include "json/json.h"
+#include "json/result_json.h"
 #include "model/topic_tables.h"
+#include "options/option_lists.h"
 #include "report/page.h"
 #include "report/views.h"
 
@@ -77,7 +77,7 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
   read.insert(read.end(), {file.name(), options.analogies, options.pairs, options.labels});
   for (const Path& each : read) check_distinct(path, each);
   std::optional<Output> output;
-  if (!path.empty()) output.emplace(path, Packing::kByName);
+  if (!path.empty()) output.emplace(path, Compression::kByName);
 
   Account account = model.account();
   account.loss.clear();

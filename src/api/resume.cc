@@ -1,6 +1,6 @@
 #include "api/start.h"
-#include "base/json.h"
-#include "model/checkpoint.h"
+#include "json/json.h"
+#include "train/checkpoint.h"
 
 namespace firth {
 namespace {
@@ -32,7 +32,7 @@ bool is_settled(const TopicOptions& options) { return options.topics.has_value()
 
 template <class Options>
 std::unique_ptr<Trainer> restore(Options& options, const ModelFile& checkpoint,
-                                 const Corpus& corpus, Run& driver) {
+                                 const Corpus& corpus, Driver& driver) {
   const Resources& resources = driver.resources();
   options_from_json(checkpoint.section("options"), options_of(options));
   if (!is_settled(options)) checkpoint.fail_damaged("its options are incomplete");
@@ -59,8 +59,8 @@ Saved go_on(const Group& group, const Path& checkpoint, const RunOptions& run,
   const Corpus corpus = stored_corpus(*file, checkpoint, group);
   std::vector<Path> inputs;
   inputs.reserve(corpus.sources.size());
-  for (const Source& source : corpus.sources) inputs.emplace_back(source.path);
-  Run driver(group, resumed, monitor, inputs, {}, checkpoint);
+  for (const InputStamp& source : corpus.sources) inputs.emplace_back(source.path);
+  Driver driver(group, resumed, monitor, inputs, {}, checkpoint);
 
   const std::unique_ptr<Trainer> trainer =
       std::visit([&](auto& own) { return restore(own, *file, corpus, driver); }, *options);

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "base/workers.h"
-#include "corpus/bags.h"
-#include "corpus/input_part.h"
+#include "formats/bag_of_words.h"
+#include "formats/input_part.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 
 namespace firth {
 

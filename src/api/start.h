@@ -2,15 +2,15 @@
 #pragma once
 
 #include "api/learn.h"
-#include "api/run.h"
 #include "api/settings.h"
 #include "base/fail.h"
-#include "base/option_lists.h"
 #include "embed/defaults.h"
 #include "embed/vector_trainer.h"
-#include "query/held_out.h"
+#include "eval/held_out.h"
+#include "options/option_lists.h"
 #include "topics/defaults.h"
 #include "topics/topic_trainer.h"
+#include "train/driver.h"
 
 namespace firth {
 
@@ -66,17 +66,17 @@ struct Start {
   }
 
   Saved init;  // The model to start from, or null.
-  Run driver;
+  Driver driver;
   WordFilter filter;
 };
 
 template <class Options>
-Subject plan_subject(const Corpus& corpus, const Options& options, Run& driver) {
-  Subject subject = make_subject(corpus, options, driver.resources().group);
-  Footprint footprint = footprint_of(subject, corpus);
-  footprint.bytes += held_out_bytes(corpus, subject.kind, options.dim.value());
+ModelSpec plan_subject(const Corpus& corpus, const Options& options, Driver& driver) {
+  ModelSpec spec = make_subject(corpus, options, driver.resources().group);
+  Footprint footprint = footprint_of(spec, corpus);
+  footprint.bytes += held_out_bytes(corpus, spec.kind, options.dim.value());
   driver.plan_memory(footprint);
-  return subject;
+  return spec;
 }
 
 Corpus read_topic_corpus(const Assignment& job, Start<TopicOptions>& start,

@@ -6,11 +6,11 @@
 #include "api/internals.h"
 #include "api/settings.h"
 #include "base/fail.h"
+#include "eval/coherence.h"
+#include "eval/perplexity.h"
 #include "model/topic_export.h"
-#include "query/coherence.h"
-#include "query/perplexity.h"
-#include "query/topic_words.h"
 #include "topics/inference.h"
+#include "topics/topic_words.h"
 
 namespace firth {
 namespace {

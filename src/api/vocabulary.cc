@@ -1,9 +1,10 @@
 #include "api/settings.h"
-#include "base/option_lists.h"
 #include "base/stopwatch.h"
 #include "corpus/corpus.h"
-#include "corpus/scan.h"
+#include "corpus/text_scanner.h"
 #include "firth/train.h"
+#include "options/option_lists.h"
+#include "vocab/vocabulary_file.h"
 
 namespace firth {
 
@@ -30,7 +31,7 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
     InputPart part = whole_input(inputs, settled);
     part.split = Split::kBetweenTokens;
     const Scan scan = scan_text(part, settled, workers, nullptr, monitor);
-    warn_of_oddities(scan, settled, monitor);
+    report_warnings(scan, settled, monitor);
     const Selection selection = filter.select(scan.words);
     write_vocabulary_file(selection.vocabulary, output);
     account = scan.account;

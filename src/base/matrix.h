@@ -3,8 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
+
+#include "platform/pages.h"
 
 namespace firth {
 
@@ -31,19 +32,6 @@ inline void prefetch_bytes(const void* start, std::size_t bytes) {
   for (std::size_t at = 0; at < bytes; at += kCacheLine)
     __builtin_prefetch(static_cast<const char*>(start) + at);
 }
-
-struct Unmap {
-  std::size_t bytes = 0;
-  void operator()(void* address) const;
-};
-using Pages = std::unique_ptr<void, Unmap>;
-
-// Whether all the memory will be used, or the system should only set addresses aside for it.
-enum class Backing : std::uint8_t { kReserved, kAsUsed };
-
-// Zeroed memory, on huge pages where the system allows: rows are visited at random, and on small
-// pages each visit would also miss the TLB.
-Pages allocate_pages(std::size_t bytes, Backing backing = Backing::kReserved);
 
 // Starts as zeros. Kernels read and write the padding, and rely on it staying zero.
 template <class T>

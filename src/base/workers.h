@@ -9,7 +9,7 @@
 #include <optional>
 #include <stop_token>
 
-#include "base/machine.h"
+#include "platform/machine.h"
 
 namespace firth {
 

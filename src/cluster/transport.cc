@@ -94,7 +94,7 @@ std::string Transport::receive(std::size_t from, Tag tag) {
   return message;
 }
 
-bool Transport::has_mail(Tag tag) {
+bool Transport::has_message(Tag tag) {
   check();
   const std::scoped_lock lock(mutex_);
   const auto inbox = inboxes_.lower_bound({tag, 0});

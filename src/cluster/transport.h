@@ -39,7 +39,7 @@ class Transport {
   // Waits until the messages need nothing more of this rank.
   void finish_sending();
   std::string receive(std::size_t from, Tag tag);
-  bool has_mail(Tag tag);
+  bool has_message(Tag tag);
   // These two throw what another rank failed with; the second also if any rank has ended.
   void check();
   void check_all_present();

@@ -9,14 +9,12 @@
 #include <vector>
 
 #include "base/key_table.h"
-#include "corpus/encoded_text.h"
 #include "firth/options.h"
+#include "formats/chunk.h"
+#include "io/encoded_text.h"
 #include "text/word_breaker.h"
 
 namespace firth {
-
-// Longer tokens all become the empty key, which no vocabulary keeps.
-inline constexpr std::size_t kMaxTokenBytes = 1024;
 
 class ChunkEncoder {
  public:

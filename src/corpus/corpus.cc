@@ -1,12 +1,12 @@
 #include "corpus/corpus.h"
 
-#include "base/account_json.h"
-#include "base/json.h"
 #include "base/stopwatch.h"
-#include "corpus/collocations.h"
 #include "corpus/joint_selection.h"
-#include "corpus/scan.h"
-#include "corpus/text_shares.h"
+#include "corpus/text_partition.h"
+#include "corpus/text_scanner.h"
+#include "json/account_json.h"
+#include "json/json.h"
+#include "vocab/collocations.h"
 
 namespace firth {
 
@@ -45,30 +45,30 @@ std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const
 }
 
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
-                   const WordFilter& filter, Split split, const ReadingPlace& place,
+                   const WordFilter& filter, Split split, const ReadContext& place,
                    RecordIds* ids) {
   const Stopwatch stopwatch;
-  const Channel channel(place.group);
+  const Communicator comm(place.group);
   const auto on_progress = [&](const Progress& progress) {
-    channel.transport().check();
+    comm.transport().check();
     return !place.monitor.on_progress || place.monitor.on_progress(progress);
   };
   File file = File::scratch(place.scratch);
-  Scan scan = scan_text(divide_input(inputs, options, split, channel), options, place.threads,
-                        &file, {.on_progress = on_progress});
+  Scan scan = scan_text(divide_input(inputs, options, split, comm), options, place.threads, &file,
+                        {.on_progress = on_progress});
   EncodedText text(std::move(file));
   const Phrases phrases = options.phrases ? join_phrases(scan, text, filter) : Phrases();
   Spread spread = filter.needs_spread() ? count_spread(text, scan.words.size()) : Spread();
   // A wrong encoding or format is the likeliest reason why no word is left, so this comes first.
-  if (channel.size() == 1) warn_of_oddities(scan, options, place.monitor);
-  Selection selection = select_jointly(scan, std::move(spread), filter, channel);
-  if (channel.size() > 1) warn_of_oddities(scan, options, place.monitor);
+  if (comm.size() == 1) report_warnings(scan, options, place.monitor);
+  Selection selection = select_jointly(scan, std::move(spread), filter, comm);
+  if (comm.size() > 1) report_warnings(scan, options, place.monitor);
   if (ids != nullptr) *ids = std::move(scan.record_ids);
-  auto sample = channel.is_root() ? sample_text(text, scan.words.keys, selection.new_ids)
-                                  : decltype(Corpus::sample)();
+  auto sample = comm.is_root() ? sample_text(text, scan.words.keys, selection.new_ids)
+                               : decltype(Corpus::sample)();
   scan.words = {};
   text.renumber(selection.new_ids);
-  if (channel.size() > 1) text = deal_text(text, split, place.scratch, channel);
+  if (comm.size() > 1) text = scatter_text(text, split, place.scratch, comm);
 
   scan.account.vocabulary = selection.vocabulary.size();
   scan.account.dropped = std::move(selection.dropped);
@@ -82,19 +82,19 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
           std::move(sample)};
 }
 
-Corpus read_on_root(const ReadingPlace& place, const std::function<void(Corpus&)>& fill) {
+Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>& fill) {
   const Stopwatch stopwatch;
-  const Channel channel(place.group);
+  const Communicator comm(place.group);
   Corpus corpus{.text = EncodedText(File::scratch(place.scratch))};
-  if (channel.is_root()) fill(corpus);
-  if (channel.size() > 1) {
-    share_from_root(corpus.vocabulary, channel);
-    share_from_root(corpus.frequencies, channel);
-    share_from_root(corpus.graph.offsets, channel);
-    share_from_root(corpus.graph.targets, channel);
-    share_from_root(corpus.graph.weights, channel);
-    Json::parse(channel.broadcast(json_text(corpus.account))).get_to(corpus.account);
-    corpus.text = deal_text(corpus.text, Split::kBetweenTokens, place.scratch, channel);
+  if (comm.is_root()) fill(corpus);
+  if (comm.size() > 1) {
+    broadcast_from_root(corpus.vocabulary, comm);
+    broadcast_from_root(corpus.frequencies, comm);
+    broadcast_from_root(corpus.graph.offsets, comm);
+    broadcast_from_root(corpus.graph.targets, comm);
+    broadcast_from_root(corpus.graph.weights, comm);
+    Json::parse(comm.broadcast(json_text(corpus.account))).get_to(corpus.account);
+    corpus.text = scatter_text(corpus.text, Split::kBetweenTokens, place.scratch, comm);
   }
   corpus.account.seconds.read = stopwatch.seconds();
   return corpus;

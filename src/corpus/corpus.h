@@ -4,16 +4,16 @@
 #include <span>
 #include <vector>
 
-#include "corpus/encoded_text.h"
-#include "corpus/input_part.h"
-#include "corpus/record_ids.h"
-#include "corpus/source.h"
-#include "corpus/word_filter.h"
 #include "firth/account.h"
 #include "firth/forecast.h"
 #include "firth/group.h"
 #include "firth/monitor.h"
+#include "formats/input_part.h"
+#include "formats/input_stamp.h"
+#include "formats/record_ids.h"
 #include "graph/graph.h"
+#include "io/encoded_text.h"
+#include "vocab/word_filter.h"
 
 namespace firth {
 
@@ -22,7 +22,7 @@ struct Corpus {
   std::vector<std::uint64_t> frequencies;  // As in `Selection`.
   EncodedText text;
   Account account;
-  std::vector<Source> sources;
+  std::vector<InputStamp> sources;
   std::string phrases;                           // On the root, as `phrases_to_text` gives them.
   std::vector<std::vector<SampleToken>> sample;  // On the root: how the first records were read.
 
@@ -43,7 +43,7 @@ struct Corpus {
 };
 
 // What a reader needs of the run that it serves.
-struct ReadingPlace {
+struct ReadContext {
   std::size_t threads = 1;
   Path scratch;
   Monitor monitor;
@@ -59,10 +59,10 @@ std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const
 // Each rank parses one part of the input, and the corpus is the same as if one had read it all.
 // Only the root's filter chooses the words, and only the root has the sources and the `ids`.
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
-                   const WordFilter& filter, Split split, const ReadingPlace& place,
+                   const WordFilter& filter, Split split, const ReadContext& place,
                    RecordIds* ids = nullptr);
 
 // The root fills the corpus. All ranks get its keys and its graph, and a share of its text.
-Corpus read_on_root(const ReadingPlace& place, const std::function<void(Corpus&)>& fill);
+Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>& fill);
 
 }  // namespace firth

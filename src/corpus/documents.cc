@@ -1,8 +1,8 @@
 #include "corpus/documents.h"
 
-#include "corpus/bags.h"
 #include "corpus/chunk_encoder.h"
-#include "corpus/scan.h"
+#include "corpus/text_scanner.h"
+#include "formats/bag_of_words.h"
 
 namespace firth {
 
@@ -12,7 +12,7 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
   File ids = File::scratch(scratch);
   const TextOptions text_options{options, lexicon.tokenizer};
   Scan scan = scan_text(whole_input(inputs, options), text_options, threads, &ids, monitor);
-  warn_of_oddities(scan, text_options, monitor);
+  report_warnings(scan, text_options, monitor);
   EncodedText text(std::move(ids));
   // The neighbours of a word in a bag are there by chance.
   for (std::size_t i = 0; i < lexicon.phrases.size() && !holds_bags(options.input_format); ++i)

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "corpus/phrases.h"
-#include "corpus/record_ids.h"
 #include "firth/account.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "formats/record_ids.h"
+#include "vocab/phrases.h"
 
 namespace firth {
 

@@ -25,12 +25,12 @@ std::string describe(const Scan& scan, const Spread& spread, std::uint64_t first
   write_vocabulary_to(message, scan.words);
   message.list(spread.of_word).value(spread.records).list(scan.first_undecodable);
   message.value(scan.sources.size());
-  for (const Source& source : scan.sources) {
+  for (const InputStamp& source : scan.sources) {
     message.list(source.path).value(source.size).value(source.modified);
     message.value(source.first).value(source.bytes_read).value(source.digest);
   }
-  message.value(scan.oddities.kinds.size());
-  for (const auto& [kind, tally] : scan.oddities.kinds)
+  message.value(scan.warnings.kinds.size());
+  for (const auto& [kind, tally] : scan.warnings.kinds)
     message.list(kind).list(tally.first_place).value(tally.count);
   message.value(first_record).value(scan.record_ids.end());
   for (std::uint64_t i = 0; i < scan.record_ids.end(); ++i)
@@ -51,11 +51,11 @@ std::vector<Id> absorb(Reader message, Scan& scan, Spread& spread) {
                             message.value<std::int64_t>(), message.value<std::uint64_t>(),
                             message.value<std::uint64_t>(), message.value<std::uint64_t>()});
   }
-  scan.sources.resize(std::min(scan.sources.size(), kMostSources));
+  scan.sources.resize(std::min(scan.sources.size(), kMostStamps));
   for (auto kinds = message.value<std::size_t>(); kinds > 0; --kinds) {
     const std::string kind(message.text());
     const std::string_view place = message.text();
-    scan.oddities.note(kind, place, message.value<std::uint64_t>());
+    scan.warnings.note(kind, place, message.value<std::uint64_t>());
   }
   auto record = message.value<std::uint64_t>();
   for (auto named = message.value<std::uint64_t>(); named > 0; --named, ++record) {
@@ -66,40 +66,39 @@ std::vector<Id> absorb(Reader message, Scan& scan, Spread& spread) {
 
 }  // namespace
 
-void share_from_root(Vocabulary& vocabulary, const Channel& channel) {
+void broadcast_from_root(Vocabulary& vocabulary, const Communicator& comm) {
   Writer own;
   write_vocabulary_to(own, vocabulary);
-  const std::string message = channel.broadcast(own.take());
-  if (Reader from_root(message); !channel.is_root()) add_vocabulary_from(from_root, vocabulary);
+  const std::string message = comm.broadcast(own.take());
+  if (Reader from_root(message); !comm.is_root()) add_vocabulary_from(from_root, vocabulary);
 }
 
 Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
-                         const Channel& channel) {
-  if (channel.size() == 1) return filter.select(scan.words, spread);
+                         const Communicator& comm) {
+  if (comm.size() == 1) return filter.select(scan.words, spread);
   Account& account = scan.account;
-  const std::vector<std::uint64_t> records = channel.gather(account.records);
-  const std::uint64_t first_record = std::reduce(records.begin(), records.begin() + channel.rank());
+  const std::uint64_t first_record = comm.exclusive_scan(account.records);
   for (auto* count : {&account.bytes, &account.records, &account.tokens, &account.undecodable})
-    *count = channel.sum(*count);
+    *count = comm.all_reduce_sum(*count);
 
   const std::size_t own_words = scan.words.size();
   std::vector<std::vector<Id>> ids_of_rank(1);
-  channel.collect([&] { return describe(scan, spread, first_record); },
-                  [&](Reader message) { ids_of_rank.push_back(absorb(message, scan, spread)); });
-  Selection selection = channel.is_root() ? filter.select(scan.words, spread) : Selection();
-  if (!channel.is_root()) scan.words = {};
-  share_from_root(selection.vocabulary, channel);
-  share_from_root(selection.frequencies, channel);
+  comm.gather([&] { return describe(scan, spread, first_record); },
+              [&](Reader message) { ids_of_rank.push_back(absorb(message, scan, spread)); });
+  Selection selection = comm.is_root() ? filter.select(scan.words, spread) : Selection();
+  if (!comm.is_root()) scan.words = {};
+  broadcast_from_root(selection.vocabulary, comm);
+  broadcast_from_root(selection.frequencies, comm);
 
-  if (channel.is_root()) {
-    for (std::size_t rank = 1; rank < channel.size(); ++rank) {
+  if (comm.is_root()) {
+    for (std::size_t rank = 1; rank < comm.size(); ++rank) {
       for (Id& id : ids_of_rank[rank]) id = selection.new_ids[id];
-      channel.send(rank, Writer().list(ids_of_rank[rank]).take());
+      comm.send(rank, Writer().list(ids_of_rank[rank]).take());
     }
     selection.new_ids.resize(own_words);
     return selection;
   }
-  const std::string new_ids = channel.receive(0);
+  const std::string new_ids = comm.receive(0);
   selection.new_ids = Reader(new_ids).vector<Id>();
   return selection;
 }

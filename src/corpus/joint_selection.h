@@ -1,9 +1,9 @@
 // One vocabulary from the words that each rank has counted in its part of the input.
 #pragma once
 
-#include "cluster/channel.h"
-#include "corpus/scan.h"
-#include "corpus/word_filter.h"
+#include "cluster/communicator.h"
+#include "corpus/text_scanner.h"
+#include "vocab/word_filter.h"
 
 namespace firth {
 
@@ -11,13 +11,13 @@ namespace firth {
 // all. The scan's account becomes that of the whole input, and on the root its sources, oddities
 // and ids do too.
 Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
-                         const Channel& channel);
+                         const Communicator& comm);
 
 // The other ranks' are empty, and become the same as the root's.
-void share_from_root(Vocabulary& vocabulary, const Channel& channel);
+void broadcast_from_root(Vocabulary& vocabulary, const Communicator& comm);
 template <class T>
-void share_from_root(std::vector<T>& items, const Channel& channel) {
-  const std::string message = channel.broadcast(Writer().list(items).take());
+void broadcast_from_root(std::vector<T>& items, const Communicator& comm) {
+  const std::string message = comm.broadcast(Writer().list(items).take());
   items = Reader(message).vector<T>();
 }
 

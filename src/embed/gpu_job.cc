@@ -1,6 +1,6 @@
 #include "embed/gpu_job.h"
 
-#include "embed/windows.h"
+#include "embed/examples/windows.h"
 
 namespace firth {
 namespace {
@@ -25,21 +25,22 @@ void add_paths(gpu::VectorJob& job, const Objective& objective, std::size_t word
 
 }  // namespace
 
-gpu::VectorJob make_gpu_job(const Recipe& recipe, std::span<const std::uint64_t> frequencies,
-                            const Objective& objective, gpu::Memory& memory) {
-  gpu::VectorJob job{.width = static_cast<std::uint32_t>(padded<float>(recipe.dim.value())),
-                     .adagrad = recipe.optimizer == Optimizer::kAdagrad,
+gpu::VectorJob make_gpu_job(const Hyperparameters& hyper,
+                            std::span<const std::uint64_t> frequencies, const Objective& objective,
+                            gpu::Memory& memory) {
+  gpu::VectorJob job{.width = static_cast<std::uint32_t>(padded<float>(hyper.dim.value())),
+                     .adagrad = hyper.optimizer == Optimizer::kAdagrad,
                      .adagrad_floor = kAdagradFloor,
-                     .bag = recipe.bag,
-                     .negatives = static_cast<std::uint32_t>(recipe.negative.value()),
-                     .window = static_cast<std::uint32_t>(recipe.window),
-                     .full_reach = recipe.full_reach,
-                     .margin = static_cast<std::uint32_t>(window_margin(recipe)),
-                     .keep_below = memory.copy(Windows(frequencies, recipe).keep_below()),
-                     .seed = static_cast<std::uint64_t>(recipe.seed)};
+                     .bag = hyper.bag,
+                     .negatives = static_cast<std::uint32_t>(hyper.negative.value()),
+                     .window = static_cast<std::uint32_t>(hyper.window),
+                     .full_radius = hyper.full_radius,
+                     .margin = static_cast<std::uint32_t>(window_margin(hyper)),
+                     .keep_below = memory.copy(Windows(frequencies, hyper).keep_below()),
+                     .seed = static_cast<std::uint64_t>(hyper.seed)};
   if (job.negatives > 0)
-    job.noise = memory.copy_table(AliasTable(negative_weights(frequencies, recipe.negative_power)));
-  if (recipe.hierarchical) add_paths(job, objective, frequencies.size(), memory);
+    job.noise = memory.copy_table(AliasTable(negative_weights(frequencies, hyper.negative_power)));
+  if (hyper.hierarchical) add_paths(job, objective, frequencies.size(), memory);
   return job;
 }
 

@@ -1,8 +1,8 @@
 // What training and inference on a GPU set up alike.
 #pragma once
 
+#include "embed/hyperparameters.h"
 #include "embed/objective.h"
-#include "embed/recipe.h"
 #include "gpu/memory.h"
 
 namespace firth {
@@ -11,8 +11,9 @@ namespace firth {
 inline constexpr std::size_t kVectorWarpsPerMultiprocessor = 12;
 
 // A job for text, with its objective on the device. It lacks rows, scratch and blocks.
-gpu::VectorJob make_gpu_job(const Recipe& recipe, std::span<const std::uint64_t> frequencies,
-                            const Objective& objective, gpu::Memory& memory);
+gpu::VectorJob make_gpu_job(const Hyperparameters& hyper,
+                            std::span<const std::uint64_t> frequencies, const Objective& objective,
+                            gpu::Memory& memory);
 
 // For a job that knows its source.
 void add_scratch(gpu::VectorJob& job, std::size_t warps, gpu::Memory& memory);

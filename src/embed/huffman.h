@@ -18,10 +18,10 @@ class HuffmanTree {
 
   // Calls `step(node, sign)` for each inner node from the word up to the root. The sign is 1 or -1
   // for the side that the word is on.
-  template <class Step>
-  void walk(Id word, Step step) const {
+  template <class Visit>
+  void walk(Id word, Visit visit) const {
     for (Link link = word_links_[word]; link != kNoParent; link = node_links_[link >> 1]) {
-      step(link >> 1, static_cast<std::int8_t>(1 - 2 * static_cast<int>(link & 1)));
+      visit(link >> 1, static_cast<std::int8_t>(1 - 2 * static_cast<int>(link & 1)));
     }
   }
 

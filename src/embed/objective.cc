@@ -27,31 +27,31 @@ Objective::Objective(std::span<const std::uint64_t> counts,
   if (hierarchical_) tree_ = HuffmanTree(counts);
 }
 
-void Objective::choose_outputs(Plan& plan, Random& random, std::size_t shared_by) const {
+void Objective::choose_outputs(ExampleBatch& batch, Random& random, std::size_t shared_by) const {
   std::size_t served = 0;
-  const auto needs_new_negatives = [&](const Round& round) {
-    served += round.inputs();
-    const bool fresh = served == round.inputs() || served > shared_by;
-    if (fresh) served = round.inputs();
+  const auto needs_new_negatives = [&](const Step& step) {
+    served += step.inputs();
+    const bool fresh = served == step.inputs() || served > shared_by;
+    if (fresh) served = step.inputs();
     return fresh;
   };
-  plan.negatives.resize(std::ranges::count_if(plan.rounds, needs_new_negatives) * negatives_);
+  batch.negatives.resize(std::ranges::count_if(batch.steps, needs_new_negatives) * negatives_);
   served = 0;
-  if (noise_) noise_->draw(plan.negatives, random.next(), negatives_);
+  if (noise_) noise_->draw(batch.negatives, random.next(), negatives_);
 
   const std::size_t most = 1 + negatives_ + (hierarchical_ ? kLongestPath : 0);
   const auto first_node = static_cast<Id>(word_rows());
-  const Id* next = plan.negatives.data();
+  const Id* next = batch.negatives.data();
   std::span<const Id> drawn;
-  const Id* target = plan.targets.data();
+  const Id* target = batch.targets.data();
   std::size_t total = 0;
-  for (Round& round : plan.rounds) {
-    if (plan.outputs.size() < total + most) {
-      plan.outputs.resize(total + total / 8 + most);
-      plan.signs.resize(plan.outputs.size());
+  for (Step& step : batch.steps) {
+    if (batch.outputs.size() < total + most) {
+      batch.outputs.resize(total + total / 8 + most);
+      batch.signs.resize(batch.outputs.size());
     }
-    Id* const outputs = &plan.outputs[total];
-    std::int8_t* const signs = &plan.signs[total];
+    Id* const outputs = &batch.outputs[total];
+    std::int8_t* const signs = &batch.signs[total];
     std::uint32_t count = 0;
     const auto add = [&](Id key, std::int8_t sign) {
       outputs[count] = key;
@@ -59,15 +59,15 @@ void Objective::choose_outputs(Plan& plan, Random& random, std::size_t shared_by
     };
     const Id word = *target++;
     if (negatives_ > 0) add(word, 1);
-    if (needs_new_negatives(round)) drawn = {std::exchange(next, next + negatives_), negatives_};
+    if (needs_new_negatives(step)) drawn = {std::exchange(next, next + negatives_), negatives_};
     for (const Id noise : drawn) add(noise, noise == word ? 0 : -1);
     if (hierarchical_)
       tree_.walk(word, [&](Id node, std::int8_t sign) { add(first_node + node, sign); });
-    round.outputs = count;
+    step.outputs = count;
     total += count;
   }
-  plan.outputs.resize(total);
-  plan.signs.resize(total);
+  batch.outputs.resize(total);
+  batch.signs.resize(total);
 }
 
 }  // namespace firth

@@ -1,4 +1,4 @@
-// What a round predicts: its word against negative samples, the word's Huffman path, or both.
+// What a step predicts: its word against negative samples, the word's Huffman path, or both.
 #pragma once
 
 #include <optional>
@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "base/random.h"
+#include "embed/examples/example_batch.h"
 #include "embed/huffman.h"
-#include "embed/plan.h"
 #include "firth/store.h"
 
 namespace firth {
@@ -30,9 +30,9 @@ class Objective {
   std::size_t rows() const { return word_rows() + tree_rows(); }
   const HuffmanTree& tree() const { return tree_; }
 
-  // Gives each round of the plan its outputs, for its target. Neighbouring rounds keep the same
+  // Gives each step of the batch its outputs, for its target. Neighbouring steps keep the same
   // negatives as long as they have no more than `shared_by` inputs between them.
-  void choose_outputs(Plan& plan, Random& random, std::size_t shared_by = 0) const;
+  void choose_outputs(ExampleBatch& batch, Random& random, std::size_t shared_by = 0) const;
 
  private:
   std::size_t words_;

@@ -24,36 +24,36 @@ void fail_diverged(double rate) {
   fail<Error>("training diverged at --rate {}; use a lower rate", rate);
 }
 
-Parameters::Parameters(const Subject& subject, const Vocabulary& words, const Objective& objective,
+Parameters::Parameters(const ModelSpec& spec, const Vocabulary& words, const Objective& objective,
                        const Resources& resources)
-    : subject_(subject),
+    : spec_(spec),
       objective_(objective),
       parts_(list_parts(words)),
-      dim_(subject.recipe.dim.value()),
-      rate_(subject.recipe.rate.value()),
-      adagrad_(subject.recipe.optimizer == Optimizer::kAdagrad),
-      channel_(resources.group),
+      dim_(spec.hyper.dim.value()),
+      rate_(spec.hyper.rate.value()),
+      adagrad_(spec.hyper.optimizer == Optimizer::kAdagrad),
+      comm_(resources.group),
       by_columns_(resources.placement == Placement::kColumns),
-      columns_(by_columns_ ? share_of(dim_, channel_.rank(), channel_.size()) : Share{0, dim_}),
-      tables_(make_tables(subject.recipe)),
+      columns_(by_columns_ ? even_part(dim_, comm_.rank(), comm_.size()) : Range{0, dim_}),
+      tables_(make_tables(spec.hyper)),
       store_(by_columns_ ? Group() : resources.group, tables_,
              {.placement = by_columns_ ? Placement::kAuto : resources.placement}),
       trained_(tables_[kInputTable].rows) {}
 
-std::vector<TableOptions> Parameters::make_tables(const Recipe& recipe) const {
+std::vector<TableOptions> Parameters::make_tables(const Hyperparameters& hyper) const {
   const std::size_t squares = adagrad_ ? padded<float>(own_dim()) : 0;
   std::vector tables(2, TableOptions{.width = adagrad_ ? 2 * squares : own_dim(),
                                      .merge = Merge::kDamped,
                                      .compact = true,
                                      .state_columns = squares});
   for (const Part& part : parts_) tables[part.table].rows += part.rows;
-  tables[kInputTable].steps_per_use = recipe.steps_per_input * recipe.merge_haste;
-  tables[kOutputTable].steps_per_use = recipe.merge_haste;
+  tables[kInputTable].steps_per_use = hyper.steps_per_input * hyper.merge_haste;
+  tables[kOutputTable].steps_per_use = hyper.merge_haste;
   tables[kInputTable].initial = [this](Key key, std::span<float> row) {
     std::size_t part = 0;
     while (key >= parts_[part].first_row + parts_[part].rows) ++part;
-    const float spread = subject_.inputs[part].spread;
-    Random random(subject_.recipe.seed, Stream::kInitialRow, key);
+    const float spread = spec_.inputs[part].spread;
+    Random random(spec_.hyper.seed, Stream::kInitialRow, key);
     random.skip(columns_.first);
     for (float& value : row.first(columns_.size())) value = (random.uniform() - 0.5F) * spread;
   };
@@ -62,11 +62,11 @@ std::vector<TableOptions> Parameters::make_tables(const Recipe& recipe) const {
 
 std::vector<Parameters::Part> Parameters::list_parts(const Vocabulary& words) const {
   std::vector<Part> all;
-  for (Id first = 0; const InputRows& rows : subject_.inputs) {
+  for (Id first = 0; const InputRows& rows : spec_.inputs) {
     all.push_back({rows.tensor, kInputTable, first, rows.keys->size(), rows.keys});
     first += rows.keys->size();
   }
-  const std::size_t word_rows = subject_.has_outputs ? objective_.word_rows() : 0;
+  const std::size_t word_rows = spec_.has_outputs ? objective_.word_rows() : 0;
   all.push_back({kOutputTensor, kOutputTable, 0, word_rows, &words});
   all.push_back(
       {kTreeTensor, kOutputTable, static_cast<Id>(word_rows), objective_.tree_rows(), &words});
@@ -85,8 +85,7 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
     if (view.width() != dim_) model.fail_damaged("its tables differ in dimension");
   }
 
-  const Share own =
-      by_columns_ ? Share{0, count} : share_of(count, channel_.rank(), channel_.size());
+  const Range own = by_columns_ ? Range{0, count} : even_part(count, comm_.rank(), comm_.size());
   const TableOptions& table = tables_[part.table];
   Worker worker = store_.worker();
   std::vector<float> values(table.width);
@@ -108,7 +107,7 @@ void Parameters::load_flags(const ModelFile& model, const Part& part, std::span<
     trained_[part.first_row + (new_ids.empty() ? id : new_ids[id])] = stored[id];
 }
 
-void Parameters::inherit(const ModelFile& model, const Monitor& monitor) {
+void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
   for (const Part& part : parts_) {
     const StoredKeys& old = keys_of_table(model, part.tensor);
     std::vector<Id> new_ids(old.size());
@@ -146,14 +145,14 @@ std::span<float> Parameters::whole(std::size_t table) {
 void Parameters::settle() {
   if (by_columns_) return;
   store_.flush();
-  channel_.collect([this] { return Writer().list(trained_).take(); },
-                   [this](Reader message) {
-                     std::ranges::transform(trained_, message.list<std::uint8_t>(),
-                                            trained_.begin(), std::bit_or());
-                   });
+  comm_.gather([this] { return Writer().list(trained_).take(); },
+               [this](Reader message) {
+                 std::ranges::transform(trained_, message.list<std::uint8_t>(), trained_.begin(),
+                                        std::bit_or());
+               });
 }
 
-ByteStream Parameters::stream_own(const Part& part, Share rows, std::size_t first_column) const {
+ByteStream Parameters::stream_own(const Part& part, Range rows, std::size_t first_column) const {
   return [=, &part, this](const Sink& sink) {
     Worker worker = store_.worker();
     std::vector<Key> keys(rows.size());
@@ -168,17 +167,17 @@ ByteStream Parameters::stream_own(const Part& part, Share rows, std::size_t firs
 }
 
 std::vector<ByteStream> Parameters::batches(const Part& part, std::size_t first_column,
-                                            Funnel& funnel) const {
+                                            StreamingGather& gather) const {
   std::vector<ByteStream> all;
   for (std::size_t first = 0; first < part.rows; first += rows_at_once()) {
-    const Share rows = {first, std::min(part.rows, first + rows_at_once())};
+    const Range rows = {first, std::min(part.rows, first + rows_at_once())};
     const ByteStream own = stream_own(part, rows, first_column);
     // The funnel gives one rank's columns of the rows, and then the next's.
-    all.push_back(!by_columns_ ? own : [rows, joined = funnel.join(own), this](const Sink& sink) {
+    all.push_back(!by_columns_ ? own : [rows, joined = gather.join(own), this](const Sink& sink) {
       const std::string slices = gathered(joined);
       for (std::size_t row = 0; row < rows.size(); ++row) {
-        for (std::size_t rank = 0; rank < channel_.size(); ++rank) {
-          const Share columns = share_of(dim_, rank, channel_.size());
+        for (std::size_t rank = 0; rank < comm_.size(); ++rank) {
+          const Range columns = even_part(dim_, rank, comm_.size());
           const std::size_t at = rows.size() * columns.first + row * columns.size();
           sink(std::string_view(slices).substr(at * sizeof(float), columns.size() * sizeof(float)));
         }
@@ -188,12 +187,12 @@ std::vector<ByteStream> Parameters::batches(const Part& part, std::size_t first_
   return all;
 }
 
-void Parameters::save(ModelDraft& draft, bool state, Funnel& funnel) const {
+void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) const {
   for (const Part& part : parts_) {
     for (const bool squares : {false, true}) {
       if (squares && !(state && adagrad_)) continue;
       const auto stream = [all = batches(part, squares ? tables_[part.table].state_columns : 0,
-                                         funnel)](const Sink& sink) {
+                                         gather)](const Sink& sink) {
         for (const ByteStream& batch : all) batch(sink);
       };
       draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.tensor,
@@ -202,19 +201,19 @@ void Parameters::save(ModelDraft& draft, bool state, Funnel& funnel) const {
     if (part.table == kInputTable)
       draft.tensors.push_back(tensor_of(flags_name(part.tensor), flags(part)));
   }
-  if (std::ranges::count(parts_, kVectorsTensor, &Part::tensor) == 0) save_joined(draft, funnel);
+  if (std::ranges::count(parts_, kVectorsTensor, &Part::tensor) == 0) save_joined(draft, gather);
   draft.account.untrained = untrained();
 }
 
 // A part in which a key is untrained adds zeros, and not noise.
-void Parameters::save_joined(ModelDraft& draft, Funnel& funnel) const {
-  const std::span<const Part> parts = std::span(parts_).first(subject_.inputs.size());
+void Parameters::save_joined(ModelDraft& draft, StreamingGather& gather) const {
+  const std::span<const Part> parts = std::span(parts_).first(spec_.inputs.size());
   std::vector<std::vector<ByteStream>> sources;
-  for (const Part& part : parts) sources.push_back(batches(part, 0, funnel));
+  for (const Part& part : parts) sources.push_back(batches(part, 0, gather));
   const auto stream = [=, this](const Sink& sink) {
     Matrix<float> unit(1, dim_);
     std::vector<std::string> pieces(parts.size());
-    for (std::size_t key = 0; key < subject_.keys->size(); ++key) {
+    for (std::size_t key = 0; key < spec_.keys->size(); ++key) {
       for (std::size_t i = 0; i < parts.size(); ++i) {
         if (key % rows_at_once() == 0) pieces[i] = gathered(sources[i][key / rows_at_once()]);
         const auto* const rows = reinterpret_cast<const float*>(pieces[i].data());
@@ -224,7 +223,7 @@ void Parameters::save_joined(ModelDraft& draft, Funnel& funnel) const {
       }
     }
   };
-  const std::size_t keys = subject_.keys->size();
+  const std::size_t keys = spec_.keys->size();
   draft.tensors.push_back(
       streamed_tensor<float>(kVectorsTensor, {keys, parts.size() * dim_}, stream));
   draft.tensors.push_back(streamed_tensor<std::uint8_t>(
@@ -237,9 +236,9 @@ std::span<const std::uint8_t> Parameters::flags(const Part& part) const {
 }
 
 std::vector<std::uint8_t> Parameters::flags_of_keys() const {
-  std::vector<std::uint8_t> any(subject_.keys->size());
+  std::vector<std::uint8_t> any(spec_.keys->size());
   for (const Part& part : parts_) {
-    if (part.table == kInputTable && part.keys == subject_.keys)
+    if (part.table == kInputTable && part.keys == spec_.keys)
       std::ranges::transform(any, flags(part), any.begin(), std::bit_or());
   }
   return any;

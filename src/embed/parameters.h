@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "base/share.h"
+#include "base/range.h"
+#include "embed/model_spec.h"
 #include "embed/objective.h"
-#include "embed/subject.h"
 #include "firth/store.h"
 #include "model/trainer.h"
 
@@ -25,15 +25,15 @@ class Parameters {
  public:
   // Input rows start small and random, and output rows at zero. The subject, the words that it
   // predicts and the objective must outlive this.
-  Parameters(const Subject& subject, const Vocabulary& words, const Objective& objective,
+  Parameters(const ModelSpec& spec, const Vocabulary& words, const Objective& objective,
              const Resources& resources);
 
   // Takes the rows of the keys that `model` has, wherever they are in this vocabulary.
-  void inherit(const ModelFile& model, const Monitor& monitor);
+  void warm_start(const ModelFile& model, const Monitor& monitor);
   void restore(const ModelFile& checkpoint);
   // Lets the root see all that has been learned. No worker may be running.
   void settle();
-  void save(ModelDraft& draft, bool state, Funnel& funnel) const;
+  void save(ModelDraft& draft, bool state, StreamingGather& gather) const;
 
   // Threads may call it. It writes once per key, so that the flags stay in every core's cache.
   void mark_trained(Id key) {
@@ -61,27 +61,28 @@ class Parameters {
     const Vocabulary* keys;
   };
   std::vector<Part> list_parts(const Vocabulary& words) const;
-  std::vector<TableOptions> make_tables(const Recipe& recipe) const;
+  std::vector<TableOptions> make_tables(const Hyperparameters& hyper) const;
   void load_flags(const ModelFile& model, const Part& part, std::span<const Id> new_ids = {});
   // The model's row i goes to the part's row `new_ids[i]`, or to row i if there are no new ids.
   void load(const ModelFile& model, const Part& part, bool state, std::span<const Id> new_ids = {});
-  ByteStream stream_own(const Part& part, Share rows, std::size_t first_column) const;
+  ByteStream stream_own(const Part& part, Range rows, std::size_t first_column) const;
   // Each streams the next `rows_at_once` whole rows.
-  std::vector<ByteStream> batches(const Part& part, std::size_t first_column, Funnel& funnel) const;
+  std::vector<ByteStream> batches(const Part& part, std::size_t first_column,
+                                  StreamingGather& gather) const;
   std::size_t rows_at_once() const;
   std::span<const std::uint8_t> flags(const Part& part) const;
   std::vector<std::uint8_t> flags_of_keys() const;
-  void save_joined(ModelDraft& draft, Funnel& funnel) const;
+  void save_joined(ModelDraft& draft, StreamingGather& gather) const;
 
-  const Subject& subject_;
+  const ModelSpec& spec_;
   const Objective& objective_;
   std::vector<Part> parts_;  // Those of the input table come first.
   std::size_t dim_;
   double rate_;
   bool adagrad_;
-  Channel channel_;
+  Communicator comm_;
   bool by_columns_;
-  Share columns_;
+  Range columns_;
   std::vector<TableOptions> tables_;
   Store store_;
   std::vector<std::uint8_t> trained_;

@@ -4,8 +4,8 @@
 #include <numeric>
 #include <utility>
 
-#include "base/json.h"
 #include "base/random.h"
+#include "json/json.h"
 
 namespace firth {
 
@@ -16,9 +16,9 @@ Tally& Tally::operator+=(const Tally& other) {
   return *this;
 }
 
-Schedule::Schedule(std::size_t blocks, Share own, std::size_t epochs, std::uint64_t seed,
+Schedule::Schedule(std::size_t blocks, Range own, std::size_t epochs, std::uint64_t seed,
                    const Group& group)
-    : own_(own), epochs_(epochs), seed_(seed), channel_(group), finished_(blocks) {
+    : own_(own), epochs_(epochs), seed_(seed), comm_(group), finished_(blocks) {
   line_up();
 }
 
@@ -56,9 +56,9 @@ void Schedule::settle() {
   Writer own;
   own.value(std::exchange(unsettled_, {})).value(own_.first);
   own.list(std::span(finished_).subspan(own_.first, own_.size()));
-  const auto messages = channel_.exchange(std::vector(channel_.size(), own.take()));
+  const auto messages = comm_.all_to_all(std::vector(comm_.size(), own.take()));
   for (std::size_t rank = 0; rank < messages.size(); ++rank) {
-    if (rank == channel_.rank()) continue;
+    if (rank == comm_.rank()) continue;
     Reader message(messages[rank]);
     tally_ += message.value<Tally>();
     const auto first = message.value<std::uint64_t>();

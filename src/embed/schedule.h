@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "base/share.h"
-#include "cluster/channel.h"
-#include "embed/plan.h"
+#include "base/range.h"
+#include "cluster/communicator.h"
+#include "embed/examples/example_batch.h"
 #include "firth/monitor.h"
 #include "model/model_file.h"
 
@@ -27,7 +27,7 @@ struct Tally {
 class Schedule {
  public:
   // The rank runs its `own` blocks, and the group's other ranks the rest.
-  Schedule(std::size_t blocks, Share own, std::size_t epochs, std::uint64_t seed,
+  Schedule(std::size_t blocks, Range own, std::size_t epochs, std::uint64_t seed,
            const Group& group);
 
   // The unfinished blocks as they were at the last `settle`, in their turns, or one after another.
@@ -47,10 +47,10 @@ class Schedule {
  private:
   void line_up();
 
-  Share own_;
+  Range own_;
   std::size_t epochs_;
   std::uint64_t seed_;
-  Channel channel_;
+  Communicator comm_;
   std::vector<std::size_t> waiting_;  // The own blocks that were unfinished at the last `settle`.
 
   mutable std::mutex mutex_;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "base/alias_cells.h"
-#include "graph/steps.h"
+#include "graph/transitions.h"
 
 namespace firth::gpu {
 
@@ -22,7 +22,7 @@ struct Block {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
   std::uint64_t origin = 0;  // Added to a position, it is unique in the epoch, and names its draws.
-  // The owner of a round is its document, or the source of its edge. The owner's row is `first_row`
+  // The owner of a step is its document, or the source of its edge. The owner's row is `first_row`
   // plus its own number or, if there are `documents`, plus what those list for it. They start with
   // the record at `first`.
   const Id* documents = nullptr;
@@ -49,7 +49,7 @@ struct VectorJob {
   float adagrad_floor = 0;
   bool bag = false;
 
-  // A round's outputs are its target and so many negatives, if there are any, and then its path.
+  // A step's outputs are its target and so many negatives, if there are any, and then its path.
   std::uint32_t negatives = 0;
   AliasCells noise;
   const std::uint64_t* path_offsets = nullptr;  // Null without hierarchical softmax.
@@ -57,12 +57,12 @@ struct VectorJob {
   const std::int8_t* path_signs = nullptr;
 
   Source source = Source::kText;
-  bool owned = false;        // A round's owner is among its inputs.
+  bool owned = false;        // A step's owner is among its inputs.
   std::uint32_t window = 0;  // 0 if the owner is the only one.
-  bool full_reach = false;
+  bool full_radius = false;
   std::uint32_t margin = 0;                   // How far to look for a window's kept keys.
   const std::uint32_t* keep_below = nullptr;  // Per key, out of 2^32.
-  Steps steps;
+  Transitions transitions;
   std::uint32_t walk_length = 0;
   std::uint32_t per_piece = kPiece;  // Positions, walks or samples.
 
@@ -93,7 +93,7 @@ struct GibbsJob {
     std::uint32_t document;
   };
   // Up to `kPiece` tokens of one word.
-  struct Run {
+  struct Driver {
     Id word;
     std::uint32_t first;
     std::uint32_t length;
@@ -112,7 +112,7 @@ struct GibbsJob {
   std::uint16_t* assignments = nullptr;  // By position.
   std::int32_t* document_counts = nullptr;
   const Token* tokens = nullptr;  // By word.
-  const Run* runs = nullptr;
+  const Driver* runs = nullptr;
   std::uint32_t run_count = 0;
 
   std::uint64_t seed = 0;

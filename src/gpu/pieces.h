@@ -1,17 +1,17 @@
 // Examples made on the device. A warp takes a piece of a block, lays its kept keys out in scratch
-// memory beside their owners, and runs a round for each centre among them.
+// memory beside their owners, and runs a step for each centre among them.
 #pragma once
 
-#include "gpu/rounds.h"
+#include "gpu/window.h"
 
 namespace firth::gpu {
 
 template <bool kBag, bool kFrozen>
 class Pieces {
  public:
-  FIRTH_WARP Pieces(const VectorJob& job, RoundSpace& space)
+  FIRTH_WARP Pieces(const VectorJob& job, StepSpace& space)
       : job_(job),
-        rounds_(job, space),
+        runner_(job, space),
         keys_(job.scratch + 2 * job.room * warp()),
         owners_(keys_ + job.room) {}
 
@@ -27,7 +27,7 @@ class Pieces {
     } else if (job_.source == Source::kWalks) {
       const std::uint32_t size = walk(block.keys + first, last - first, random);
       coins.skip((block.origin + first) * (job_.walk_length + 1));
-      thin(keys_, size, 0, size, 0, coins);
+      subsample(keys_, size, 0, size, 0, coins);
     } else {
       const auto before = static_cast<std::uint32_t>(least<std::uint64_t>(job_.margin, first));
       const Id* const text = block.keys + first - before;
@@ -36,14 +36,14 @@ class Pieces {
                             : count_ends(block.keys + block.first, first - block.first) -
                                   count_ends(text, before);
       coins.skip(block.origin + first - before);
-      thin(text, before + least(block.size, last + job_.margin) - first, before,
-           before + last - first, record, coins);
+      subsample(text, before + least(block.size, last + job_.margin) - first, before,
+                before + last - first, record, coins);
     }
     sync();
-    run_rounds(block, first_share, last_share, random);
+    run_steps(block, first_share, last_share, random);
   }
 
-  FIRTH_WARP void report() const { rounds_.report(); }
+  FIRTH_WARP void report() const { runner_.report(); }
 
  private:
   FIRTH_WARP static Id count_ends(const Id* text, std::uint64_t size) {
@@ -64,7 +64,7 @@ class Pieces {
 
   // A lane makes each walk, as a record of text. Returns the size of that text.
   FIRTH_WARP std::uint32_t walk(const Id* starts, std::uint32_t count, Random& random) const {
-    const Steps& steps = job_.steps;
+    const Transitions& transitions = job_.transitions;
     const std::uint32_t length = job_.walk_length;
     for (std::uint32_t i = lane(); i < count; i += kLanes) {
       Id previous = kEndOfRecord;
@@ -72,9 +72,10 @@ class Pieces {
       for (std::uint32_t step = 0; step <= length; ++step) {
         keys_[i * (length + 1) + step] = node;
         Id next = kEndOfRecord;
-        if (step + 1 < length && node != kEndOfRecord && steps.degree(node) > 0) {
-          next = step > 0 && steps.is_biased() ? steps.biased_neighbour(previous, node, random)
-                                               : steps.neighbour(node, random);
+        if (step + 1 < length && node != kEndOfRecord && transitions.degree(node) > 0) {
+          next = step > 0 && transitions.is_biased()
+                     ? transitions.biased_neighbour(previous, node, random)
+                     : transitions.neighbour(node, random);
         }
         previous = node;
         node = next;
@@ -86,8 +87,8 @@ class Pieces {
 
   // Subsamples text, which may be the scratch itself. A coin belongs to its position, so pieces
   // agree about the margins that they share. A key's owner is its record, counted from `record`.
-  FIRTH_WARP void thin(const Id* text, std::uint32_t size, std::uint32_t first, std::uint32_t last,
-                       Id record, Random coins) {
+  FIRTH_WARP void subsample(const Id* text, std::uint32_t size, std::uint32_t first,
+                            std::uint32_t last, Id record, Random coins) {
     kept_ = first_centre_ = last_centre_ = 0;
     coins.skip(lane());
     for (std::uint32_t at = 0; at < size; at += kLanes, coins.skip(kLanes - 1)) {
@@ -110,13 +111,13 @@ class Pieces {
 
   FIRTH_WARP Window window_at(const Block& block, std::uint32_t centre, Random& random) const {
     const Id owner = owners_[centre];
-    const std::uint32_t reach = job_.full_reach || job_.window == 0
-                                    ? job_.window
-                                    : 1 + static_cast<std::uint32_t>(random.below(job_.window));
+    const std::uint32_t radius = job_.full_radius || job_.window == 0
+                                     ? job_.window
+                                     : 1 + static_cast<std::uint32_t>(random.below(job_.window));
     std::uint32_t before = 0;
     std::uint32_t after = 0;
-    while (before < least(reach, centre) && owners_[centre - before - 1] == owner) ++before;
-    while (after < least(reach, kept_ - centre - 1) && owners_[centre + after + 1] == owner)
+    while (before < least(radius, centre) && owners_[centre - before - 1] == owner) ++before;
+    while (after < least(radius, kept_ - centre - 1) && owners_[centre + after + 1] == owner)
       ++after;
     const Id row = block.first_row + (block.documents == nullptr ? owner : block.documents[owner]);
     return {keys_ + centre - before, before, after, job_.owned ? row : kNoOwner};
@@ -127,9 +128,9 @@ class Pieces {
     if (job_.trained[row] == 0) job_.trained[row] = 1;
   }
 
-  // Each lane finds one window, and then all run the 32 rounds in turn.
-  FIRTH_WARP void run_rounds(const Block& block, float first_share, float last_share,
-                             Random& random) {
+  // Each lane finds one window, and then all run the 32 steps in turn.
+  FIRTH_WARP void run_steps(const Block& block, float first_share, float last_share,
+                            Random& random) {
     const bool tied = block.tied;
     const float fall = job_.last_rate - job_.first_rate;
     for (std::uint32_t at = first_centre_; at < last_centre_; at += kLanes) {
@@ -148,13 +149,13 @@ class Pieces {
         const float done = static_cast<float>(at + i - first_centre_) /
                            static_cast<float>(last_centre_ - first_centre_);
         const float share = first_share + (last_share - first_share) * done;
-        rounds_.train(window, keys_[at + i], tied, job_.first_rate + fall * share, random);
+        runner_.train(window, keys_[at + i], tied, job_.first_rate + fall * share, random);
       }
     }
   }
 
   const VectorJob& job_;
-  Rounds<kBag, kFrozen> rounds_;
+  StepRunner<kBag, kFrozen> runner_;
   Id* keys_;
   Id* owners_;
   std::uint32_t kept_ = 0;
@@ -164,7 +165,7 @@ class Pieces {
 
 // The first piece of every block comes first, so warps that run together are far apart in the text.
 template <bool kBag>
-FIRTH_WARP void train_blocks(const VectorJob& job, RoundSpace& space) {
+FIRTH_WARP void train_blocks(const VectorJob& job, StepSpace& space) {
   Pieces<kBag, false> pieces(job, space);
   const std::uint32_t turns = job.block_count * job.pieces;
   for (std::uint32_t turn = 0; (turn = claim(&job.report->claimed)) < turns;) {
@@ -178,7 +179,7 @@ FIRTH_WARP void train_blocks(const VectorJob& job, RoundSpace& space) {
 }
 
 // One warp runs all the epochs of a document, so its vector depends on no other.
-FIRTH_WARP void infer_documents(const VectorJob& job, RoundSpace& space) {
+FIRTH_WARP void infer_documents(const VectorJob& job, StepSpace& space) {
   Pieces<true, true> pieces(job, space);
   for (std::uint32_t turn = 0; (turn = claim(&job.report->claimed)) < job.block_count;) {
     const Block& block = job.blocks[turn];

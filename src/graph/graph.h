@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/key_table.h"
-#include "graph/steps.h"
+#include "graph/transitions.h"
 
 namespace firth {
 

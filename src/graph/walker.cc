@@ -12,7 +12,7 @@ Walker::Walker(const Graph& graph, double p, double q)
   }
 }
 
-Steps Walker::steps() const {
+Transitions Walker::transitions() const {
   const double near = std::min({1.0, p_, q_});
   return {.offsets = graph_.offsets.data(),
           .targets = graph_.targets.data(),
@@ -24,7 +24,7 @@ Steps Walker::steps() const {
 }
 
 void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const {
-  const Steps rule = steps();
+  const Transitions rule = transitions();
   const bool biased = rule.is_biased();
   std::vector<Id*> heads;
   for (std::size_t at = 0; at < walks.size(); at += length + 1) heads.push_back(&walks[at]);

@@ -17,7 +17,7 @@ class Walker {
   // overlap.
   void walk(std::span<Id> walks, std::size_t length, Random& random) const;
 
-  Steps steps() const;
+  Transitions transitions() const;
 
  private:
   const Graph& graph_;

@@ -12,6 +12,7 @@
 
 #include "base/fail.h"
 #include "io/lent_file.h"
+#include "platform/unnamed_file.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -35,14 +36,14 @@ std::size_t transfer(std::size_t bytes, std::string_view action, std::string_vie
 
 }  // namespace
 
-Path without_packing(const Path& path) {
+Path without_compression(const Path& path) {
   const std::string last = fold(path.extension().string());
   const bool packed = last == ".gz" || last == ".zst" || last == ".bz2" || last == ".xz";
   return packed ? Path(path).replace_extension() : path;
 }
 
 std::string type_by_name(const Path& path) {
-  return fold(without_packing(path).extension().string()).erase(0, 1);
+  return fold(without_compression(path).extension().string()).erase(0, 1);
 }
 
 bool same_file(const Path& a, const Path& b) {
@@ -79,7 +80,7 @@ File File::open(const Path& path) {
 File File::scratch(const Path& folder) {
   std::string path = folder / ".firth-scratch-XXXXXX";
   const std::string name = fmt::format("a scratch file in {} (see --scratch)", folder.string());
-  const int unnamed = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  const int unnamed = open_unnamed(folder, 0600);
   if (unnamed >= 0) return {unnamed, name, "create"};
   File file(mkostemp(path.data(), O_CLOEXEC), name, "create");
   unlink(path.c_str());

@@ -21,7 +21,7 @@ inline Path folder_of(const Path& path) {
 }
 
 // The name without a last part such as ".gz".
-Path without_packing(const Path& path);
+Path without_compression(const Path& path);
 // What then ends it, in lower case and without the dot.
 std::string type_by_name(const Path& path);
 

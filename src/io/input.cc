@@ -5,8 +5,8 @@
 
 #include "base/fail.h"
 #include "base/interruption.h"
+#include "io/decompressors.h"
 #include "io/signatures.h"
-#include "io/unpackers.h"
 #include "text/decoder.h"
 
 namespace firth {
@@ -44,7 +44,7 @@ struct Conversion {
 
 Input::Input(const Path& path)
     : file_(File::open(path)), read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
-  pass_through(unpacker_for(peek(16), name()));
+  pass_through(decompressor_for(peek(16), name()));
 }
 
 void Input::pass_through(std::shared_ptr<Converter> converter) {

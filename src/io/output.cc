@@ -11,6 +11,7 @@
 #include "base/fail.h"
 #include "base/hash.h"
 #include "base/interruption.h"
+#include "platform/unnamed_file.h"
 
 namespace firth {
 namespace {
@@ -23,8 +24,8 @@ Path temporary_beside(const Path& target) {
 }
 
 bool asks_for_gzip(const Path& path) {
-  if (path.extension() != ".gz" && without_packing(path) != path)
-    fail<OptionError>("cannot write {}: of the packed formats, Firth writes only .gz",
+  if (path.extension() != ".gz" && without_compression(path) != path)
+    fail<OptionError>("cannot write {}: of the compressed formats, Firth writes only .gz",
                       path.string());
   return path.extension() == ".gz";
 }
@@ -36,8 +37,8 @@ bool is_replaceable(const Path& path) {
   return !is_standard_stream(path) && !std::filesystem::is_other(path, ignored);
 }
 
-Output::Output(const Path& path, Packing packing)
-    : gzip_(packing == Packing::kByName && asks_for_gzip(path)), file_(create(path)) {}
+Output::Output(const Path& path, Compression compression)
+    : gzip_(compression == Compression::kByName && asks_for_gzip(path)), file_(create(path)) {}
 
 File Output::create(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};
@@ -52,8 +53,7 @@ File Output::create(const Path& path) {
   if (exists && access(path.c_str(), W_OK) != 0) fail_to("write", path.string());
   target_ = exists ? std::filesystem::canonical(path) : path;  // Through links, not over them.
 
-  // A file without a name leaves nothing behind after a kill, but NFS and Lustre have none.
-  int descriptor = open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666);
+  int descriptor = open_unnamed(folder_of(target_), 0666);
   if (descriptor < 0) {
     temporary_ = temporary_beside(target_);
     descriptor = open(temporary_.c_str(), O_CREAT | O_EXCL | O_RDWR | O_CLOEXEC, 0666);
@@ -101,7 +101,7 @@ void Output::finish() {
 }
 
 bool Output::link_as(const Path& path) const {
-  const std::string self = fmt::format("/proc/self/fd/{}", file_.descriptor());
+  const std::string self = path_of_descriptor(file_.descriptor());
   return linkat(AT_FDCWD, self.c_str(), AT_FDCWD, path.c_str(), AT_SYMLINK_FOLLOW) == 0;
 }
 
@@ -140,8 +140,7 @@ void check_writable(const Path& path, std::uint64_t bytes, std::string_view why)
   if (!is_replaceable(path)) return;
   const Output trial(path);
   std::error_code unknown;
-  const auto space =
-      std::filesystem::space(fmt::format("/proc/self/fd/{}", trial.file().descriptor()), unknown);
+  const auto space = std::filesystem::space(path_of_descriptor(trial.file().descriptor()), unknown);
   if (!unknown && space.capacity > 0 && space.available < bytes) {
     fail<FileError>("cannot write {}: it needs {} MB{}, and its disk has {} MB free", path.string(),
                     divide_up(bytes, 1'000'000), why, space.available / 1'000'000);

@@ -18,11 +18,11 @@ inline Path tagged(Path path, const std::string& tag) {
 }
 
 // Whether a name that ends in ".gz" asks for gzip. Models are never packed, since they are mapped.
-enum class Packing : std::uint8_t { kNone, kByName };
+enum class Compression : std::uint8_t { kNone, kByName };
 
 class Output {
  public:
-  explicit Output(const Path& path, Packing packing = Packing::kNone);
+  explicit Output(const Path& path, Compression compression = Compression::kNone);
   // Writes straight into a file that is already open.
   explicit Output(File file) : file_(std::move(file)) {}
   Output(const Output&) = delete;

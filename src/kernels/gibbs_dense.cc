@@ -23,7 +23,7 @@ constexpr std::size_t kStepsPerCheck = 256;
 constexpr std::size_t kAnyWidth = 0;
 
 // A document that is being sampled. Between steps, its current token is out of the counts.
-struct Strand {
+struct Lane {
   const std::uint32_t* word;
   Topic* topic;
   const Topic* end;
@@ -32,7 +32,7 @@ struct Strand {
 };
 
 // A token must wait for the one before it in its document, and a draw is mostly waiting. So a step
-// takes one token from each of several strands, and does each phase for all of them before the
+// takes one token from each of several lanes, and does each phase for all of them before the
 // next. Rows of few topics have their number of vectors as a constant.
 template <std::size_t kVectors>
 class DenseSampler {
@@ -59,10 +59,10 @@ class DenseSampler {
       }
       const std::uint64_t bits = block_.random.next();
       // Strands join at random, or copies of a text would always have the same word out at once.
-      if (count_ < most && (count_ == 0 || bits >> 63 != 0) && open_document(strands_[count_]))
+      if (count_ < most && (count_ == 0 || bits >> 63 != 0) && open_document(lanes_[count_]))
         ++count_;
       if (count_ == 0) break;
-      prefetch_tokens(strands_[step % kMostStrands], 32);
+      prefetch_tokens(lanes_[step % kMostStrands], 32);
       refresh_scales();
       weigh();
       draw(static_cast<std::uint32_t>(bits));
@@ -77,7 +77,7 @@ class DenseSampler {
   std::size_t width() const {
     return kVectors == kAnyWidth ? round_up(topics_, kLanes) : kVectors * kLanes;
   }
-  // Of each strand's running sums, which follow the rows. The padding is never passed.
+  // Of each lane's running sums, which follow the rows. The padding is never passed.
   std::size_t running_width() const { return std::bit_ceil(width()); }
   float* row(Row number) const { return rows_.get() + number * width(); }
 
@@ -90,29 +90,29 @@ class DenseSampler {
       row(kTotals)[k] = static_cast<float>(block_.totals[k] += std::exchange(changes_[k], 0));
   }
 
-  HWY_INLINE void prefetch_tokens(const Strand& strand, std::ptrdiff_t ahead) const {
-    ahead = std::min(ahead, strand.end - strand.topic);
-    __builtin_prefetch(strand.word + ahead);
-    __builtin_prefetch(strand.topic + ahead);
+  HWY_INLINE void prefetch_tokens(const Lane& lane, std::ptrdiff_t ahead) const {
+    ahead = std::min(ahead, lane.end - lane.topic);
+    __builtin_prefetch(lane.word + ahead);
+    __builtin_prefetch(lane.topic + ahead);
   }
 
-  static HWY_INLINE void count(const Strand& strand, std::int32_t* totals, std::size_t k,
+  static HWY_INLINE void count(const Lane& lane, std::int32_t* totals, std::size_t k,
                                std::int32_t change) {
-    strand.word_row[k] += change;
-    strand.document_row[k] += change;
+    lane.word_row[k] += change;
+    lane.document_row[k] += change;
     totals[k] += change;
   }
 
-  HWY_NOINLINE bool open_document(Strand& strand) {
+  HWY_NOINLINE bool open_document(Lane& lane) {
     const std::size_t documents = block_.documents.size();
     if (next_document_ == documents) return false;
-    strand.word = &block_.words[next_token_];
-    strand.topic = &block_.topics[next_token_];
-    strand.end = strand.topic + block_.lengths[next_document_];
-    strand.word_row = block_.word_rows[*strand.word];
-    strand.document_row = block_.document_rows[block_.documents[next_document_]];
-    count(strand, changes_.get(), *strand.topic, -1);
-    prefetch_tokens(strand, 16);
+    lane.word = &block_.words[next_token_];
+    lane.topic = &block_.topics[next_token_];
+    lane.end = lane.topic + block_.lengths[next_document_];
+    lane.word_row = block_.word_rows[*lane.word];
+    lane.document_row = block_.document_rows[block_.documents[next_document_]];
+    count(lane, changes_.get(), *lane.topic, -1);
+    prefetch_tokens(lane, 16);
     next_token_ += block_.lengths[next_document_++];
     if (next_document_ == documents) return true;
 
@@ -135,7 +135,7 @@ class DenseSampler {
     }
   }
 
-  // Leaves each strand's running sums, lane by lane, and the last of them in `sums_`.
+  // Leaves each lane's running sums, lane by lane, and the last of them in `sums_`.
   HWY_NOINLINE void weigh() {
     const std::size_t end = width();
     const std::size_t gap = running_width();
@@ -146,10 +146,10 @@ class DenseSampler {
     const std::uint32_t* const last_word = &block_.words.back();
     float* running = row(kRows);
     float* last = sums_.data();
-    for (const Strand& strand : std::span(strands_).first(count_)) {
-      const std::int32_t* const word = strand.word_row;
-      const std::int32_t* const document = strand.document_row;
-      const std::int32_t* const upcoming = word_rows[strand.word[strand.word < last_word ? 1 : 0]];
+    for (const Lane& lane : std::span(lanes_).first(count_)) {
+      const std::int32_t* const word = lane.word_row;
+      const std::int32_t* const document = lane.document_row;
+      const std::int32_t* const upcoming = word_rows[lane.word[lane.word < last_word ? 1 : 0]];
       Floats sums = hn::Zero(kFloats);
       const auto add = [&](std::size_t at) HWY_ATTR {
         sums = hn::MulAdd(hn::MulAdd(as_floats(document + at), load(scales + at), load(alpha + at)),
@@ -170,7 +170,7 @@ class DenseSampler {
     }
   }
 
-  // Here a vector's lanes are strands. It finds the lane of sums in which each strand's point lies,
+  // Here a vector's lanes are lanes. It finds the lane of sums in which each lane's point lies,
   // and then bisects that lane.
   HWY_INLINE void draw(std::uint32_t seed) {
     Floats points[kMostStrands / kLanes];
@@ -205,29 +205,29 @@ class DenseSampler {
       hn::Store(places[v], kInts, &drawn_[v * kLanes]);
   }
 
-  // Puts each strand's token back, and takes out its next.
+  // Puts each lane's token back, and takes out its next.
   HWY_NOINLINE void move_on() {
     const DenseRows word_rows = block_.word_rows;
     std::int32_t* const totals = changes_.get();
     const std::size_t topics = topics_;
     for (std::size_t s = count_; s-- > 0;) {
-      Strand& strand = strands_[s];
+      Lane& lane = lanes_[s];
       std::size_t k = static_cast<std::uint32_t>(drawn_[s]);
-      if (HWY_UNLIKELY(k >= topics)) k = *strand.topic;  // By rounding, once in ten million.
-      *strand.topic = static_cast<Topic>(k);
-      count(strand, totals, k, 1);
-      if (HWY_LIKELY(++strand.topic != strand.end)) {
-        strand.word_row = word_rows[*++strand.word];
-        count(strand, totals, *strand.topic, -1);
-      } else if (!open_document(strand)) {
-        strand = strands_[--count_];
+      if (HWY_UNLIKELY(k >= topics)) k = *lane.topic;  // By rounding, once in ten million.
+      *lane.topic = static_cast<Topic>(k);
+      count(lane, totals, k, 1);
+      if (HWY_LIKELY(++lane.topic != lane.end)) {
+        lane.word_row = word_rows[*++lane.word];
+        count(lane, totals, *lane.topic, -1);
+      } else if (!open_document(lane)) {
+        lane = lanes_[--count_];
       }
     }
   }
 
   alignas(kCacheLine) std::array<float, kMostStrands * kLanes> sums_{};
   alignas(kCacheLine) std::array<std::int32_t, kMostStrands> drawn_{};  // A lane, then a topic.
-  std::array<Strand, kMostStrands> strands_{};
+  std::array<Lane, kMostStrands> lanes_{};
   std::size_t count_ = 0;
 
   GibbsBlock<DenseRows> block_;

@@ -81,7 +81,7 @@ class HotRows {
   }
 
  private:
-  static constexpr std::size_t kSampleGap = 29;  // A prime, since rounds repeat a pattern.
+  static constexpr std::size_t kSampleGap = 29;  // A prime, since steps repeat a pattern.
   static constexpr std::size_t kBucketBits = 11;
   static constexpr std::size_t kMostRows = 256;
 

@@ -22,8 +22,8 @@ class Logistic {
 
   // Replaces each score by `rate` times the loss's downhill slope. One line of signs serves all, of
   // which those past `outputs` count as 0. A vector may span two lines, so their room must be even.
-  HWY_INLINE void scores_to_steps(float* lines, std::size_t count, const std::int8_t* signs,
-                                  std::size_t outputs, float rate) {
+  HWY_INLINE void scores_to_errors(float* lines, std::size_t count, const std::int8_t* signs,
+                                   std::size_t outputs, float rate) {
     Floats mantissa = mantissa_;
     Floats poison = poison_;
     Ints exponent = exponent_;

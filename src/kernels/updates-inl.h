@@ -7,7 +7,7 @@
 #endif
 
 #include "kernels/dots-inl.h"
-#include "kernels/rounds.h"
+#include "kernels/window.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
@@ -18,7 +18,7 @@ struct Sgd {
   float rate;
   std::size_t state_offset;  // It has no state.
 
-  float step_scale() const { return rate; }
+  float error_scale() const { return rate; }
   static HWY_INLINE Floats start(Floats row) { return row; }
   static HWY_INLINE void finish(float* at, Floats sum) { store(sum, at); }
   static HWY_INLINE void apply(float* at, Floats gradient) {
@@ -31,7 +31,7 @@ struct Adagrad {
   float rate;
   std::size_t state_offset;
 
-  static float step_scale() { return 1; }
+  static float error_scale() { return 1; }
   static HWY_INLINE Floats start(Floats /*row*/) { return hn::Zero(kFloats); }
   HWY_INLINE void finish(float* at, Floats sum) const { apply(at, sum); }
   HWY_INLINE void apply(float* at, Floats gradient) const {
@@ -46,12 +46,13 @@ struct Adagrad {
   }
 };
 
-// How many outputs ahead of its use a row is asked for: about two rounds.
+// How many outputs ahead of its use a row is asked for: about two steps.
 constexpr std::size_t kOutputsAhead = 12;
 
-// Up to `kTile` outputs of a round.
+// Up to `kTile` outputs of a step.
 struct Tile {
-  alignas(kCacheLine) float steps[kMaxSeparateInputs * kLine];  // Scores at first; a line an input.
+  alignas(
+      kCacheLine) float errors[kMaxSeparateInputs * kLine];  // Scores at first; a line an input.
   const std::int8_t* signs;
   float* const* rows;  // Those of later tiles follow.
   const float* upcoming_input;
@@ -79,7 +80,7 @@ struct Inputs {
 
 // For one slice of the columns, holds the outputs and their gradients in registers and streams the
 // inputs past them. Rows are read again just before they are written, so that one named twice in a
-// round gets both updates.
+// step gets both updates.
 template <std::size_t kOutputs, std::size_t kVectors, bool kFirst, bool kLast, class Optimizer>
 HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs& inputs,
                              std::size_t count, std::size_t at, Optimizer optimizer) {
@@ -105,14 +106,15 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
     }
     Floats odd[kVectors];  // A sum would wait for itself, so it is made in halves.
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
-      const Floats step = splat(tile.steps[i * kLine + o]);
+      const Floats error = splat(tile.errors[i * kLine + o]);
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
         if (o % 2 == 0) {
-          sum[v] = hn::MulAdd(step, outputs[o][v], sum[v]);
+          sum[v] = hn::MulAdd(error, outputs[o][v], sum[v]);
         } else {
-          odd[v] = o == 1 ? hn::Mul(step, outputs[o][v]) : hn::MulAdd(step, outputs[o][v], odd[v]);
+          odd[v] =
+              o == 1 ? hn::Mul(error, outputs[o][v]) : hn::MulAdd(error, outputs[o][v], odd[v]);
         }
-        gradients[o][v] = hn::MulAdd(step, x[v], gradients[o][v]);
+        gradients[o][v] = hn::MulAdd(error, x[v], gradients[o][v]);
       }
     }
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
@@ -188,13 +190,13 @@ HWY_INLINE void update_bag_slice(std::span<const Tile> tiles, const Inputs& bag,
   for (const Tile& tile : tiles) {
     const std::size_t size = tile.size;
     for (std::size_t o = 0; o < size; ++o) {
-      const Floats step = splat(tile.steps[o]);
+      const Floats error = splat(tile.errors[o]);
       float* const row = tile.rows[o] + at;
       const float* const upcoming = tile.rows[kOutputsAhead + o] + at;
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
         const Floats output = in_register(load(row + v * kLanes));
-        sum[v] = hn::MulAdd(step, output, sum[v]);
-        optimizer.finish(row + v * kLanes, hn::MulAdd(step, mean[v], optimizer.start(output)));
+        sum[v] = hn::MulAdd(error, output, sum[v]);
+        optimizer.finish(row + v * kLanes, hn::MulAdd(error, mean[v], optimizer.start(output)));
         if (starts_line(v)) optimizer.prefetch(upcoming + v * kLanes);
       }
     }

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "base/account_json.h"
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "base/parse.h"
+#include "json/account_json.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 #include "text/word_breaker.h"
 
 namespace firth {

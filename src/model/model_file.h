@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "base/json_fwd.h"
 #include "corpus/documents.h"
 #include "firth/account.h"
+#include "json/json_fwd.h"
 #include "model/stored_keys.h"
 
 namespace firth {

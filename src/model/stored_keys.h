@@ -1,7 +1,7 @@
 // Keys with their counts, as a model file holds them. They are looked up where they lie.
 #pragma once
 
-#include "corpus/vocabulary.h"
+#include "base/vocabulary.h"
 #include "model/tensor_file.h"
 
 namespace firth {

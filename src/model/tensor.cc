@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "base/fail.h"
-#include "base/json.h"
+#include "json/json.h"
 
 namespace firth {
 namespace {

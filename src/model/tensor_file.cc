@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "base/fail.h"
-#include "base/json.h"
+#include "json/json.h"
 
 namespace firth {
 namespace {

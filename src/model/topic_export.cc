@@ -5,8 +5,8 @@
 
 #include <numeric>
 
-#include "base/json.h"
-#include "io/csv.h"
+#include "formats/csv_writer.h"
+#include "json/json.h"
 
 namespace firth {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "cluster/funnel.h"
+#include "cluster/streaming_gather.h"
 #include "firth/monitor.h"
 #include "gpu/device.h"
 #include "model/model_file.h"
@@ -47,7 +47,7 @@ class Trainer {
 
   // The model so far. With `state`, also all that is needed to go on from exactly here. The
   // root can write it within `funnel.run`.
-  virtual ModelDraft draft(bool state, Funnel& funnel) const = 0;
+  virtual ModelDraft draft(bool state, StreamingGather& gather) const = 0;
 
   // Of this rank. The run counts the bytes.
   virtual Traffic traffic() const = 0;

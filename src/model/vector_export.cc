@@ -1,7 +1,7 @@
 #include "model/vector_export.h"
 
 #include "base/fail.h"
-#include "io/csv.h"
+#include "formats/csv_writer.h"
 
 namespace firth {
 namespace {
@@ -19,7 +19,7 @@ void check_keys(const StoredKeys& keys, std::string_view enders, std::string_vie
 void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
   const auto& [keys, vectors] = table;
   check_keys(keys, kWhiteSpace, "use --format npy, or join its parts with '_' in the input");
-  Output output(path, Packing::kByName);
+  Output output(path, Compression::kByName);
   if (header) output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
   for (std::size_t id = 0; id < keys.size(); ++id) {
     output.write(keys[id]);
@@ -62,7 +62,7 @@ void export_npy(const KeyedVectors& table, const Path& path) {
       fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}",
                   table.keys.size(), table.vectors.width());
   header.resize(round_up(kLeadBytes + header.size() + 1, 64) - kLeadBytes - 1, ' ');
-  Output output(path, Packing::kByName);
+  Output output(path, Compression::kByName);
   output.write(fmt::format("\x93NUMPY\x01{0}{1}{0}{2}\n", '\0',
                            static_cast<char>(header.size() + 1), header));
   output.write(bytes_of(table.vectors.all()));
@@ -74,7 +74,7 @@ void export_npy(const KeyedVectors& table, const Path& path) {
 void export_projector(const KeyedVectors& table, const Path& path) {
   check_keys(table.keys, "\t\n\r", "use the model file itself");
   const Path key_file = key_file_of(path, "projector");
-  Output output(path, Packing::kByName);
+  Output output(path, Compression::kByName);
   for (std::size_t id = 0; id < table.keys.size(); ++id) {
     output.write(numbers_text(table.vectors.row(id), '\t'));
     output.write("\n");
@@ -86,7 +86,8 @@ Path key_file_of(const Path& path, std::string_view format) {
   if (format != "npy" && format != "projector") return {};
   if (!is_replaceable(path))
     fail<OptionError>("--format {} writes two files, so -o must name a file", format);
-  return without_packing(path).replace_extension(format == "npy" ? ".keys.txt" : ".metadata.tsv");
+  return without_compression(path).replace_extension(format == "npy" ? ".keys.txt"
+                                                                     : ".metadata.tsv");
 }
 
 }  // namespace firth

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
 #include "base/parse.h"
 #include "io/lines.h"
 #include "io/signatures.h"
+#include "json/json.h"
 #include "model/vector_tables.h"
+#include "options/option_lists.h"
 #include "text/word_breaker.h"
 
 namespace firth {

@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "base/parse.h"
-#include "io/dates.h"
+#include "formats/dates.h"
 
 namespace firth {
 namespace {

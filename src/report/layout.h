@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "query/neighbours.h"
+#include "search/neighbours.h"
 
 namespace firth {
 

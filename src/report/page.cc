@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "base/json.h"
 #include "base/parse.h"
+#include "json/json.h"
 
 namespace firth {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "base/json_fwd.h"
+#include "json/json_fwd.h"
 
 namespace firth {
 

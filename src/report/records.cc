@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
-#include "corpus/bags.h"
-#include "corpus/chunk_reader.h"
+#include "formats/bag_of_words.h"
+#include "formats/chunk_reader.h"
+#include "json/json.h"
 #include "model/topic_tables.h"
+#include "options/option_lists.h"
 
 namespace firth {
 namespace {
@@ -68,8 +68,8 @@ Records read_records(const ModelFile& model, std::span<const Path> inputs, Repor
   inherit_reading(model, inputs, options);
   const TextOptions text_options{options, model.tokenizer()};
   const InputPart part = whole_input(inputs, options);
-  Oddities oddities = part.oddities;
-  ChunkReader reader(part, text_options, oddities, options.by);
+  InputWarnings warnings = part.warnings;
+  ChunkReader reader(part, text_options, warnings, options.by);
 
   const bool of_topics = model.kind() == kTopicsKind;
   const std::size_t documents = of_topics ? TopicTables(model).document_count() : model.size();
@@ -95,7 +95,7 @@ Records read_records(const ModelFile& model, std::span<const Path> inputs, Repor
     std::string& text = found->second.append(piece).append(ends ? " " : "");
     text.resize(std::min(kKeptBytes, text.size()));
   });
-  oddities.report(monitor);
+  warnings.report(monitor);
 
   const bool cut_short = count > documents && model.section("options").contains("max_tokens");
   if (found_by_id == 0 && any_ids) fail_other_input("none of its ids is the model's");

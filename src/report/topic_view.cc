@@ -4,14 +4,14 @@
 #include <utility>
 
 #include "base/interruption.h"
-#include "base/json.h"
-#include "base/result_json.h"
-#include "query/coherence.h"
-#include "query/topic_words.h"
+#include "eval/coherence.h"
+#include "json/json.h"
+#include "json/result_json.h"
 #include "report/groups.h"
 #include "report/layout.h"
 #include "report/page.h"
 #include "report/views.h"
+#include "topics/topic_words.h"
 
 namespace firth {
 namespace {

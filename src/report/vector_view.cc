@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "base/json.h"
+#include "json/json.h"
 #include "model/vector_tables.h"
 #include "report/groups.h"
 #include "report/layout.h"

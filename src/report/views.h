@@ -1,7 +1,7 @@
 // The part of a report that is particular to the kind of model, as page/ draws it.
 #pragma once
 
-#include "base/json_fwd.h"
+#include "json/json_fwd.h"
 #include "report/records.h"
 
 namespace firth {

@@ -7,13 +7,13 @@
 namespace firth {
 namespace {
 
-constexpr std::uint16_t kDueHeat = 1 << 14;
-constexpr std::size_t kHeatRun = 32;  // Heats are scanned this many at a time.
+constexpr std::uint16_t kDueToMerge = 1 << 14;
+constexpr std::size_t kScanRun = 32;  // Heats are scanned this many at a time.
 
 constexpr std::size_t kRoundsPerSlack = 256;
 
 // Relocated rows that nobody here needs may take a sixteenth of a home's memory, or this much.
-constexpr std::size_t kLeastRestingBytes = std::size_t{1} << 25;
+constexpr std::size_t kLeastLruBytes = std::size_t{1} << 25;
 
 }  // namespace
 
@@ -23,23 +23,23 @@ Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
       layout_(layout),
       policy_(policy),
       whole_(policy.placement == Placement::kReplicate),
-      most_resting_(std::max(layout.rows_per_home(table.rows) / 16,
-                             kLeastRestingBytes / (padded<float>(table.width) * sizeof(float)))),
+      lru_capacity_(std::max(layout.rows_per_home(table.rows) / 16,
+                             kLeastLruBytes / (padded<float>(table.width) * sizeof(float)))),
       steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps)),
       entries_(table.rows),
       rows_(table.rows, table.width, whole_ ? Backing::kReserved : Backing::kAsUsed),
       bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
-      is_resting_(table.rows),
+      in_lru_(table.rows),
       requests_(layout.ranks()) {
   if (!whole_) return;
-  heat_.resize(round_up(table.rows, kHeatRun));
+  dirty_steps_.resize(round_up(table.rows, kScanRun));
   for (Key key = 0; key < table.rows; ++key) {
     entries_[key].slot = key;
     copies_.push_back({key, Status::kShared});
     if (!table.initial) continue;
     table.initial(key, rows_[key]);
-    pack_row(format_, rows_[key].data(), nullptr, base(key));
-    unpack_row(format_, base(key), rows_[key].data());
+    serialize_row(format_, rows_[key].data(), nullptr, base(key));
+    deserialize_row(format_, base(key), rows_[key].data());
   }
 }
 
@@ -59,26 +59,26 @@ std::optional<std::uint32_t> Cache::find(Key key) const {
 Presence Cache::presence(Key key) const {
   const auto slot = find(key);
   if (!slot) return Presence::kAbsent;
-  return copies_[*slot].status == Status::kSole ? Presence::kRelocated : Presence::kReplica;
+  return copies_[*slot].status == Status::kExclusive ? Presence::kRelocated : Presence::kReplica;
 }
 
 // Rows move fast at first, and ranks must agree on where to. Later their changes are mostly noise,
 // which can wait.
-std::uint16_t Cache::heat_for(std::size_t part, std::size_t limit) const {
+std::uint16_t Cache::dirty_increment(std::size_t part, std::size_t limit) const {
   const std::size_t slack =
       std::clamp(rounds_, kRoundsPerSlack, policy_.most_slack * kRoundsPerSlack);
-  return static_cast<std::uint16_t>(divide_up(kDueHeat * part * kRoundsPerSlack, limit * slack));
+  return static_cast<std::uint16_t>(divide_up(kDueToMerge * part * kRoundsPerSlack, limit * slack));
 }
 
 // Threads may lose each other's counts, but never bring one back to 0.
 void Cache::touch(std::span<const std::uint32_t> slots) {
-  const std::size_t step = heat_for(steps_per_use_, policy_.steps);
-  std::uint16_t* const heats = heat_.data();
-  for (const std::uint32_t slot : slots) __builtin_prefetch(heats + slot);
+  const std::size_t step = dirty_increment(steps_per_use_, policy_.steps);
+  std::uint16_t* const dirty_steps = dirty_steps_.data();
+  for (const std::uint32_t slot : slots) __builtin_prefetch(dirty_steps + slot);
   for (const std::uint32_t slot : slots) {
-    const std::atomic_ref heat(heats[slot]);
-    heat.store(std::min<std::size_t>(heat.load(std::memory_order_relaxed) + step, kDueHeat),
-               std::memory_order_relaxed);
+    const std::atomic_ref dirty(dirty_steps[slot]);
+    dirty.store(std::min<std::size_t>(dirty.load(std::memory_order_relaxed) + step, kDueToMerge),
+                std::memory_order_relaxed);
   }
 }
 
@@ -92,14 +92,14 @@ void Cache::prefetch(Key key) {
   prefetch_bytes(rows_[slot].data(), rows_[slot].size_bytes());
   prefetch_bytes(base(slot), row_bytes_ + kCacheLine - 1);
   __builtin_prefetch(&copies_[slot]);
-  __builtin_prefetch(&heat_[slot]);
+  __builtin_prefetch(&dirty_steps_[slot]);
 }
 
 void Cache::allocate(Key key) {
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint32_t>(copies_.size()));
     copies_.emplace_back();
-    heat_.resize(round_up(copies_.size(), kHeatRun));
+    dirty_steps_.resize(round_up(copies_.size(), kScanRun));
   }
   entries_[key].slot = free_slots_.back();
   free_slots_.pop_back();
@@ -121,7 +121,7 @@ void Cache::pin(std::span<const Key> keys) {
     const std::uint32_t slot = entries_[key].slot;
     if (std::exchange(copies_[slot].pinned, true)) continue;
     pinned_.push_back(key);
-    heat_[slot] = std::max<std::uint16_t>(heat_[slot], 1);
+    dirty_steps_[slot] = std::max<std::uint16_t>(dirty_steps_[slot], 1);
   }
 }
 
@@ -137,26 +137,26 @@ void Cache::begin_intent(std::span<const Key> keys) {
 
 void Cache::end_intent(std::span<const Key> keys) {
   prefetch_entries(keys);
-  std::size_t count = loose_.size();
-  loose_.resize(count + keys.size());
+  std::size_t count = evictable_.size();
+  evictable_.resize(count + keys.size());
   for (const Key key : keys) {
-    loose_[count] = key;
+    evictable_[count] = key;
     count += --entries_[key].intents == 0 ? 1 : 0;
   }
-  loose_.resize(count);
+  evictable_.resize(count);
 }
 
 bool Cache::is_needed(Key key) const {
   const Copy& copy = copies_[entries_[key].slot];
   if (whole_ || copy.pinned || copy.status == Status::kAsked) return true;
   return entries_[key].intents > 0 &&
-         (copy.status == Status::kSole || policy_.placement == Placement::kAdaptive);
+         (copy.status == Status::kExclusive || policy_.placement == Placement::kAdaptive);
 }
 
 void Cache::send_change(Key key, Requests& requests) {
   const std::uint32_t slot = entries_[key].slot;
-  if (std::exchange(heat_[slot], 0) != 0)
-    pack_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
+  if (std::exchange(dirty_steps_[slot], 0) != 0)
+    serialize_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
 }
 
 void Cache::send_home(Key key, Requests& requests) {
@@ -165,39 +165,39 @@ void Cache::send_home(Key key, Requests& requests) {
   release(key);
 }
 
-void Cache::send_back_loose_rows() {
+void Cache::evict_rows() {
   const auto is_spare = [this](Key key) { return find(key) && !is_needed(key); };
-  std::erase_if(loose_, [&](Key key) {
+  std::erase_if(evictable_, [&](Key key) {
     if (!is_spare(key)) return true;
     if (presence(key) == Presence::kReplica || policy_.placement == Placement::kStatic)
       return false;
-    if (!is_resting_[key]) resting_.push_back(key);
-    is_resting_[key] = true;
+    if (!in_lru_[key]) lru_.push_back(key);
+    in_lru_[key] = true;
     return true;
   });
-  for (; resting_.size() > most_resting_; resting_.pop_front()) {
-    is_resting_[resting_.front()] = false;
-    loose_.push_back(resting_.front());
+  for (; lru_.size() > lru_capacity_; lru_.pop_front()) {
+    in_lru_[lru_.front()] = false;
+    evictable_.push_back(lru_.front());
   }
-  for (std::size_t i = 0; i < loose_.size(); ++i) {
-    if (i + kRowsAhead < loose_.size()) prefetch(loose_[i + kRowsAhead]);
-    if (is_spare(loose_[i])) send_home(loose_[i], requests_[layout_.home(loose_[i])]);
+  for (std::size_t i = 0; i < evictable_.size(); ++i) {
+    if (i + kRowsAhead < evictable_.size()) prefetch(evictable_[i + kRowsAhead]);
+    if (is_spare(evictable_[i])) send_home(evictable_[i], requests_[layout_.home(evictable_[i])]);
   }
-  loose_.clear();
+  evictable_.clear();
 }
 
 void Cache::find_due_rows(bool flush) {
-  const auto age = flush ? kDueHeat : heat_for(1, policy_.staleness);
-  for (std::size_t first = 0; first < heat_.size(); first += kHeatRun) {
-    std::uint16_t* const run = &heat_[first];
+  const auto age = flush ? kDueToMerge : dirty_increment(1, policy_.staleness);
+  for (std::size_t first = 0; first < dirty_steps_.size(); first += kScanRun) {
+    std::uint16_t* const run = &dirty_steps_[first];
     std::uint16_t all = 0;
-    for (std::size_t i = 0; i < kHeatRun; ++i) all |= run[i] += run[i] == 0 ? 0 : age;
-    if (all < kDueHeat) continue;
+    for (std::size_t i = 0; i < kScanRun; ++i) all |= run[i] += run[i] == 0 ? 0 : age;
+    if (all < kDueToMerge) continue;
     std::uint32_t due = 0;
-    for (std::size_t i = 0; i < kHeatRun; ++i) due |= (run[i] >= kDueHeat ? 1U : 0U) << i;
+    for (std::size_t i = 0; i < kScanRun; ++i) due |= (run[i] >= kDueToMerge ? 1U : 0U) << i;
     for (; due != 0; due &= due - 1) {
       const auto slot = static_cast<std::uint32_t>(first + std::countr_zero(due));
-      heat_[slot] = 1;
+      dirty_steps_[slot] = 1;
       if (!whole_ && copies_[slot].status != Status::kShared) continue;
       const Key key = whole_ ? slot : copies_[slot].key;
       requests_[layout_.home(key)].due.push_back(key);
@@ -206,7 +206,7 @@ void Cache::find_due_rows(bool flush) {
 }
 
 void Cache::write_requests(std::span<Writer> homes, bool flush) {
-  send_back_loose_rows();
+  evict_rows();
   find_due_rows(flush);
   for (std::size_t home = 0; home < homes.size(); ++home) {
     Requests& requests = requests_[home];
@@ -225,7 +225,7 @@ void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
     if (is_needed(keys[i])) {
       send_change(keys[i], requests);
       copies_[entries_[keys[i]].slot].status = Status::kShared;
-      if (policy_.placement == Placement::kRelocate) loose_.push_back(keys[i]);
+      if (policy_.placement == Placement::kRelocate) evictable_.push_back(keys[i]);
     } else {
       send_home(keys[i], requests);
     }
@@ -235,19 +235,19 @@ void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
 }
 
 void Cache::read_rows(Reader& message) {
-  for (const Status status : {Status::kShared, Status::kSole}) {
+  for (const Status status : {Status::kShared, Status::kExclusive}) {
     const auto keys = message.list<Key>();
     prefetch_entries(keys);
-    const char* packed = message.list<char>().data();
-    for (std::size_t i = 0; i < keys.size(); ++i, packed += row_bytes_) {
+    const char* serialized = message.list<char>().data();
+    for (std::size_t i = 0; i < keys.size(); ++i, serialized += row_bytes_) {
       if (i + kRowsAhead < keys.size()) prefetch(keys[i + kRowsAhead]);
       const std::uint32_t slot = entries_[keys[i]].slot;
-      std::memcpy(base(slot), packed, row_bytes_);
-      unpack_row(format_, packed, rows_[slot].data());
+      std::memcpy(base(slot), serialized, row_bytes_);
+      deserialize_row(format_, serialized, rows_[slot].data());
       copies_[slot].status = status;
-      heat_[slot] = 0;
+      dirty_steps_[slot] = 0;
       if (status == Status::kShared && policy_.placement == Placement::kRelocate)
-        loose_.push_back(keys[i]);
+        evictable_.push_back(keys[i]);
     }
   }
 }
@@ -259,7 +259,7 @@ void Cache::end_round() {
   }
   asked_.clear();
   for (const Key key : pinned_) copies_[entries_[key].slot].pinned = false;
-  if (!whole_) loose_.insert(loose_.end(), pinned_.begin(), pinned_.end());
+  if (!whole_) evictable_.insert(evictable_.end(), pinned_.begin(), pinned_.end());
   pinned_.clear();
 }
 

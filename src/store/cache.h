@@ -1,7 +1,7 @@
 // The copies of one table's rows that a rank works on, and its side of each round.
 //
-// Beside each copy lies its base, the packed row as it last came from its home, so the change to
-// send back is their difference. A copy is sole if no other rank has one: the row has been
+// Beside each copy lies its base, the serialized row as it last came from its home, so the change
+// to send back is their difference. A copy is exclusive if no other rank has one: the row has been
 // relocated here, needs no merging, and stays after its intents end, as long as there is room.
 #pragma once
 
@@ -42,7 +42,7 @@ class Cache {
 
  private:
   static constexpr std::uint32_t kNoSlot = 0xFFFFFFFF;
-  enum class Status : std::uint8_t { kAsked, kShared, kSole };
+  enum class Status : std::uint8_t { kAsked, kShared, kExclusive };
 
   struct Entry {
     std::uint32_t slot = kNoSlot;
@@ -57,13 +57,13 @@ class Cache {
     std::vector<Key> leased;
     std::vector<Key> intended;
     std::vector<Key> due;
-    Parcel changes;
+    RowBuffer changes;
     std::vector<Key> leaving;
   };
 
   char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
   // Of `part` of a policy's limit.
-  std::uint16_t heat_for(std::size_t part, std::size_t limit) const;
+  std::uint16_t dirty_increment(std::size_t part, std::size_t limit) const;
   void prefetch_entries(std::span<const Key> keys) const;
   void prefetch(Key key);
   void allocate(Key key);
@@ -71,7 +71,7 @@ class Cache {
   bool is_needed(Key key) const;
   void send_change(Key key, Requests& requests);
   void send_home(Key key, Requests& requests);
-  void send_back_loose_rows();
+  void evict_rows();
   void find_due_rows(bool flush);
 
   RowFormat format_;
@@ -79,7 +79,7 @@ class Cache {
   Layout layout_;
   Policy policy_;
   bool whole_;  // Every row is here, and its slot is its key.
-  std::size_t most_resting_;
+  std::size_t lru_capacity_;
   std::size_t steps_per_use_;
   std::size_t rounds_ = 0;
 
@@ -88,14 +88,14 @@ class Cache {
   Pages bases_;
   std::vector<Copy> copies_;
   // 0 if unchanged. Leases raise it, and so does age, until the row is due to be merged.
-  std::vector<std::uint16_t> heat_;
+  std::vector<std::uint16_t> dirty_steps_;
   std::vector<std::uint32_t> free_slots_;
 
   std::vector<Key> asked_;
   std::vector<Key> pinned_;
-  std::vector<Key> loose_;          // May no longer be needed.
-  std::deque<Key> resting_;         // Sole and not needed, the oldest first.
-  std::vector<bool> is_resting_;    // By key: whether it is in that queue.
+  std::vector<Key> evictable_;      // May no longer be needed.
+  std::deque<Key> lru_;             // Sole and not needed, the oldest first.
+  std::vector<bool> in_lru_;        // By key: whether it is in that queue.
   std::vector<Requests> requests_;  // By home.
 };
 

@@ -20,17 +20,17 @@ constexpr double kIdleSeconds = 0.01;     // A worker that has made no call for 
 constexpr double kPatientSeconds = 0.25;  // After so long, busy workers get no new leases.
 // An intent is acted on this many rounds ahead, so a row that is wanted again that soon stays.
 constexpr std::size_t kRoundsAhead = 16;
-constexpr std::size_t kMostErrandBytes = std::size_t{1} << 25;
+constexpr std::size_t kMostRequestBytes = std::size_t{1} << 25;
 
 class ClusterEngine final : public Engine {
  public:
   ClusterEngine(const Group& group, const std::vector<TableOptions>& tables, Policy policy)
       : Engine(tables, policy.placement),
-        channel_(group),
+        comm_(group),
         ticks_per_round_(policy.ticks_per_round),
-        bytes_before_(channel_.transport().bytes_sent()) {
+        bytes_before_(comm_.transport().bytes_sent()) {
     for (const TableOptions& table : tables) {
-      spread_.emplace_back(table, channel_, policy);
+      spread_.emplace_back(table, comm_, policy);
       if (policy.placement == Placement::kReplicate) traffic_.replicas += table.rows;
     }
     listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
@@ -70,35 +70,35 @@ class ClusterEngine final : public Engine {
     worker.dormant.emplace(from, std::move(intent));
   }
 
-  void open(Claim& claim) override {
-    Cache& cache = spread_[claim.table].cache;
-    claim.rows = &cache.rows();
-    Lock lock = enter(claim.worker);
-    claim.worker.claims.push_back(&claim);  // No round starts now, unless this worker waits.
+  void open(LeaseState& lease) override {
+    Cache& cache = spread_[lease.table].cache;
+    lease.rows = &cache.rows();
+    Lock lock = enter(lease.worker);
+    lease.worker.leases.push_back(&lease);  // No round starts now, unless this worker waits.
     lock.unlock();
-    const auto [slots, absent] = cache.find(claim.keys, claim.room);
+    const auto [slots, absent] = cache.find(lease.keys, lease.room);
     lock.lock();
     traffic_.accesses += slots.size();
     traffic_.local_accesses += slots.size() - absent;
-    if (absent > 0) await_round(lock, claim.worker);
+    if (absent > 0) await_round(lock, lease.worker);
     lock.unlock();
-    claim.slots = absent > 0 ? cache.find(claim.keys, claim.room).first : slots;
+    lease.slots = absent > 0 ? cache.find(lease.keys, lease.room).first : slots;
   }
 
-  void close(Claim& claim) noexcept override {
-    spread_[claim.table].cache.touch(claim.slots);
+  void close(LeaseState& lease) noexcept override {
+    spread_[lease.table].cache.touch(lease.slots);
     const Lock lock(mutex_);
-    std::erase(claim.worker.claims, &claim);
-    claim.worker.since_call = {};
+    std::erase(lease.worker.leases, &lease);
+    lease.worker.since_call = {};
     if (closing_) nudge_.notify_one();
   }
 
   void start(WorkerState& worker, const Request& request) override {
     Lock lock = enter(worker);
     SpreadTable& table = spread_[request.table];
-    // A compact copy is too coarse to be read out, and nothing may overtake an earlier errand.
+    // A compact copy is too coarse to be read out, and nothing may overtake an earlier request.
     const bool may_stay =
-        worker.last_errand_round <= rounds_ && request.operation != Operation::kSet &&
+        worker.last_request_round <= rounds_ && request.operation != Operation::kSet &&
         (request.operation != Operation::kPull || !tables()[request.table].compact);
     for (std::size_t i = 0; i < request.keys.size(); ++i) {
       const auto slot = table.cache.find(request.keys[i]);
@@ -108,27 +108,27 @@ class ClusterEngine final : public Engine {
         if (request.operation == Operation::kPush) table.cache.touch({&*slot, 1});
         ++traffic_.local_accesses;
       } else {
-        table.errands.add(request.operation, request.keys[i], request.values_of(i),
-                          request.result_of(i));
-        request.ticket->round = worker.last_errand_round = rounds_ + 1;
-        errand_bytes_ += sizeof(Key) + table.cache.rows().width() * sizeof(float);
+        table.requests.add(request.operation, request.keys[i], request.values_of(i),
+                           request.result_of(i));
+        request.ticket->round = worker.last_request_round = rounds_ + 1;
+        request_bytes_ += sizeof(Key) + table.cache.rows().width() * sizeof(float);
       }
     }
     traffic_.accesses += request.keys.size();
     if (request.ticket->round > 0) tickets_.push_back(request.ticket);
-    if (errand_bytes_ > kMostErrandBytes) await_round(lock, worker);
+    if (request_bytes_ > kMostRequestBytes) await_round(lock, worker);
   }
 
-  void wait(WorkerState& worker, const Errand& errand) override {
+  void wait(WorkerState& worker, const PendingRequest& pending) override {
     Lock lock = enter(worker);
-    if (errand.round > rounds_) await_round(lock, worker);
+    if (pending.round > rounds_) await_round(lock, worker);
   }
 
   void meet(bool flush) override {
     Lock lock(mutex_);
     for (const WorkerState* worker : workers_) {
-      for (const Claim* claim : worker->claims) {
-        if (claim->thread == std::this_thread::get_id())
+      for (const LeaseState* lease : worker->leases) {
+        if (lease->thread == std::this_thread::get_id())
           fail<Error>("a thread must give back its leases before a barrier or a flush");
       }
     }
@@ -146,7 +146,7 @@ class ClusterEngine final : public Engine {
   Traffic traffic() override {
     const Lock lock(mutex_);
     Traffic traffic = traffic_;
-    traffic.bytes_sent = channel_.transport().bytes_sent() - bytes_before_;
+    traffic.bytes_sent = comm_.transport().bytes_sent() - bytes_before_;
     return traffic;
   }
 
@@ -186,7 +186,7 @@ class ClusterEngine final : public Engine {
 
   bool is_at_rest(const WorkerState& worker) const {
     return worker.awaited_round > rounds_ ||
-           (worker.claims.empty() &&
+           (worker.leases.empty() &&
             (closing_ || meeting_ != Meeting::kNone || worker.since_call.seconds() > kIdleSeconds));
   }
 
@@ -216,7 +216,7 @@ class ClusterEngine final : public Engine {
       tell_caches();
       const Meeting own = meeting_;
       lock.unlock();
-      const Meeting joint = run_round(spread_, channel_, own, flush, moves);
+      const Meeting joint = run_round(spread_, comm_, own, flush, moves);
       lock.lock();
       if (joint == Meeting::kFlush && !flush) continue;
       if (joint == Meeting::kNone) break;
@@ -226,7 +226,7 @@ class ClusterEngine final : public Engine {
     }
     traffic_ += moves;
     tickets_.clear();
-    errand_bytes_ = 0;
+    request_bytes_ = 0;
     for (WorkerState* worker : workers_) {
       worker->ticks = 0;
       if (worker->awaited_round > rounds_) worker->since_call = {};
@@ -236,7 +236,7 @@ class ClusterEngine final : public Engine {
   // New intents come before those that end, so that a row which both name stays.
   void tell_caches() {
     for (const WorkerState* worker : workers_) {
-      for (const Claim* claim : worker->claims) spread_[claim->table].cache.pin(claim->keys);
+      for (const LeaseState* lease : worker->leases) spread_[lease->table].cache.pin(lease->keys);
     }
     for (WorkerState* worker : workers_) {
       auto& dormant = worker->dormant;
@@ -262,10 +262,10 @@ class ClusterEngine final : public Engine {
       if (!running_) {
         const std::uint64_t rounds = rounds_;
         lock.unlock();
-        const bool mail = channel_.has_mail();
+        const bool mail = comm_.has_message();
         lock.lock();
         if (!running_ && rounds == rounds_) {
-          channel_.transport().check_all_present();
+          comm_.transport().check_all_present();
           if (mail) call_round();
         }
       }
@@ -284,10 +284,10 @@ class ClusterEngine final : public Engine {
   // It tells the other ranks itself, since this one's threads may all be waiting for them.
   void note_failure() {
     if (!failure_) failure_ = std::current_exception();
-    channel_.transport().announce_failure(failure_);
+    comm_.transport().announce_failure(failure_);
   }
 
-  Channel channel_;
+  Communicator comm_;
   std::size_t ticks_per_round_;
   std::uint64_t bytes_before_;
   int exceptions_before_ = std::uncaught_exceptions();
@@ -300,7 +300,7 @@ class ClusterEngine final : public Engine {
   std::vector<WorkerState*> workers_;
   std::vector<Intent> orphans_;  // Intents that are over, and that the caches still count.
   std::vector<Ticket> tickets_;  // Keeps the results of the next round's pulls alive.
-  std::size_t errand_bytes_ = 0;
+  std::size_t request_bytes_ = 0;
   std::uint64_t rounds_ = 0;
   std::optional<Stopwatch> called_;
   bool closing_ = false;

@@ -24,15 +24,15 @@ struct WorkerState {
   // The rest is for several ranks.
   std::size_t ticks = 0;            // Since the last round.
   std::uint64_t awaited_round = 0;  // It is waiting while this one has not ended.
-  std::uint64_t last_errand_round = 0;
+  std::uint64_t last_request_round = 0;
   Stopwatch since_call;
-  std::vector<const Claim*> claims;
+  std::vector<const LeaseState*> leases;
   std::multimap<std::uint64_t, Intent> dormant;  // By the clock at which each begins.
   std::vector<Intent> active;
 };
 
 // A lease, from when it is asked for until it is given back.
-struct Claim {
+struct LeaseState {
   Engine& engine;
   WorkerState& worker;
   std::size_t table;
@@ -43,7 +43,7 @@ struct Claim {
   std::vector<std::uint32_t> room;
 };
 
-struct Errand {
+struct PendingRequest {
   std::uint64_t round = 0;  // It is done when this one has ended.
   std::vector<float> result;
 };
@@ -74,7 +74,7 @@ class Engine {
   const std::vector<TableOptions>& tables() const { return tables_; }
   Placement placement() const { return placement_; }
 
-  virtual void open(Claim& claim) = 0;
+  virtual void open(LeaseState& lease) = 0;
   virtual void start(WorkerState& worker, const Request& request) = 0;
 
   // A rank alone has nothing to do for these.
@@ -83,8 +83,8 @@ class Engine {
   virtual void advance(WorkerState& worker) { ++worker.clock; }
   virtual void intend(WorkerState& /*worker*/, std::size_t /*table*/, std::span<const Key> /*keys*/,
                       std::uint64_t /*from*/, std::uint64_t /*until*/) {}
-  virtual void close(Claim& /*claim*/) noexcept {}
-  virtual void wait(WorkerState& /*worker*/, const Errand& /*errand*/) {}
+  virtual void close(LeaseState& /*lease*/) noexcept {}
+  virtual void wait(WorkerState& /*worker*/, const PendingRequest& /*pending*/) {}
   virtual void meet(bool /*flush*/) {}
   virtual Presence presence(std::size_t /*table*/, Key /*key*/) { return Presence::kRelocated; }
   virtual Traffic traffic() { return {}; }

@@ -60,14 +60,14 @@ void Home::list_holders(std::uint32_t index) {
 
 void Home::read_changes(std::size_t rank, Reader& message) {
   const auto keys = read_keys(message);
-  const char* const packed = message.list<char>().data();
+  const char* const serialized = message.list<char>().data();
   for (std::size_t i = 0; i < keys.size(); ++i)
     add_event(item_of(keys[i]),
-              {.kind = Event::Kind::kChange, .data = packed + i * format_.bytes()});
+              {.kind = Event::Kind::kChange, .data = serialized + i * format_.bytes()});
   for (const Key key : read_keys(message)) {
     Item& item = item_of(key);
     flip(rank, item.index);
-    records_[item.index].sole = false;
+    records_[item.index].exclusive = false;
     item.changed = true;  // A holder who is left alone should come to know it.
   }
 }
@@ -78,7 +78,7 @@ void Home::read_requests(std::size_t rank, Reader& message) {
     for (const Key key : read_keys(message)) {
       Item& item = item_of(key);
       add_event(item, {.kind = kind, .rank = static_cast<std::uint32_t>(rank)});
-      item.recalled |= records_[item.index].sole;
+      item.recalled |= records_[item.index].exclusive;
     }
   }
   for (const Key key : read_keys(message)) item_of(key).recalled = true;
@@ -101,7 +101,7 @@ void Home::read_operations(std::uint32_t rank, Reader& message) {
     }
     // A rank sees its own changes, and a set replaces those of all the ranks.
     item.recalled |= holds(rank, item.index) || operations[i] == Operation::kSet ||
-                     (pull && records_[item.index].sole);
+                     (pull && records_[item.index].exclusive);
   }
   outboxes_[rank].pulled.resize(pulled);
 }
@@ -116,7 +116,7 @@ void Home::write_recalls(std::span<Writer> ranks, bool flush) {
     item.recalled |= flush;
     if (!item.recalled) continue;
     // Its holder stops counting on that, until it gets the row anew.
-    item.changed |= std::exchange(records_[item.index].sole, false);
+    item.changed |= std::exchange(records_[item.index].exclusive, false);
     list_holders(item.index);
     for (const std::uint32_t rank : ranks_) outboxes_[rank].recalls.push_back(item.key);
   }
@@ -166,20 +166,21 @@ void Home::hand_out(const Item& item, Traffic& traffic) {
     }
   }
   if (ranks_.empty()) return;
-  record.sole = holders == 1;
+  record.exclusive = holders == 1;
   if (policy_.placement != Placement::kStatic) {
-    if (record.sole) traffic.relocations += newcomers;
-    if (!record.sole && policy_.placement == Placement::kAdaptive) traffic.replicas += newcomers;
+    if (record.exclusive) traffic.relocations += newcomers;
+    if (!record.exclusive && policy_.placement == Placement::kAdaptive)
+      traffic.replicas += newcomers;
   }
 
   const auto room = [&](std::uint32_t rank) {
     Outbox& outbox = outboxes_[rank];
-    return (record.sole ? outbox.sole : outbox.shared).add(item.key, format_.bytes());
+    return (record.exclusive ? outbox.exclusive : outbox.shared).add(item.key, format_.bytes());
   };
-  char* const packed = room(ranks_.front());
-  pack_row(format_, rows_[item.index].data(), nullptr, packed);
+  char* const serialized = room(ranks_.front());
+  serialize_row(format_, rows_[item.index].data(), nullptr, serialized);
   for (const std::uint32_t rank : std::span(ranks_).subspan(1))
-    std::memcpy(room(rank), packed, format_.bytes());
+    std::memcpy(room(rank), serialized, format_.bytes());
 }
 
 void Home::write_rows(std::span<Writer> ranks, Traffic& traffic) {
@@ -198,7 +199,7 @@ void Home::write_rows(std::span<Writer> ranks, Traffic& traffic) {
   events_.clear();
   for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
     outboxes_[rank].shared.send(ranks[rank]);
-    outboxes_[rank].sole.send(ranks[rank]);
+    outboxes_[rank].exclusive.send(ranks[rank]);
     send_and_clear(ranks[rank], outboxes_[rank].pulled);
   }
 }

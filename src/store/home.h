@@ -28,8 +28,8 @@ class Home {
 
   struct Record {
     std::uint32_t item = kNone;
-    bool sole = false;    // Its one holder knows that it is the only one.
-    bool behind = false;  // Its holders have missed a change.
+    bool exclusive = false;  // Its one holder knows that it is the only one.
+    bool behind = false;     // Its holders have missed a change.
   };
   // A row that has business in this round, and a list of its events in order of arrival.
   struct Item {
@@ -51,8 +51,8 @@ class Home {
   };
   struct Outbox {
     std::vector<Key> recalls;
-    Parcel shared;
-    Parcel sole;
+    RowBuffer shared;
+    RowBuffer exclusive;
     std::vector<float> pulled;
   };
 

@@ -8,7 +8,7 @@
 
 #include "cluster/message.h"
 #include "firth/store.h"
-#include "kernels/packing.h"
+#include "kernels/row_changes.h"
 #include "store/layout.h"
 
 namespace firth {
@@ -41,8 +41,8 @@ inline RowFormat format_of(const TableOptions& table) {
   return {sent(table.width - table.state_columns), sent(table.state_columns), table.compact};
 }
 
-// Keys with a packed row each, on their way to one rank.
-class Parcel {
+// Keys with a serialized row each, on their way to one rank.
+class RowBuffer {
  public:
   char* add(Key key, std::size_t row_bytes) {
     keys_.push_back(key);

@@ -4,9 +4,9 @@
 
 namespace firth {
 
-Meeting run_round(std::span<SpreadTable> tables, const Channel& channel, Meeting own, bool flush,
+Meeting run_round(std::span<SpreadTable> tables, const Communicator& comm, Meeting own, bool flush,
                   Traffic& traffic) {
-  std::vector<Writer> writers(channel.size());
+  std::vector<Writer> writers(comm.size());
   const auto read_each = [&](const std::vector<std::string>& messages, const auto& read) {
     for (std::size_t rank = 0; rank < messages.size(); ++rank) {
       Reader message(messages[rank]);
@@ -18,9 +18,9 @@ Meeting run_round(std::span<SpreadTable> tables, const Channel& channel, Meeting
   for (SpreadTable& table : tables) {
     table.cache.write_requests(writers, flush);
     for (std::size_t home = 0; home < writers.size(); ++home)
-      table.errands.write(home, writers[home]);
+      table.requests.write(home, writers[home]);
   }
-  const std::vector<std::string> requests = channel.exchange(writers);
+  const std::vector<std::string> requests = comm.all_to_all(writers);
   std::vector<Meeting> meetings;
   for (std::size_t rank = 0; rank < requests.size(); ++rank) {
     Reader message(requests[rank]);
@@ -29,19 +29,19 @@ Meeting run_round(std::span<SpreadTable> tables, const Channel& channel, Meeting
   }
 
   for (SpreadTable& table : tables) table.home.write_recalls(writers, flush);
-  read_each(channel.exchange(writers), [&](SpreadTable& table, std::size_t home, Reader& message) {
+  read_each(comm.all_to_all(writers), [&](SpreadTable& table, std::size_t home, Reader& message) {
     table.cache.answer_recalls(home, message, writers[home]);
   });
 
-  const std::vector<std::string> changes = channel.exchange(writers);
+  const std::vector<std::string> changes = comm.all_to_all(writers);
   read_each(changes, [](SpreadTable& table, std::size_t rank, Reader& message) {
     table.home.read_changes(rank, message);
   });
 
   for (SpreadTable& table : tables) table.home.write_rows(writers, traffic);
-  read_each(channel.exchange(writers), [](SpreadTable& table, std::size_t home, Reader& message) {
+  read_each(comm.all_to_all(writers), [](SpreadTable& table, std::size_t home, Reader& message) {
     table.cache.read_rows(message);
-    table.errands.read_results(home, message);
+    table.requests.read_results(home, message);
   });
   for (SpreadTable& table : tables) table.cache.end_round();
 

@@ -1,6 +1,6 @@
 // A round of the store, which all ranks run together while nobody uses a row. It is four exchanges:
 //
-//   1. to the homes: rows given back, rows wanted, replicas due to be merged, and errands;
+//   1. to the homes: rows given back, rows wanted, replicas due to be merged, and queued requests;
 //   2. to the holders: recalls of the rows that are to be merged or to move;
 //   3. to the homes: the changes to those rows;
 //   4. to the holders, old and new: the rows; and the results of pulls.
@@ -8,30 +8,30 @@
 
 #include <span>
 
-#include "cluster/channel.h"
+#include "cluster/communicator.h"
 #include "store/cache.h"
-#include "store/errands.h"
 #include "store/home.h"
+#include "store/request_queue.h"
 
 namespace firth {
 
 // One rank's part of a table.
 struct SpreadTable {
-  SpreadTable(const TableOptions& options, const Channel& channel, Policy policy)
-      : cache(options, Layout(channel.size()), policy),
-        home(options, Layout(channel.size()), channel.rank(), policy),
-        errands(options.width, Layout(channel.size())) {}
+  SpreadTable(const TableOptions& options, const Communicator& comm, Policy policy)
+      : cache(options, Layout(comm.size()), policy),
+        home(options, Layout(comm.size()), comm.rank(), policy),
+        requests(options.width, Layout(comm.size())) {}
 
   Cache cache;
   Home home;
-  Errands errands;
+  RequestQueue requests;
 };
 
 // What a rank is waiting at.
 enum class Meeting : std::uint8_t { kNone, kBarrier, kFlush };
 
 // Returns the meeting that all ranks have come to, if any. With `flush`, merges all that changed.
-Meeting run_round(std::span<SpreadTable> tables, const Channel& channel, Meeting own, bool flush,
+Meeting run_round(std::span<SpreadTable> tables, const Communicator& comm, Meeting own, bool flush,
                   Traffic& traffic);
 
 }  // namespace firth

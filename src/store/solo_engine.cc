@@ -2,7 +2,7 @@
 // and workers see each other's changes at once.
 #include <mutex>
 
-#include "base/share.h"
+#include "base/range.h"
 #include "base/workers.h"
 #include "store/engine.h"
 
@@ -18,16 +18,16 @@ class SoloEngine final : public Engine {
       if (!table.initial) continue;
       const std::size_t parts = divide_up(table.rows, 1 << 13);
       for_each_index(parts, available_cores(), [&](std::size_t part) {
-        const Share keys = share_of(table.rows, part, parts);
+        const Range keys = even_part(table.rows, part, parts);
         for (auto key = static_cast<Key>(keys.first); key < keys.last; ++key)
           table.initial(key, rows[key]);
       });
     }
   }
 
-  void open(Claim& claim) override {
-    claim.rows = &rows_[claim.table];
-    claim.slots = claim.keys;
+  void open(LeaseState& lease) override {
+    lease.rows = &rows_[lease.table];
+    lease.slots = lease.keys;
   }
 
   void start(WorkerState& /*worker*/, const Request& request) override {

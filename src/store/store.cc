@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "cluster/channel.h"
+#include "cluster/communicator.h"
 #include "store/engine.h"
 
 namespace firth {
@@ -44,7 +44,7 @@ void check_agreement(const Group& group, const std::vector<TableOptions>& tables
     settings.value(table.rows).value(table.width).value(table.merge).value(table.compact);
     settings.value(table.state_columns);
   }
-  const auto digests = Channel(group).gather(hash(settings.take()));
+  const auto digests = Communicator(group).all_gather(hash(settings.take()));
   if (std::ranges::min(digests) != std::ranges::max(digests))
     fail<OptionError>("the ranks made the store with different tables or options");
 }
@@ -84,7 +84,7 @@ const TableOptions& checked_table(const Engine& engine, std::size_t table,
 Ticket start(Engine& engine, WorkerState& worker, Request request) {
   const std::size_t numbers =
       request.keys.size() * checked_table(engine, request.table, request.keys).width;
-  request.ticket = std::make_shared<Errand>();
+  request.ticket = std::make_shared<PendingRequest>();
   if (request.operation == Operation::kPull) {
     request.ticket->result.resize(numbers);
   } else if (request.values.size() != numbers) {
@@ -97,16 +97,16 @@ Ticket start(Engine& engine, WorkerState& worker, Request request) {
 
 }  // namespace
 
-Lease::Lease(std::unique_ptr<Claim> claim) : claim_(std::move(claim)) {}
+Lease::Lease(std::unique_ptr<LeaseState> lease) : state_(std::move(lease)) {}
 Lease::Lease(Lease&&) noexcept = default;
 Lease::~Lease() {
-  if (claim_) claim_->engine.close(*claim_);
+  if (state_) state_->engine.close(*state_);
 }
 
-float* Lease::base() const { return claim_->rows->data(); }
-std::size_t Lease::stride() const { return claim_->rows->stride(); }
-std::span<const std::uint32_t> Lease::slots() const { return claim_->slots; }
-std::span<float> Lease::operator[](std::size_t i) const { return (*claim_->rows)[slots()[i]]; }
+float* Lease::base() const { return state_->rows->data(); }
+std::size_t Lease::stride() const { return state_->rows->stride(); }
+std::span<const std::uint32_t> Lease::slots() const { return state_->slots; }
+std::span<float> Lease::operator[](std::size_t i) const { return (*state_->rows)[slots()[i]]; }
 
 Worker::Worker(Engine& engine) : engine_(&engine), state_(std::make_unique<WorkerState>()) {
   engine.join(*state_);
@@ -137,8 +137,8 @@ std::vector<Key> Worker::prepare_sample(std::size_t table, const Distribution& d
 
 Lease Worker::lease(std::size_t table, std::span<const Key> keys) {
   checked_table(*engine_, table, keys);
-  Lease lease(std::make_unique<Claim>(Claim{*engine_, *state_, table, keys}));
-  engine_->open(*lease.claim_);
+  Lease lease(std::make_unique<LeaseState>(LeaseState{*engine_, *state_, table, keys}));
+  engine_->open(*lease.state_);
   return lease;
 }
 

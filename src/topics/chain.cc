@@ -18,11 +18,6 @@ std::vector<std::uint64_t> document_lengths(const EncodedText& text) {
   return lengths;
 }
 
-std::uint64_t Chain::before_rank(std::uint64_t own) const {
-  const std::vector<std::uint64_t> all = channel_.gather(own);
-  return std::reduce(all.begin(), all.begin() + channel_.rank());
-}
-
 void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier) {
   std::vector<WordTopics> before(vocabulary_);
   std::vector<std::uint64_t> sums(vocabulary_);
@@ -30,7 +25,7 @@ void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earli
     before[word] = earlier(word);
     sums[word] = before[word].tokens();
   }
-  Random random(seed, Stream::kInitialTopics, channel_.rank());
+  Random random(seed, Stream::kInitialTopics, comm_.rank());
   const auto draw = [&](std::size_t, Id word) {
     if (sums[word] == 0) return static_cast<Topic>(random.below(topics_));
     std::size_t i = 0;
@@ -42,7 +37,7 @@ void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earli
 }
 
 void Chain::restore(const TopicTables& stored) {
-  const std::size_t first = before_rank(lengths().size());
+  const std::size_t first = comm_.exclusive_scan(lengths().size());
   std::span<const Topic> rest;
   std::size_t current = -1;
   const auto read = [&](std::size_t document, Id) {

@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "base/share.h"
-#include "cluster/channel.h"
-#include "corpus/encoded_text.h"
+#include "base/range.h"
+#include "cluster/communicator.h"
+#include "io/encoded_text.h"
 #include "kernels/gibbs.h"
 #include "model/topic_tables.h"
 #include "topics/priors.h"
@@ -22,7 +22,7 @@ std::vector<std::uint64_t> document_lengths(const EncodedText& text);
 class Chain {
  public:
   Chain(std::size_t topics, std::size_t vocabulary, const Group& group)
-      : topics_(topics), vocabulary_(vocabulary), channel_(group) {}
+      : topics_(topics), vocabulary_(vocabulary), comm_(group) {}
   Chain(const Chain&) = delete;
   Chain& operator=(const Chain&) = delete;
   virtual ~Chain() = default;
@@ -40,15 +40,13 @@ class Chain {
   virtual CountHistograms histograms() const = 0;  // Whole on the root.
   virtual const std::vector<std::int64_t>& totals() const = 0;
   virtual const std::vector<std::uint64_t>& lengths() const = 0;  // Of the rank's documents.
-  virtual Share own_words() const { return {0, vocabulary_}; }
+  virtual Range own_words() const { return {0, vocabulary_}; }
   // For each nonzero count of one of the rank's own words.
   virtual void for_each_topic_of_word(
       Id word, const std::function<void(Topic, std::int32_t)>& visit) const = 0;
   // The topics of the rank's tokens, in the input's order.
   virtual void stream_topics(const Sink& sink) const = 0;
   virtual Traffic traffic() const { return {}; }
-  // What the ranks before this one have between them, of something that this one has `own` of.
-  std::uint64_t before_rank(std::uint64_t own) const;
 
  protected:
   struct Beginning {
@@ -61,12 +59,12 @@ class Chain {
 
   std::size_t topics() const { return topics_; }
   std::size_t vocabulary() const { return vocabulary_; }
-  const Channel& channel() const { return channel_; }
+  const Communicator& comm() const { return comm_; }
 
  private:
   std::size_t topics_;
   std::size_t vocabulary_;
-  Channel channel_;
+  Communicator comm_;
 };
 
 }  // namespace firth

@@ -1,9 +1,9 @@
 #include "topics/defaults.h"
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
+#include "json/json.h"
 #include "model/topic_tables.h"
+#include "options/option_lists.h"
 
 namespace firth {
 namespace {

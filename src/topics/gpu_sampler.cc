@@ -39,14 +39,14 @@ GpuSampler::GpuSampler(const EncodedText& text, std::size_t vocabulary, std::siz
   const std::size_t room = memory_.bytes_left();
   state_.chunks = make_word_runs(text, lengths_, vocabulary, topics,
                                  whole <= room ? whole : std::max(room / 2, kLeastChunkBytes));
-  // Chunks take turns in two berths, unless each can have its own.
-  berths_.resize(whole <= room ? state_.chunks.size()
-                               : std::min<std::size_t>(state_.chunks.size(), 2));
-  for (std::size_t berth = 0; berth < berths_.size(); ++berth) {
+  // Chunks take turns in two buffers, unless each can have its own.
+  buffers_.resize(whole <= room ? state_.chunks.size()
+                                : std::min<std::size_t>(state_.chunks.size(), 2));
+  for (std::size_t buffer = 0; buffer < buffers_.size(); ++buffer) {
     std::size_t bytes = 0;
-    for (std::size_t chunk = berth; chunk < state_.chunks.size(); chunk += berths_.size())
+    for (std::size_t chunk = buffer; chunk < state_.chunks.size(); chunk += buffers_.size())
       bytes = std::max(bytes, state_.chunks[chunk].bytes());
-    berths_[berth].memory = memory_.allocate<std::byte>(bytes);
+    buffers_[buffer].memory = memory_.allocate<std::byte>(bytes);
   }
   memory_.check("use fewer --topics or a smaller --max-vocab");
   state_.word_counts.resize(vocabulary * topics);
@@ -78,31 +78,31 @@ void GpuSampler::begin(const Beginning& beginning) {
   memory_.upload(reinterpret_cast<std::int64_t*>(job_.totals), state_.totals);
 }
 
-void GpuSampler::load(Berth& berth, std::size_t chunk) {
-  if (berth.chunk == chunk) return;
-  unload(berth);
+void GpuSampler::load(DeviceBuffer& buffer, std::size_t chunk) {
+  if (buffer.chunk == chunk) return;
+  unload(buffer);
   const WordRuns& source = state_.chunks[chunk];
-  std::byte* next = berth.memory;
+  std::byte* next = buffer.memory;
   const auto place = [&]<class T>(const std::vector<T>& array) {
     auto* const at = reinterpret_cast<T*>(std::exchange(next, next + array.size() * sizeof(T)));
     memory_.upload(at, array);
     return at;
   };
-  berth.chunk = chunk;
-  berth.job = job_;
-  berth.job.documents = place(source.documents);
-  berth.job.tokens = place(source.tokens);
-  berth.job.runs = place(source.runs);
-  berth.job.document_counts = place(source.document_counts);
-  berth.job.assignments = place(source.assignments);
-  berth.job.run_count = source.runs.size();
-  berth.job.origin = source.origin;
+  buffer.chunk = chunk;
+  buffer.job = job_;
+  buffer.job.documents = place(source.documents);
+  buffer.job.tokens = place(source.tokens);
+  buffer.job.runs = place(source.runs);
+  buffer.job.document_counts = place(source.document_counts);
+  buffer.job.assignments = place(source.assignments);
+  buffer.job.run_count = source.runs.size();
+  buffer.job.origin = source.origin;
 }
 
-void GpuSampler::unload(const Berth& berth) const {
-  if (!berth.chunk) return;
-  memory_.download(state_.chunks[*berth.chunk].assignments, berth.job.assignments);
-  memory_.download(state_.chunks[*berth.chunk].document_counts, berth.job.document_counts);
+void GpuSampler::unload(const DeviceBuffer& buffer) const {
+  if (!buffer.chunk) return;
+  memory_.download(state_.chunks[*buffer.chunk].assignments, buffer.job.assignments);
+  memory_.download(state_.chunks[*buffer.chunk].document_counts, buffer.job.document_counts);
 }
 
 void GpuSampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number,
@@ -110,15 +110,15 @@ void GpuSampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t n
   state_.current = false;
   memory_.upload(alpha_, std::vector<float>(priors.alpha.begin(), priors.alpha.end()));
   for (std::size_t chunk = 0; chunk < state_.chunks.size(); ++chunk) {
-    Berth& berth = berths_[chunk % berths_.size()];
-    load(berth, chunk);  // While the chunk before it is sampled.
-    berth.job.beta = static_cast<float>(priors.beta);
-    berth.job.beta_sum = static_cast<float>(priors.beta * static_cast<double>(vocabulary()));
-    berth.job.seed = seed;
-    berth.job.sweep = number;
+    DeviceBuffer& buffer = buffers_[chunk % buffers_.size()];
+    load(buffer, chunk);  // While the chunk before it is sampled.
+    buffer.job.beta = static_cast<float>(priors.beta);
+    buffer.job.beta_sum = static_cast<float>(priors.beta * static_cast<double>(vocabulary()));
+    buffer.job.seed = seed;
+    buffer.job.sweep = number;
     memory_.device().wait();
     memory_.upload(job_.claimed, std::array{0U});
-    memory_.device().launch(berth.job, warps_);
+    memory_.device().launch(buffer.job, warps_);
     if (meanwhile) meanwhile();
   }
   memory_.device().wait();
@@ -128,7 +128,7 @@ const GpuSampler::State& GpuSampler::fetched() const {
   if (state_.current) return state_;
   memory_.download(state_.word_counts, job_.word_counts);
   memory_.download(state_.totals, reinterpret_cast<const std::int64_t*>(job_.totals));
-  for (const Berth& berth : berths_) unload(berth);
+  for (const DeviceBuffer& buffer : buffers_) unload(buffer);
   state_.current = true;
   return state_;
 }
@@ -145,7 +145,7 @@ void GpuSampler::stream_topics(const Sink& sink) const {
   for (const WordRuns& chunk : fetched().chunks) sink(bytes_of(std::span(chunk.assignments)));
 }
 
-void GpuSampler::add_documents(const WordRuns& chunk, Share which,
+void GpuSampler::add_documents(const WordRuns& chunk, Range which,
                                std::vector<Histogram>& by_topic) const {
   std::vector<std::uint32_t> tally(topics());
   for (const auto [first, length, row] :
@@ -171,9 +171,9 @@ CountHistograms GpuSampler::histograms() const {
   for_each_index(threads_, threads_, [&](std::size_t part) {
     std::vector<Histogram> in_documents(topics());
     for (const WordRuns& chunk : state.chunks)
-      add_documents(chunk, share_of(chunk.documents.size(), part, threads_), in_documents);
+      add_documents(chunk, even_part(chunk.documents.size(), part, threads_), in_documents);
     Histogram in_topics;
-    const Share cells = share_of(state.word_counts.size(), part, threads_);
+    const Range cells = even_part(state.word_counts.size(), part, threads_);
     for (const std::int32_t count :
          std::span(state.word_counts).subspan(cells.first, cells.size())) {
       if (count != 0) in_topics.add(count);

@@ -36,17 +36,17 @@ class GpuSampler final : public Chain {
   };
 
   // Room on the device for a chunk.
-  struct Berth {
+  struct DeviceBuffer {
     std::byte* memory = nullptr;
     std::optional<std::size_t> chunk;
     gpu::GibbsJob job;
   };
 
   void begin(const Beginning& beginning) override;
-  void load(Berth& berth, std::size_t chunk);
-  void unload(const Berth& berth) const;
+  void load(DeviceBuffer& buffer, std::size_t chunk);
+  void unload(const DeviceBuffer& buffer) const;
   const State& fetched() const;
-  void add_documents(const WordRuns& chunk, Share which, std::vector<Histogram>& by_topic) const;
+  void add_documents(const WordRuns& chunk, Range which, std::vector<Histogram>& by_topic) const;
 
   const EncodedText& text_;
   std::size_t threads_;
@@ -55,7 +55,7 @@ class GpuSampler final : public Chain {
   std::size_t warps_;
   gpu::GibbsJob job_;
   float* alpha_;
-  std::vector<Berth> berths_;
+  std::vector<DeviceBuffer> buffers_;
   mutable State state_;
 };
 

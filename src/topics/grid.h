@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "corpus/encoded_text.h"
+#include "io/encoded_text.h"
 #include "kernels/gibbs.h"
 
 namespace firth {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/option_lists.h"
+#include "options/option_lists.h"
 
 namespace firth {
 namespace {

@@ -64,23 +64,23 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
       slots.push_back(grid_.words().row[word]);
       growth.push_back(grid_.words().tokens[word]);
     }
-    homes_->plan_loan(grid_.words_of_turn(turn), std::move(slots), std::move(growth));
+    homes_->plan_pull(grid_.words_of_turn(turn), std::move(slots), std::move(growth));
   }
 }
 
 CountTable& Sampler::words_of(std::size_t turn) {
-  if (!words_[turn]) words_[turn] = homes_->borrow(turn, shape_.sparse);
+  if (!words_[turn]) words_[turn] = homes_->pull(turn, shape_.sparse);
   return *words_[turn];
 }
 
-void Sampler::give_back(std::size_t turn) {
+void Sampler::push(std::size_t turn) {
   if (!homes_ || !words_[turn]) return;
-  homes_->give_back(turn, *words_[turn], totals_);
+  homes_->push(turn, *words_[turn], totals_);
   words_[turn].reset();
 }
 
 void Sampler::merge() {
-  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) give_back(turn);
+  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) push(turn);
 }
 
 // In their stored order, on which the sparse sampler's draws depend.
@@ -105,7 +105,7 @@ void Sampler::begin(const Beginning& beginning) {
   });
   if (beginning.counted) {
     words_of(0);
-    give_back(0);  // Which sums the totals.
+    push(0);  // Which sums the totals.
     return;
   }
   for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
@@ -117,7 +117,7 @@ void Sampler::begin(const Beginning& beginning) {
         words.push(block.words[token], block.topics[token], 1);
       }
     }
-    give_back(turn);
+    push(turn);
   }
 }
 
@@ -132,7 +132,7 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
   for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
     words_of(turn);
     sample_turn(turn, gibbs, {seed, number}, meanwhile);
-    if (exchange) give_back(turn);
+    if (exchange) push(turn);
   }
 }
 
@@ -165,7 +165,7 @@ void Sampler::sample_shard(std::size_t turn, std::size_t shard, std::size_t diag
   Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
   const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
   std::ranges::copy(totals_, totals.begin());
-  const std::uint64_t grid = channel().rank() * kMostTurns + turn;
+  const std::uint64_t grid = comm().rank() * kMostTurns + turn;
   const Random random(draws.seed, Stream::kBlock, draws.sweep,
                       (grid << 32) + shard * shape_.shards + diagonal);
   if (shape_.sparse) {
@@ -203,7 +203,7 @@ CountHistograms Sampler::histograms() const {
 
   std::vector<Histogram*> spread = {&counts.document_lengths, &counts.in_topics};
   for (Histogram& each : counts.in_documents) spread.push_back(&each);
-  channel().collect(
+  comm().gather(
       [&] {
         Writer message;
         for (const Histogram* each : spread) message.list(each->bars());

@@ -13,8 +13,8 @@
 #include <optional>
 #include <vector>
 
-#include "store/count_homes.h"
 #include "topics/chain.h"
+#include "topics/distributed_counts.h"
 #include "topics/grid.h"
 
 namespace firth {
@@ -45,7 +45,7 @@ class Sampler final : public Chain {
   CountHistograms histograms() const override;
   const std::vector<std::int64_t>& totals() const override { return totals_; }
   const std::vector<std::uint64_t>& lengths() const override { return grid_.documents().tokens; }
-  Share own_words() const override { return homes_ ? homes_->own() : Chain::own_words(); }
+  Range own_words() const override { return homes_ ? homes_->own() : Chain::own_words(); }
   void for_each_topic_of_word(
       Id word, const std::function<void(Topic, std::int32_t)>& visit) const override {
     visit_word(word, visit);
@@ -67,7 +67,7 @@ class Sampler final : public Chain {
   void begin(const Beginning& beginning) override;
   void load_words(const std::function<WordTopics(Id)>& row_of);
   CountTable& words_of(std::size_t turn);
-  void give_back(std::size_t turn);
+  void push(std::size_t turn);
   void sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
                    const std::function<void()>& meanwhile);
   void sample_shard(std::size_t turn, std::size_t shard, std::size_t diagonal,
@@ -75,7 +75,7 @@ class Sampler final : public Chain {
 
   SamplerShape shape_;
   Grid grid_;
-  std::optional<CountHomes> homes_;               // On a cluster.
+  std::optional<DistributedCounts> homes_;        // On a cluster.
   std::vector<std::optional<CountTable>> words_;  // For each turn, while the rank has them.
   CountTable documents_;
   std::vector<std::int64_t> totals_;

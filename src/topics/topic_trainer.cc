@@ -3,8 +3,8 @@
 #include <numeric>
 
 #include "base/fail.h"
-#include "base/json.h"
-#include "base/option_lists.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 #include "topics/gpu_sampler.h"
 #include "topics/sampler.h"
 
@@ -59,10 +59,10 @@ Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
   std::uint64_t of_documents = 0;
   for (const std::uint64_t length : document_lengths(corpus.text))
     of_documents += CountTable::row_bytes(length, topics, sparse);
-  return {
-      bytes + Channel(resources.group).sum(of_documents) + documents * 2 * sizeof(std::uint64_t),
-      fmt::format("lower --topics from {}, read fewer than {} tokens with --max-tokens", topics,
-                  corpus.account.tokens)};
+  return {bytes + Communicator(resources.group).all_reduce_sum(of_documents) +
+              documents * 2 * sizeof(std::uint64_t),
+          fmt::format("lower --topics from {}, read fewer than {} tokens with --max-tokens", topics,
+                      corpus.account.tokens)};
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
@@ -70,11 +70,11 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
     : corpus_(corpus),
       options_(options),
       tokens_(corpus.tokens()),
-      channel_(resources.group),
+      comm_(resources.group),
       chain_(make_chain(corpus, options.topics.value(), options.deterministic, resources,
                         tokens_in(init, corpus.vocabulary))),
       account_(corpus.account) {
-  account_.empty_records = channel_.sum(std::ranges::count(chain_->lengths(), 0));
+  account_.empty_records = comm_.all_reduce_sum(std::ranges::count(chain_->lengths(), 0));
   if (init == nullptr) {
     chain_->start(options.seed);
   } else {
@@ -94,7 +94,7 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
     : corpus_(corpus),
       options_(options),
       tokens_(corpus.tokens()),
-      channel_(resources.group),
+      comm_(resources.group),
       chain_(make_chain(corpus, TopicTables(checkpoint).topics(), options.deterministic, resources,
                         tokens_in(&checkpoint, corpus.vocabulary))),
       account_(corpus.account) {
@@ -106,7 +106,7 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
   const auto all = static_cast<std::uint64_t>(options_.sweeps);
   const std::uint64_t before = account_.sweeps;
-  const bool stale = options_.staleness && channel_.size() > 1 && before + kLastFreshSweeps < all;
+  const bool stale = options_.staleness && comm_.size() > 1 && before + kLastFreshSweeps < all;
   const std::uint64_t goal =
       stale ? std::min(before + *options_.staleness, all - kLastFreshSweeps) : before + 1;
   for (; account_.sweeps < goal; ++account_.sweeps)
@@ -119,7 +119,7 @@ void TopicTrainer::trace() {
   const std::uint64_t done = account_.sweeps;
   const CountHistograms counts = chain_->histograms();
   const auto burn_in = std::min<std::uint64_t>(kBurnIn, options_.sweeps / 4);
-  if (channel_.is_root() && !options_.fixed_priors && done > 1 && done >= burn_in) {
+  if (comm_.is_root() && !options_.fixed_priors && done > 1 && done >= burn_in) {
     // An inherited alpha stays: a few new documents would erase every topic that they lack.
     if (options_.alpha) fit_alpha(counts, priors_);
     fit_beta(counts, priors_);
@@ -131,7 +131,7 @@ void TopicTrainer::trace() {
       log_likelihood_of_words(counts, priors_) / in_topics;
 
   const std::string message =
-      channel_.broadcast(Writer().list(priors_.alpha).value(priors_.beta).value(likelihood).take());
+      comm_.broadcast(Writer().list(priors_.alpha).value(priors_.beta).value(likelihood).take());
   Reader from_root(message);
   priors_ = {from_root.vector<double>(), from_root.value<double>()};
   account_.log_likelihood.push_back(from_root.value<double>());
@@ -150,7 +150,7 @@ Progress TopicTrainer::progress() const {
 }
 
 // The assignments are the whole state, so a model and a checkpoint hold the same tensors.
-ModelDraft TopicTrainer::draft(bool /*state*/, Funnel& funnel) const {
+ModelDraft TopicTrainer::draft(bool /*state*/, StreamingGather& gather) const {
   ModelDraft draft(kTopicsKind, corpus_.vocabulary);
   draft.account = account_;
   draft.account.finished = std::cmp_equal(account_.sweeps, options_.sweeps);
@@ -158,13 +158,13 @@ ModelDraft TopicTrainer::draft(bool /*state*/, Funnel& funnel) const {
   draft.set("options", options_to_json(options_of(options)));
   draft.tensors.push_back(tensor_of("alpha", std::span(priors_.alpha)));
   draft.tensors.push_back(tensor_of("beta", std::span(&priors_.beta, 1)));
-  add_word_tensors(draft, funnel);
-  add_document_tensors(draft, funnel);
+  add_word_tensors(draft, gather);
+  add_document_tensors(draft, gather);
   return draft;
 }
 
-void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
-  const Share words = chain_->own_words();
+void TopicTrainer::add_word_tensors(ModelDraft& draft, StreamingGather& gather) const {
+  const Range words = chain_->own_words();
   const auto each_cell = [this, words](auto visit) {
     for (auto word = static_cast<Id>(words.first); word < words.last; ++word)
       chain_->for_each_topic_of_word(word, visit);
@@ -172,7 +172,7 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
   std::vector<std::uint64_t> lengths(words.size());
   for (std::size_t i = 0; i < lengths.size(); ++i)
     chain_->for_each_topic_of_word(words.first + i, [&](Topic, std::int32_t) { ++lengths[i]; });
-  const std::uint64_t cells = channel_.sum(std::reduce(lengths.begin(), lengths.end()));
+  const std::uint64_t cells = comm_.all_reduce_sum(std::reduce(lengths.begin(), lengths.end()));
 
   const auto stream_topics = [=](const Sink& sink) {
     each_cell([&](Topic topic, std::int32_t) { put(sink, topic); });
@@ -187,24 +187,24 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, Funnel& funnel) const {
       streamed_tensor<std::uint64_t>("totals", {priors_.alpha.size()}, stream_totals));
   draft.tensors.push_back(
       streamed_tensor<std::uint64_t>("words.offsets", {corpus_.vocabulary.size() + 1},
-                                     funnel.join(offsets_of(std::move(lengths)))));
+                                     gather.join(offsets_of(std::move(lengths)))));
   draft.tensors.push_back(
-      streamed_tensor<Topic>("words.topics", {cells}, funnel.join(stream_topics)));
+      streamed_tensor<Topic>("words.topics", {cells}, gather.join(stream_topics)));
   draft.tensors.push_back(
-      streamed_tensor<std::uint32_t>("words.counts", {cells}, funnel.join(stream_counts)));
+      streamed_tensor<std::uint32_t>("words.counts", {cells}, gather.join(stream_counts)));
 }
 
-void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const {
+void TopicTrainer::add_document_tensors(ModelDraft& draft, StreamingGather& gather) const {
   const auto stream_words = [this](const Sink& sink) {
     corpus_.text.for_each_token([&](std::size_t, Id word) { put(sink, word); });
   };
   const auto stream_topics = [this](const Sink& sink) { chain_->stream_topics(sink); };
   draft.tensors.push_back(streamed_tensor<std::uint64_t>(
-      "documents.offsets", {account_.records + 1}, funnel.join(offsets_of(chain_->lengths()))));
+      "documents.offsets", {account_.records + 1}, gather.join(offsets_of(chain_->lengths()))));
   draft.tensors.push_back(
-      streamed_tensor<Id>("documents.words", {tokens_}, funnel.join(stream_words)));
+      streamed_tensor<Id>("documents.words", {tokens_}, gather.join(stream_words)));
   draft.tensors.push_back(
-      streamed_tensor<Topic>("documents.topics", {tokens_}, funnel.join(stream_topics)));
+      streamed_tensor<Topic>("documents.topics", {tokens_}, gather.join(stream_topics)));
   if (corpus_.document_rows.empty()) return;
   std::ranges::move(key_tensors(corpus_.documents, kIdsPrefix), std::back_inserter(draft.tensors));
   draft.tensors.push_back(tensor_of(kDocumentIdsTensor, std::span(corpus_.document_rows)));
@@ -212,9 +212,9 @@ void TopicTrainer::add_document_tensors(ModelDraft& draft, Funnel& funnel) const
 
 // This rank's part of the offsets of rows that go on from those of the ranks before it.
 ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
-  const std::uint64_t before = chain_->before_rank(std::reduce(lengths.begin(), lengths.end()));
+  const std::uint64_t before = comm_.exclusive_scan(std::reduce(lengths.begin(), lengths.end()));
   std::inclusive_scan(lengths.begin(), lengths.end(), lengths.begin(), std::plus(), before);
-  if (channel_.is_root()) lengths.insert(lengths.begin(), 0);
+  if (comm_.is_root()) lengths.insert(lengths.begin(), 0);
   return [offsets = std::move(lengths)](const Sink& sink) { sink(bytes_of(std::span(offsets))); };
 }
 

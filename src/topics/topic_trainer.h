@@ -23,21 +23,21 @@ class TopicTrainer final : public Trainer {
   void train(const std::function<bool()>& keep_going) override;
   Progress progress() const override;
   std::uint64_t tokens_per_epoch() const override { return tokens_; }
-  ModelDraft draft(bool state, Funnel& funnel) const override;
+  ModelDraft draft(bool state, StreamingGather& gather) const override;
   Traffic traffic() const override { return chain_->traffic(); }
   Placement placement() const override { return Placement::kStatic; }
   void review(const Monitor& monitor) const override;
 
  private:
   void trace();
-  void add_word_tensors(ModelDraft& draft, Funnel& funnel) const;
-  void add_document_tensors(ModelDraft& draft, Funnel& funnel) const;
+  void add_word_tensors(ModelDraft& draft, StreamingGather& gather) const;
+  void add_document_tensors(ModelDraft& draft, StreamingGather& gather) const;
   ByteStream offsets_of(std::vector<std::uint64_t> lengths) const;
 
   const Corpus& corpus_;
   TopicOptions options_;
   std::uint64_t tokens_;
-  Channel channel_;
+  Communicator comm_;
   std::unique_ptr<Chain> chain_;
   Priors priors_;
   Account account_;

@@ -1,5 +1,5 @@
-#include "api/interval.h"
 #include "base/hash.h"
+#include "options/interval.h"
 #include "support/support.h"
 
 namespace firth {

@@ -1,5 +1,5 @@
-#include "base/json.h"
-#include "base/option_lists.h"
+#include "json/json.h"
+#include "options/option_lists.h"
 #include "support/support.h"
 
 namespace firth {

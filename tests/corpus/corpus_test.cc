@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "corpus/chunk_reader.h"
+#include "formats/chunk_reader.h"
 #include "support/support.h"
 
 namespace firth {

@@ -128,9 +128,9 @@ class Emulator final : public Device {
 
   void launch(const VectorJob& job, std::size_t warps) override {
     check_pointers({job.input_rows, job.output_rows, job.trained, job.noise.cells, job.path_offsets,
-                    job.path_rows, job.path_signs, job.keep_below, job.steps.offsets,
-                    job.steps.targets, job.steps.weights, job.steps.running_weights, job.scratch,
-                    job.report});
+                    job.path_rows, job.path_signs, job.keep_below, job.transitions.offsets,
+                    job.transitions.targets, job.transitions.weights,
+                    job.transitions.running_weights, job.scratch, job.report});
     std::vector<Block> blocks(job.block_count);
     download(blocks.data(), job.blocks, blocks.size() * sizeof(Block));
     for (const Block& block : blocks)
@@ -138,8 +138,8 @@ class Emulator final : public Device {
     const auto body = job.source == Source::kNewDocuments ? infer_documents
                       : job.bag                           ? train_blocks<true>
                                                           : train_blocks<false>;
-    start([=](void* shared) { body(job, *static_cast<RoundSpace*>(shared)); }, warps,
-          sizeof(RoundSpace));
+    start([=](void* shared) { body(job, *static_cast<StepSpace*>(shared)); }, warps,
+          sizeof(StepSpace));
   }
 
   void launch(const GibbsJob& job, std::size_t warps) override {

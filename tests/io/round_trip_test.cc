@@ -1,11 +1,12 @@
 // What a plain writer puts into each format, its reader gives back.
 #include <fmt/chrono.h>
 
-#include "base/json.h"
-#include "corpus/graph_corpus.h"
-#include "io/dates.h"
-#include "io/table.h"
+#include "formats/dates.h"
+#include "formats/table.h"
+#include "json/json.h"
+#include "kinds/graph/graph_corpus.h"
 #include "support/support.h"
+#include "vocab/vocabulary_file.h"
 
 namespace firth {
 namespace {

@@ -1,16 +1,16 @@
-// One round of the embedding kernel, written plainly and in double precision.
+// One step of the embedding kernel, written plainly and in double precision.
 #pragma once
 
 #include <cmath>
 #include <vector>
 
-#include "kernels/rounds.h"
+#include "kernels/window.h"
 
 namespace firth {
 
 using Doubles = std::vector<std::vector<double>>;
 
-struct ReferenceRound {
+struct ReferenceStep {
   std::vector<Slot> inputs;
   std::vector<Slot> outputs;
   std::vector<std::int8_t> signs;

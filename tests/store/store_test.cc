@@ -3,7 +3,7 @@
 #include <numeric>
 #include <thread>
 
-#include "cluster/channel.h"
+#include "cluster/communicator.h"
 #include "store/layout.h"
 #include "support/support.h"
 
@@ -325,7 +325,7 @@ TEST(Store, ARankThatEndsAfterTheStoreIsNoFailure) {
       groups[group.rank()] = group;
       const Store store(group, {{.rows = 9, .width = 1}});
     });
-    for (const Group& group : groups) ASSERT_NO_THROW(Channel(group).transport().check());
+    for (const Group& group : groups) ASSERT_NO_THROW(Communicator(group).transport().check());
   }
 }
 

@@ -8,12 +8,12 @@ namespace {
 // The bounds promise so many warps on a multiprocessor, which limits their registers.
 template <bool kBag>
 __global__ __launch_bounds__(kLanes, 12) void train(const __grid_constant__ VectorJob job) {
-  __shared__ RoundSpace space;
+  __shared__ StepSpace space;
   train_blocks<kBag>(job, space);
 }
 
 __global__ __launch_bounds__(kLanes, 12) void infer(const __grid_constant__ VectorJob job) {
-  __shared__ RoundSpace space;
+  __shared__ StepSpace space;
   infer_documents(job, space);
 }
 

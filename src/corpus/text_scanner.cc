@@ -1,0 +1,162 @@
+#include "corpus/text_scanner.h"
+
+#include <atomic>
+#include <condition_variable>
+#include <limits>
+#include <mutex>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/stopwatch.h"
+#include "base/workers.h"
+#include "corpus/chunk_encoder.h"
+#include "formats/bag_of_words.h"
+#include "formats/chunk_reader.h"
+
+namespace firth {
+namespace {
+
+class Scanner {
+ public:
+  Scanner(const InputPart& part, const TextOptions& options, const File* ids)
+      : part_(part),
+        tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
+        max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
+        ids_(ids),
+        warnings_(part.warnings),
+        reader_(part, options, warnings_) {}
+
+  void work(const std::stop_token& stop) {
+    Chunk chunk;
+    ChunkEncoder encoder(tokenizer_);
+    while (!stop.stop_requested()) {
+      const auto turn = take(chunk);
+      if (!turn) return;
+      encoder.encode(chunk.text);
+
+      std::unique_lock lock(merging_);
+      if (!turn_changed_.wait(lock, stop, [&] { return merged_ == *turn || full_; }) || full_)
+        return;
+      const std::uint64_t position = scan_.account.tokens + scan_.account.records;
+      const std::vector<Id> global_ids = merge(chunk, encoder);
+      ++merged_;
+      lock.unlock();
+      turn_changed_.notify_all();
+
+      if (ids_ == nullptr) continue;
+      for (Id& id : encoder.ids()) id = id == kEndOfRecord ? id : global_ids[id];
+      ids_->write_at(position * sizeof(Id), bytes_of(std::span(encoder.ids())));
+    }
+  }
+
+  Progress progress() {
+    Progress progress;
+    if (const double fraction = fraction_; fraction > 0) {
+      progress.fraction = fraction;
+      progress.seconds_left = stopwatch_.seconds() * (1 - fraction) / fraction;
+    }
+    const std::scoped_lock lock(merging_);
+    progress.tokens_per_second = static_cast<double>(scan_.account.tokens) / stopwatch_.seconds();
+    return progress;
+  }
+
+  Scan finish() {
+    scan_.sources = reader_.finish();
+    scan_.warnings = std::move(warnings_);
+    return std::move(scan_);
+  }
+
+ private:
+  // Reads the next chunk, and returns its place in the queue for merging.
+  std::optional<std::uint64_t> take(Chunk& chunk) {
+    const std::scoped_lock lock(reading_);
+    if (full_ || read_failed_) return std::nullopt;
+    read_failed_ = true;  // Stays so if the reader throws, so that no other thread reads on.
+    const bool more = reader_.next(chunk);
+    read_failed_ = false;
+    if (!more) return std::nullopt;
+    fraction_ = reader_.fraction().value_or(0);
+    return taken_++;
+  }
+
+  std::vector<Id> merge(const Chunk& chunk, ChunkEncoder& encoder) {
+    Account& account = scan_.account;
+    if (encoder.tokens() >= max_tokens_ - account.tokens) {
+      encoder.truncate(max_tokens_ - account.tokens);
+      full_ = true;
+    }
+    if (std::exchange(file_, chunk.file) != chunk.file) {
+      records_before_file_ = account.records;
+      first_byte_ = part_.files[file_].bytes.first == 0 ? 0 : chunk.position;
+    }
+    if (account.undecodable == 0 && !encoder.undecodable().empty())
+      scan_.first_undecodable = place_of(chunk, encoder.undecodable()[0]);
+    for (std::size_t i = 0; i < chunk.ids.size() && part_.split == Split::kBetweenRecords; ++i)
+      scan_.record_ids.set(account.records + i, chunk.ids[i]);
+    account.undecodable += encoder.undecodable().size();
+    account.bytes += chunk.bytes;
+    account.records += encoder.records();
+    account.tokens += encoder.tokens();
+
+    std::vector<Id> global_ids = scan_.words.keys.add_all(encoder.keys());
+    scan_.words.counts.resize(scan_.words.keys.size());
+    for (std::size_t i = 0; i < global_ids.size(); ++i) {
+      scan_.words.counts[global_ids[i]] += encoder.counts()[i];
+    }
+    return global_ids;
+  }
+
+  // Of a record of the chunk that is being merged.
+  std::string place_of(const Chunk& chunk, std::size_t record) const {
+    const InputFile& file = part_.files[file_];
+    if (file.format == InputFormat::kFiles) return file.path;
+    if (holds_bags(file.format)) return "a word of --vocab";
+    const std::uint64_t line = chunk.lines.empty()
+                                   ? scan_.account.records - records_before_file_ + record + 1
+                                   : chunk.lines[record];
+    return fmt::format("{}, line {}{}", file.path.string(), line,
+                       first_byte_ > 0 ? fmt::format(" from byte {}", first_byte_) : "");
+  }
+
+  const InputPart& part_;
+  Tokenizer tokenizer_;
+  std::uint64_t max_tokens_;
+  const File* ids_;
+  Stopwatch stopwatch_;
+  std::atomic<double> fraction_ = 0;
+  std::atomic<bool> full_ = false;
+
+  std::mutex reading_;
+  InputWarnings warnings_;
+  ChunkReader reader_;
+  std::uint64_t taken_ = 0;
+  bool read_failed_ = false;
+
+  std::mutex merging_;
+  std::condition_variable_any turn_changed_;
+  std::uint64_t merged_ = 0;
+  Scan scan_;
+  std::size_t file_ = -1;
+  std::uint64_t records_before_file_ = 0;
+  std::uint64_t first_byte_ = 0;
+};
+
+}  // namespace
+
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
+               const File* ids, const Monitor& monitor) {
+  constexpr std::size_t kMostReaders = 16;  // More would only wait for their turn to merge.
+  Scanner scanner(part, options, ids);
+  run_workers(
+      std::min(threads, kMostReaders),
+      [&](std::size_t, const std::stop_token& stop) { scanner.work(stop); },
+      [&] {
+        if (monitor.on_progress && !monitor.on_progress(scanner.progress())) {
+          fail<Interrupted>("stopped while reading; nothing was written");
+        }
+        return true;
+      });
+  return scanner.finish();
+}
+
+}  // namespace firth

@@ -1,0 +1,66 @@
+#include "embed/examples/walks.h"
+
+namespace firth {
+namespace {
+
+std::vector<Id> nodes_with_arcs(const Graph& graph) {
+  std::vector<Id> nodes = order_by_community(graph);
+  std::erase_if(nodes, [&](Id node) { return graph[node].empty(); });
+  return nodes;
+}
+
+}  // namespace
+
+Walks::Walks(const Corpus& corpus, const GraphOptions& options, const Hyperparameters& hyper,
+             const Group& group)
+    : graph_(corpus.graph),
+      walker_(corpus.graph, options.p.value_or(1), options.q.value_or(1)),
+      windows_(corpus.frequencies, hyper),
+      starts_(nodes_with_arcs(corpus.graph)),
+      walks_(options.walks.value()),
+      length_(options.walk_length.value()),
+      per_block_(divide_up(block_length(hyper), length_)),
+      blocks_(divide_up(starts_.size() * walks_, per_block_)),
+      own_(even_part(blocks_, group.rank(), group.size())) {}
+
+// Walks go step a block's worth of nodes until each has had its number, and then on to the next
+// nodes. So a rank's walks start in a few communities.
+Id Walks::start_of(std::uint64_t walk) const {
+  const std::size_t first = walk / (per_block_ * walks_) * per_block_;
+  return starts_[first + (walk - first * walks_) % std::min(per_block_, starts_.size() - first)];
+}
+
+Range Walks::walks_of(std::size_t block) const {
+  return Range{block * per_block_, (block + 1) * per_block_}.intersect(
+      {0, starts_.size() * walks_});
+}
+
+void Walks::arrange(ExampleBatch& batch, Random& random) const {
+  const Range walks = walks_of(batch.task.block);
+  batch.inputs.assign(walks.size() * (length_ + 1), kEndOfRecord);
+  for (std::size_t i = 0; i < walks.size(); ++i)
+    batch.inputs[i * (length_ + 1)] = start_of(walks.first + i);
+  walker_.walk(batch.inputs, length_, random);
+  windows_.arrange(batch, {0, batch.inputs.size()}, random);
+}
+
+GpuLoader Walks::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+  job.source = gpu::Source::kWalks;
+  job.walk_length = length_;
+  job.per_piece = divide_up(gpu::kPiece, length_);
+  job.transitions = walker_.transitions();
+  job.transitions.offsets = memory.copy(graph_.offsets);
+  job.transitions.targets = memory.copy(graph_.targets);
+  job.transitions.weights = memory.copy(graph_.weights);
+  job.transitions.running_weights =
+      memory.copy(std::span(job.transitions.running_weights, graph_.weights.size()));
+  const auto describe = [this](std::size_t block, const GpuLoader::Stage& stage) {
+    const Range walks = walks_of(block);
+    std::vector<Id> starts(walks.size());
+    for (std::size_t i = 0; i < starts.size(); ++i) starts[i] = start_of(walks.first + i);
+    return gpu::Block{.keys = stage(starts), .last = walks.size(), .origin = walks.first};
+  };
+  return {per_block_, describe};
+}
+
+}  // namespace firth

@@ -1,0 +1,39 @@
+// Examples from random walks: DeepWalk (Perozzi, Al-Rfou and Skiena, 2014) and node2vec. Each block
+// makes its own walks, anew in every epoch, and none is ever stored.
+#pragma once
+
+#include "corpus/corpus.h"
+#include "embed/examples/example_source.h"
+#include "embed/examples/windows.h"
+#include "graph/walker.h"
+
+namespace firth {
+
+// The corpus must outlive it.
+class Walks final : public ExampleSource {
+ public:
+  Walks(const Corpus& corpus, const GraphOptions& options, const Hyperparameters& hyper,
+        const Group& group);
+
+  std::size_t blocks() const override { return blocks_; }
+  Range own_blocks() const override { return own_; }
+  std::uint64_t tokens() const override { return starts_.size() * walks_ * length_; }
+  void arrange(ExampleBatch& batch, Random& random) const override;
+  GpuLoader feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
+
+ private:
+  Range walks_of(std::size_t block) const;
+  Id start_of(std::uint64_t walk) const;
+
+  const Graph& graph_;
+  Walker walker_;
+  Windows windows_;
+  std::vector<Id> starts_;
+  std::uint64_t walks_;
+  std::size_t length_;
+  std::size_t per_block_;
+  std::size_t blocks_;
+  Range own_;
+};
+
+}  // namespace firth

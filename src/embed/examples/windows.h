@@ -1,0 +1,57 @@
+// Turns sequences of keys into steps: subsamples them, and gives each key a window of random
+// reach.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "base/random.h"
+#include "base/range.h"
+#include "embed/examples/example_batch.h"
+#include "embed/hyperparameters.h"
+
+namespace firth {
+
+// The chance that an occurrence is kept, by word2vec.c's rule, for a key with `share` of the text.
+double keep_probability(double share, double subsample);
+
+// About how many keys of sequences make one block.
+std::size_t block_length(const Hyperparameters& hyper);
+
+// How far beyond a centre to look for its window's keys, since subsampling thins them.
+inline std::size_t window_margin(const Hyperparameters& hyper) { return 32 + 8 * hyper.window; }
+
+// Threads may share it.
+class Windows {
+ public:
+  Windows(std::span<const std::uint64_t> frequencies, const Hyperparameters& hyper);
+
+  // The batch's inputs are sequences with `kEndOfRecord` between them. Those at the positions
+  // `centres` are predicted from their neighbours in the same sequence.
+  void arrange(ExampleBatch& batch, Range centres, Random& random) const;
+
+  // The same, with a document's row among each step's inputs: `documents` has one for each
+  // sequence. Without `context`, it is the only input.
+  void arrange(ExampleBatch& batch, Range centres, std::span<const Id> documents, bool with_words,
+               Random& random) const;
+
+  std::span<const std::uint32_t> keep_below() const { return keep_below_; }
+
+ private:
+  // In the keys that were kept.
+  struct Layout {
+    std::vector<std::uint32_t> ends;
+    std::uint32_t first_centre;
+    std::uint32_t last_centre;
+  };
+  Layout subsample(std::vector<Id>& keys, Range centres, Random& random) const;
+  Step window(std::uint32_t start, std::uint32_t centre, std::uint32_t end, Random& random) const;
+  void add_steps(Step step, ExampleBatch& batch) const;
+
+  std::uint32_t window_;
+  bool full_radius_;
+  std::uint32_t most_inputs_;
+  std::vector<std::uint32_t> keep_below_;  // Per key, out of 2^32.
+};
+
+}  // namespace firth

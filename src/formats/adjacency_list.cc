@@ -1,0 +1,70 @@
+#include "formats/adjacency_list.h"
+
+#include <algorithm>
+
+#include "formats/csv_reader.h"
+#include "formats/edge_list.h"
+
+namespace firth {
+namespace {
+
+bool has_only_numbers(std::string_view line) {
+  return line.find_first_not_of("0123456789 \t,;:\"") == std::string_view::npos;
+}
+
+bool separates_numbers(std::string_view cell) {
+  return cell.find_first_of(" \t,;") != std::string_view::npos && has_only_numbers(cell);
+}
+
+// The first cell of "a: b c" or of "a: b, c".
+std::optional<std::pair<std::string_view, std::string_view>> split_at_colon(std::string_view cell) {
+  const std::size_t colon = cell.ends_with(':') ? cell.size() - 1 : cell.find(": ");
+  if (colon == std::string_view::npos) return std::nullopt;
+  return std::pair(cell.substr(0, colon),
+                   cell.substr(std::min(cell.size(), cell.find_first_not_of(' ', colon + 1))));
+}
+
+// Moves past comments, and past a title or header that stands above rows of numbers.
+void start_adjacency(CsvReader& reader, const Monitor& monitor) {
+  const std::vector<std::string> lines = reader.preview();
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!is_comment(lines[i])) rows.push_back(i);
+  }
+  const std::size_t first =
+      rows_above_numbers(rows, [&](std::size_t row) { return has_only_numbers(lines[row]); });
+
+  // A node without neighbours shows no separator.
+  std::vector<std::size_t> telling(rows.begin() + first, rows.end());
+  std::erase_if(telling, [&](std::size_t row) {
+    return CsvRow(lines[row], separator_of(lines[row])).filled() < 2;
+  });
+  skip_headings(reader, lines, rows, first, commonest_separator(lines, telling), monitor);
+}
+
+}  // namespace
+
+void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges,
+                         const Monitor& monitor) {
+  CsvReader reader(input);
+  start_adjacency(reader, monitor);
+  std::optional<bool> has_colons;
+  for (; reader.next("#%"); tally.end_row()) {
+    const CsvRow& cells = reader.cells();
+    const auto labelled = split_at_colon(cells[0]);
+    has_colons = has_colons.value_or(labelled.has_value());
+    const auto [node, first] =
+        labelled && *has_colons ? *labelled : std::pair(cells[0], std::string_view());
+    const Id from = tally.add_key(node, "node", input);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      const std::string_view neighbour = i == 0 ? first : cells[i];
+      if (neighbour.empty()) continue;
+      if (separates_numbers(neighbour))
+        fail<DataError>("{}: {} looks like several nodes; use one separator throughout",
+                        input.place(), excerpt(neighbour));
+      edges.push_back({from, tally.add_key(neighbour, "node", input), 1});
+    }
+  }
+}
+
+}  // namespace firth

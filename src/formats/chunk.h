@@ -1,0 +1,40 @@
+// A piece of the input that a thread can tokenise apart from the rest. Every format of text is
+// turned into these, with a line for each record.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace firth {
+
+// Longer tokens all become the empty key, which no vocabulary keeps.
+inline constexpr std::size_t kMaxTokenBytes = 1024;
+
+struct Chunk {
+  static constexpr std::size_t kBytes = std::size_t{1} << 20;
+
+  std::string text;       // It may end inside a record, but for a file's last chunk.
+  std::size_t bytes = 0;  // As in the file.
+  std::size_t file = 0;
+  std::uint64_t position = 0;  // In the file, after unpacking.
+  // For each record that it has all or part of; or empty, if they go by their numbers.
+  std::vector<std::string> ids;
+  std::vector<std::string> groups;  // Likewise, if a column of them was asked for.
+  // Where each record starts in the file; or empty, if each is one of its lines.
+  std::vector<std::uint64_t> lines;
+};
+
+// The chunks of one file. Its `Input` gives text, and must outlive this.
+class FileChunks {
+ public:
+  FileChunks() = default;
+  FileChunks(const FileChunks&) = delete;
+  FileChunks& operator=(const FileChunks&) = delete;
+  virtual ~FileChunks() = default;
+
+  // Fills an empty chunk, or may leave it so. False if nothing follows it.
+  virtual bool fill(Chunk& chunk) = 0;
+};
+
+}  // namespace firth

@@ -1,0 +1,109 @@
+#include "formats/chunk_reader.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "formats/bag_chunks.h"
+#include "formats/line_chunks.h"
+#include "formats/table_chunks.h"
+#include "io/lent_file.h"
+#include "io/lines.h"
+
+namespace firth {
+namespace {
+
+// The format of a file that would pass for plain text, though only in error.
+std::string_view format_by_look(std::string_view start) {
+  if (looks_like_json(start)) return "jsonl";
+  if (start.starts_with("%%MatrixMarket")) return "matrix-market";
+  const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
+  const bool of_pairs = line.find_first_not_of("0123456789: ") == std::string_view::npos &&
+                        line.find(' ') < line.find(':') && std::ranges::count(line, ':') > 0;
+  return of_pairs ? "lda-c" : "";
+}
+
+}  // namespace
+
+ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings,
+                         std::string by)
+    : part_(part), options_(options), warnings_(warnings), by_(std::move(by)) {
+  for (const InputFile& file : part.files) {
+    const Path& path = file.path;
+    if (!is_standard_stream(path) && !LentFile::find(path) && access(path.c_str(), R_OK) != 0)
+      fail_to("open", path.string());
+    if (is_standard_stream(path) || !std::filesystem::is_regular_file(path))
+      total_raw_bytes_.reset();
+    if (total_raw_bytes_)
+      *total_raw_bytes_ += file.bytes.intersect({0, std::filesystem::file_size(path)}).size();
+  }
+  if (holds_bags(options.input_format) && !options.vocab.empty() && !part.files.empty())
+    word_list_ = read_word_list(options.vocab, options.encoding);
+}
+
+std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
+  Input& input = input_.emplace(file.path);
+  if (!file.in_folder) {
+    input.begin_text(options_.encoding);
+  } else if (!input.try_text(options_.encoding)) {
+    if (file.bytes.first == 0) warnings_.note("not text, and left out", input.name());
+    return nullptr;
+  }
+  if (holds_bags(file.format))
+    return std::make_unique<BagChunks>(input, file.format, word_list_, warnings_);
+  if (file.format != InputFormat::kLines && file.format != InputFormat::kFiles) {
+    if (file.in_folder && input.peek(1).empty()) return nullptr;
+    if (file.format == InputFormat::kJsonl && !looks_like_json(input.peek(4096))) {
+      fail<DataError>(
+          "{} must begin with a JSON object that has the text, not {}; see --input-format",
+          input.name(), excerpt(input.peek(64)));
+    }
+    return std::make_unique<TableChunks>(input, options_, by_, warnings_);
+  }
+  const std::string_view look = format_by_look(input.peek(256));
+  if (!look.empty() && !options_.input_format && file.bytes.first == 0) {
+    warnings_.note(fmt::format("read as plain text, though it looks like --input-format {}", look),
+                   input.name());
+  }
+  return std::make_unique<LineChunks>(input, file, part_.split,
+                                      options_.tokenizer.value_or(Tokenizer::kWords));
+}
+
+bool ChunkReader::next(Chunk& chunk) {
+  chunk.text.clear();
+  while (chunk.text.empty() && file_ < part_.files.size()) {
+    // What a table reads as it opens belongs to its first chunk.
+    const bool opening = !input_;
+    if (opening) chunks_ = open_file(part_.files[file_]);
+    const bool from_start = opening && input_->raw_first() == 0;
+    chunk = {.text = std::move(chunk.text),
+             .file = file_,
+             .position = from_start ? 0 : input_->position()};
+    const bool more = chunks_ && chunks_->fill(chunk);
+    chunk.bytes = input_->position() - chunk.position;
+    if (!more) close_file();
+  }
+  return !chunk.text.empty();
+}
+
+void ChunkReader::close_file() {
+  if (!input_) return;
+  add_stamp(sources_, part_.files[file_].path, *input_);
+  closed_raw_bytes_ += input_->raw_bytes();
+  chunks_.reset();
+  input_.reset();
+  ++file_;
+}
+
+std::optional<double> ChunkReader::fraction() const {
+  if (!total_raw_bytes_ || *total_raw_bytes_ == 0) return std::nullopt;
+  const std::uint64_t read = closed_raw_bytes_ + (input_ ? input_->raw_bytes() : 0);
+  return std::min(1.0, static_cast<double>(read) / static_cast<double>(*total_raw_bytes_));
+}
+
+std::vector<InputStamp> ChunkReader::finish() {
+  close_file();
+  return std::move(sources_);
+}
+
+}  // namespace firth

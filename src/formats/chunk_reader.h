@@ -1,0 +1,44 @@
+// The chunks of all the files that a rank reads, each in its format.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "formats/chunk.h"
+#include "formats/input_part.h"
+#include "formats/input_stamp.h"
+
+namespace firth {
+
+class ChunkReader {
+ public:
+  // Throws at once if any of the files is missing. The arguments must outlive the reader. `by`
+  // names a column for the chunks' groups.
+  ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings,
+              std::string by = "");
+
+  // False at the end of the last file.
+  bool next(Chunk& chunk);
+  std::optional<double> fraction() const;
+  // Ends the reading, and tells what was read.
+  std::vector<InputStamp> finish();
+
+ private:
+  // Null if the file is passed over.
+  std::unique_ptr<FileChunks> open_file(const InputFile& file);
+  void close_file();
+
+  const InputPart& part_;
+  const TextOptions& options_;
+  InputWarnings& warnings_;
+  std::string by_;
+  std::vector<std::string> word_list_;
+  std::optional<std::uint64_t> total_raw_bytes_ = 0;
+  std::uint64_t closed_raw_bytes_ = 0;
+  std::size_t file_ = 0;
+  std::optional<Input> input_;
+  std::unique_ptr<FileChunks> chunks_;
+  std::vector<InputStamp> sources_;
+};
+
+}  // namespace firth

@@ -1,0 +1,89 @@
+// Reading a delimited file row by row. CSV libraries either refuse the stray quotes that unquoted
+// TSV files are full of, or let one swallow the rows after it, so the splitting is done here.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/input.h"
+
+namespace firth {
+
+inline constexpr std::size_t kMaxCells = std::size_t{1} << 23;  // Splitting stops just past them.
+
+// One row. Spaces around a cell are not part of it unless they are within its quotes.
+class CsvRow {
+ public:
+  // The separator ' ' stands for any run of spaces and tabs.
+  CsvRow() = default;
+  CsvRow(std::string_view line, char separator) { split(line, separator, true); }
+
+  // Up to the last one that is not empty.
+  std::size_t filled() const;
+  std::size_t size() const { return ends_.size(); }
+  // Empty past the last.
+  std::string_view operator[](std::size_t i) const;
+  bool operator==(const CsvRow&) const = default;
+
+  void clear();
+  void add(std::string_view cell);
+  void extend(std::string_view more);  // The last cell.
+
+  struct Extent {
+    std::size_t bytes;  // With the line break.
+    std::size_t lines;
+    bool well_quoted;
+  };
+  // Takes the row at the start of `text`. None if it may go on past `text`, which is not `all`.
+  std::optional<Extent> split(std::string_view text, char separator, bool all,
+                              bool na_is_empty = false);
+
+ private:
+  std::size_t take_quoted(std::string_view text, std::size_t at);
+
+  std::string bytes_;
+  std::vector<std::uint32_t> ends_;
+};
+
+// A name as a header's cell is compared with it: without letter case, spaces or punctuation.
+std::string column_name(std::string_view cell);
+
+// For files that need no header: the first of tab, semicolon and comma that splits `line`, or ' '.
+char separator_of(std::string_view line);
+
+class CsvReader {
+ public:
+  // The input gives text, and must outlive the reader.
+  explicit CsvReader(Input& input) : input_(input) {}
+
+  // The first lines that are not empty, for finding the header and the separator.
+  std::vector<std::string> preview();
+  // Moves past that many of those lines.
+  void start(std::size_t lines, char separator);
+  // If it has no quotes, as R writes a missing value.
+  void take_na_as_empty() { na_is_empty_ = true; }
+
+  // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
+  // that is just "" is a row: that is how a table of one column holds an empty cell.
+  bool next(std::string_view comment_marks = "");
+  const CsvRow& cells() const { return cells_; }
+  char separator() const { return separator_; }
+  const Input& input() const { return input_; }
+
+ private:
+  struct Mark {
+    std::size_t bytes = 0;
+    std::uint64_t lines = 0;
+  };
+
+  Input& input_;
+  std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
+  char separator_ = ',';
+  CsvRow cells_;
+  bool na_is_empty_ = false;
+  std::uint64_t lines_read_ = 0;
+};
+
+}  // namespace firth

@@ -1,0 +1,69 @@
+#include "formats/input_files.h"
+
+#include <algorithm>
+#include <map>
+
+#include "io/file.h"
+
+namespace firth {
+namespace {
+
+void list_folder(const Path& folder, std::vector<Path>& files, InputWarnings& warnings) {
+  std::error_code error;
+  const std::filesystem::directory_iterator listing(folder, error);
+  if (error) fail<FileError>("cannot read {}: {}", folder.string(), error.message());
+  std::vector entries(begin(listing), end(listing));
+  std::ranges::sort(entries);
+  for (const std::filesystem::directory_entry& entry : entries) {
+    const std::string name = entry.path().filename();
+    if (name.starts_with('.') || name == "_SUCCESS" || name == "__MACOSX" ||
+        name == "desktop.ini" || name.find(".firth") != std::string::npos) {
+      warnings.note("hidden or not data, and left out", entry.path().string());
+    } else if (entry.is_regular_file(error)) {
+      files.push_back(entry.path());
+    } else if (entry.is_directory(error) && !entry.is_symlink(error)) {
+      list_folder(entry.path(), files, warnings);
+    } else {
+      warnings.note("not an ordinary file or folder, and left out", entry.path().string());
+    }
+  }
+}
+
+InputFormat format_of(const Path& path, bool in_folder, const InputOptions& options) {
+  const bool names_column = !options.text_column.empty() || !options.id_column.empty();
+  return options.input_format.value_or(
+      format_by_name(path).value_or(names_column ? InputFormat::kCsv
+                                    : in_folder  ? InputFormat::kFiles
+                                                 : InputFormat::kLines));
+}
+
+}  // namespace
+
+std::optional<InputFormat> format_by_name(const Path& path) {
+  using enum InputFormat;
+  static const std::map<std::string, InputFormat> kTypes = {
+      {"csv", kCsv},      {"tsv", kTsv},          {"json", kJsonl},      {"jsonl", kJsonl},
+      {"ndjson", kJsonl}, {"mtx", kMatrixMarket}, {"mm", kMatrixMarket}, {"ldac", kLdaC},
+      {"lda-c", kLdaC},   {"uci", kUci}};
+  if (path.filename().string().starts_with("docword.")) return kUci;
+  const auto found = kTypes.find(type_by_name(path));
+  return found == kTypes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::vector<InputFile> list_files(std::span<const Path> inputs, const InputOptions& options,
+                                  InputWarnings& warnings) {
+  std::vector<InputFile> files;
+  for (const Path& input : inputs) {
+    if (std::error_code absent; is_standard_stream(input) || !is_directory(input, absent)) {
+      files.push_back({input, format_of(input, false, options)});
+      continue;
+    }
+    std::vector<Path> paths;
+    list_folder(input, paths, warnings);
+    if (paths.empty()) fail<DataError>("the folder {} has no files to read", input.string());
+    for (const Path& path : paths) files.push_back({path, format_of(path, true, options), true});
+  }
+  return files;
+}
+
+}  // namespace firth

@@ -1,0 +1,30 @@
+// From the names that a user gave to the files behind them, and the format of each.
+#pragma once
+
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "base/range.h"
+#include "firth/options.h"
+#include "formats/input_warnings.h"
+
+namespace firth {
+
+struct InputFile {
+  static constexpr std::uint64_t kToTheEnd = std::numeric_limits<std::uint64_t>::max();
+
+  Path path;
+  InputFormat format = InputFormat::kLines;
+  bool in_folder = false;
+  Range bytes = {0, kToTheEnd};  // Before unpacking. `LineChunks` moves both ends to a border.
+};
+
+// What a name such as "news.csv.gz" says.
+std::optional<InputFormat> format_by_name(const Path& path);
+
+// A folder stands for all the files below it, in the order of their paths' bytes.
+std::vector<InputFile> list_files(std::span<const Path> inputs, const InputOptions& options,
+                                  InputWarnings& warnings);
+
+}  // namespace firth

@@ -1,0 +1,30 @@
+// Which bytes of which files a rank reads.
+#pragma once
+
+#include "cluster/communicator.h"
+#include "formats/input_files.h"
+
+namespace firth {
+
+// Where a text may be split among ranks. Records that stay whole also keep their ids.
+enum class Split : std::uint8_t { kBetweenTokens, kBetweenRecords };
+
+struct InputPart {
+  std::vector<InputFile> files;
+  Split split = Split::kBetweenTokens;
+  InputWarnings warnings;
+};
+
+// In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has
+// a file. This returns the plain names, and those of the numbered files that are here, with a
+// folder's files in its place.
+std::vector<Path> files_named(std::span<const Path> inputs);
+
+InputPart whole_input(std::span<const Path> inputs, const InputOptions& options = {});
+
+// Ranks that share their files get even parts of the bytes, in order; only lines are cut within a
+// file. The root alone reads a pipe, and any text for --max-tokens or --phrases.
+InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
+                       const Communicator& comm);
+
+}  // namespace firth

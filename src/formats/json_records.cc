@@ -1,0 +1,198 @@
+#include "formats/json_records.h"
+
+#include <rapidjson/error/en.h>
+#include <rapidjson/reader.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/fail.h"
+
+namespace firth {
+namespace {
+
+constexpr std::string_view kJsonSpaces = " \t\r\n";
+constexpr std::size_t kLongestFieldName = 256;
+constexpr std::size_t kMostWantedFields = 16;
+
+}  // namespace
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON calls these by name.
+class JsonStream {
+ public:
+  using Ch = char;
+
+  explicit JsonStream(Input& input) : input_(input) {}
+
+  // Passes over spaces. False at the end.
+  bool find_record() {
+    for (start_ = Tell(); kJsonSpaces.find(Peek()) != std::string_view::npos; start_ = Tell())
+      Take();
+    input_.line = line_;
+    return used_ < piece_.size();
+  }
+  void check_size() const {
+    if (Tell() - start_ <= kMaxRecordBytes) return;
+    fail<DataError>("{}: the record is longer than the limit of {} bytes", input_.place(),
+                    kMaxRecordBytes);
+  }
+
+  char Peek() {
+    if (used_ == piece_.size()) refill();
+    return used_ < piece_.size() ? piece_[used_] : '\0';
+  }
+  char Take() {
+    const char c = Peek();
+    used_ += used_ < piece_.size() ? 1 : 0;
+    line_ += c == '\n' ? 1 : 0;
+    return c;
+  }
+  std::size_t Tell() const { return input_.position() + used_; }
+
+  // Only parsing in place would write.
+  static char* PutBegin() { return nullptr; }
+  static void Put(char /*c*/) {}
+  static std::size_t PutEnd(char* /*begin*/) { return 0; }
+
+ private:
+  [[gnu::noinline]] void refill() {
+    check_size();
+    input_.skip(std::exchange(used_, 0));
+    piece_ = input_.peek(1 << 15);
+  }
+
+  Input& input_;
+  std::string_view piece_;
+  std::size_t used_ = 0;
+  std::uint64_t start_ = 0;
+  std::uint64_t line_ = 1;
+};
+
+// Objects within lists are passed over.
+struct JsonFields : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonFields> {
+  bool StartObject() {
+    prefixes.push_back(path.size());
+    objects_in_lists += lists > 0 ? 1 : 0;
+    return prefixes.size() + lists <= kMaxJsonDepth;
+  }
+  bool EndObject(unsigned /*size*/) {
+    prefixes.pop_back();
+    objects_in_lists -= lists > 0 ? 1 : 0;
+    return true;
+  }
+  bool Key(const char* text, unsigned size, bool /*copy*/) {
+    if (lists > 0) return true;
+    path.resize(prefixes.back());
+    if (!path.empty()) path += '.';
+    path.append(text, std::min<std::size_t>(size, kLongestFieldName + 1));
+    return ++count <= kMaxJsonFields;
+  }
+  bool StartArray() {
+    begin_value();
+    return prefixes.size() + ++lists <= kMaxJsonDepth;
+  }
+  bool EndArray(unsigned /*size*/) {
+    --lists;
+    return true;
+  }
+  bool String(const char* text, unsigned size, bool /*copy*/) { return value({text, size}); }
+  bool RawNumber(const char* text, unsigned size, bool /*copy*/) {
+    const std::string_view number(text, size);
+    return value(number.find_first_of("NI") == std::string_view::npos ? number : "");
+  }
+  bool Bool(bool truth) { return value(truth ? "true" : "false"); }
+  bool Null() { return value(""); }
+
+  void begin_value() {
+    if (lists > 0) return;
+    taking = path.size() <= kLongestFieldName && names.size() < kMostWantedFields && wanted(path);
+    if (!taking) return;
+    names.add(path);
+    values.add("");
+  }
+  bool value(std::string_view text) {
+    begin_value();
+    if (!taking || objects_in_lists > 0) return true;
+    if (!values[values.size() - 1].empty()) values.extend(" ");
+    values.extend(text);
+    return true;
+  }
+
+  std::function<bool(std::string_view)> wanted;
+  CsvRow names;
+  CsvRow values;
+  std::string path;
+  std::vector<std::size_t> prefixes;  // For each open object, the length of its path.
+  std::size_t count = 0;              // Of the record's fields so far.
+  std::size_t lists = 0;
+  std::size_t objects_in_lists = 0;
+  bool taking = false;
+};
+// NOLINTEND(readability-identifier-naming)
+
+bool looks_like_json(std::string_view start) {
+  std::string marks;
+  for (const char c : start) {
+    if (marks.size() < 3 && kJsonSpaces.find(c) == std::string_view::npos) marks += c;
+  }
+  return marks.starts_with("{\"") || marks == "[{\"";
+}
+
+struct JsonRecords::Parser {
+  Input& input;
+  JsonStream stream{input};
+  JsonFields fields;
+  rapidjson::Reader reader;
+  bool in_array = false;
+
+  bool find_object() {
+    while (stream.find_record()) {
+      const char c = stream.Peek();
+      if (c == '{') return true;
+      if (in_array ? c != ',' && c != ']' : c != '[')
+        fail<DataError>("{}: expected a JSON object, not {}", input.place(), excerpt({&c, 1}));
+      in_array = stream.Take() != ']';
+    }
+    if (in_array) fail<DataError>("{} is cut short: its JSON array has no end", input.name());
+    return false;
+  }
+};
+
+JsonRecords::JsonRecords(Input& input, std::function<bool(std::string_view)> wanted)
+    : parser_(new Parser{input}) {
+  parser_->fields.wanted = std::move(wanted);
+}
+
+JsonRecords::~JsonRecords() = default;
+
+bool JsonRecords::next() {
+  if (!parser_->find_object()) return false;
+  JsonFields& fields = parser_->fields;
+  fields.count = 0;
+  fields.path.clear();
+  fields.names.clear();
+  fields.values.clear();
+  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag |
+                              rapidjson::kParseNumbersAsStringsFlag |
+                              rapidjson::kParseNanAndInfFlag;
+  const auto error = parser_->reader.Parse<kFlags>(parser_->stream, fields).Code();
+  if (fields.count > kMaxJsonFields) {
+    fail<DataError>("{}: the record has more than the limit of {} fields", parser_->input.place(),
+                    kMaxJsonFields);
+  }
+  if (error == rapidjson::kParseErrorTermination) {
+    fail<DataError>("{}: the record is nested deeper than the limit of {}", parser_->input.place(),
+                    kMaxJsonDepth);
+  }
+  if (error != rapidjson::kParseErrorNone) {
+    fail<DataError>("{}: the record is not JSON: {}", parser_->input.place(),
+                    rapidjson::GetParseError_En(error));
+  }
+  parser_->stream.check_size();
+  return true;
+}
+
+const CsvRow& JsonRecords::names() const { return parser_->fields.names; }
+const CsvRow& JsonRecords::values() const { return parser_->fields.values; }
+
+}  // namespace firth

@@ -1,0 +1,29 @@
+// The texts of a table, and the ids of its rows.
+#pragma once
+
+#include "firth/options.h"
+#include "formats/chunk.h"
+#include "formats/input_warnings.h"
+#include "formats/table.h"
+
+namespace firth {
+
+// The text, and then the id and the group if they are asked for.
+std::vector<Column> doc_columns(const InputOptions& options, const std::string& by);
+
+class TableChunks final : public FileChunks {
+ public:
+  TableChunks(Input& input, const InputOptions& options, const std::string& by,
+              InputWarnings& warnings);
+
+  bool fill(Chunk& chunk) override;
+
+ private:
+  Input& input_;
+  bool has_ids_;
+  bool has_groups_;
+  Table table_;
+  InputWarnings& warnings_;
+};
+
+}  // namespace firth

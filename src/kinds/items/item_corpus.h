@@ -1,0 +1,12 @@
+// Events made ready for training: a text whose words are items, with a sequence on each line.
+#pragma once
+
+#include "corpus/corpus.h"
+
+namespace firth {
+
+// The root reads the events. A user's sequence ends where more than `gap` seconds pass.
+Corpus read_items(std::span<const Path> inputs, const ItemOptions& options, double gap,
+                  const WordFilter& filter, const ReadContext& place);
+
+}  // namespace firth

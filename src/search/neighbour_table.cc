@@ -1,0 +1,37 @@
+#include "search/neighbour_table.h"
+
+#include <algorithm>
+
+#include "formats/csv_writer.h"
+#include "model/vector_tables.h"
+
+namespace firth {
+
+void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
+                        const std::function<void(Id key, std::size_t rank, Match)>& visit) {
+  const auto trained = trained_flags(model).all();
+  const std::size_t at_once =
+      std::clamp<std::size_t>((1 << 22) / std::min(top, among.count), 1, 2048);
+  for (Id next = 0; next < model.size();) {
+    std::vector<Question> questions;
+    for (; next < model.size() && questions.size() < at_once; ++next) {
+      if (trained[next] != 0) questions.push_back({.plus = {next}});
+    }
+    const auto answers = find_neighbours(model, questions, top, among, threads);
+    for (std::size_t q = 0; q < questions.size(); ++q) {
+      for (std::size_t rank = 0; const Match& match : answers[q])
+        visit(questions[q].plus[0], ++rank, match);
+    }
+  }
+}
+
+void write_neighbours(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
+                      Output& output) {
+  output.write("key,rank,neighbour,score\n");
+  for_each_neighbour(model, top, among, threads, [&](Id key, std::size_t rank, Match match) {
+    output.write(fmt::format("{},{},{},{:.6f}\n", csv_id(model.key(key)), rank,
+                             csv_id(model.key(match.id)), match.score));
+  });
+}
+
+}  // namespace firth

@@ -1,0 +1,48 @@
+#include "topics/count_table.h"
+
+#include <limits>
+
+#include "base/fail.h"
+
+namespace firth {
+namespace {
+
+// One spare cell lets a kernel add to a new column before it empties the old one.
+std::uint64_t sparse_cells(std::uint64_t sum, std::size_t width) {
+  return round_up(std::min<std::uint64_t>(sum + 1, width), SparseRows::kStep);
+}
+
+}  // namespace
+
+std::uint64_t CountTable::row_bytes(std::uint64_t sum, std::size_t width, bool sparse) {
+  if (!sparse) return padded<std::int32_t>(width) * sizeof(std::int32_t);
+  return sizeof(SparseRows::Extent) +
+         sparse_cells(sum, width) * (sizeof(std::uint16_t) + sizeof(std::int32_t));
+}
+
+CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+  constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max() - 1;
+  if (!sums.empty() && std::ranges::max(sums) > kMost)
+    fail<DataError>("a topic model takes at most {} tokens of one word or document", kMost);
+  if (!sparse) {
+    dense_ = Matrix<std::int32_t>(sums.size(), width);
+    return;
+  }
+  std::uint64_t cells = 0;
+  for (const std::uint64_t sum : sums) {
+    extents_.push_back({.first = cells, .length = 0});
+    cells += sparse_cells(sum, width);
+  }
+  columns_ = Matrix<std::uint16_t>(1, cells);
+  counts_ = Matrix<std::int32_t>(1, cells);
+}
+
+void CountTable::push(Id key, std::uint16_t column, std::int32_t amount) {
+  if (extents_.empty()) {
+    dense_[key][column] += amount;
+  } else {
+    sparse_rows().add(key, column, amount);
+  }
+}
+
+}  // namespace firth

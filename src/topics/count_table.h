@@ -1,0 +1,68 @@
+// The store's second kind of table: rows of integer counts, which merge by exact sums. The rows are
+// dense, or list only their nonzero cells. This is what one rank works on; `DistributedCounts`
+// spreads a table over several.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/key_table.h"
+#include "base/matrix.h"
+#include "base/sparse_rows.h"
+#include "kernels/gibbs.h"
+
+namespace firth {
+
+class CountTable {
+ public:
+  // `sums[key]` bounds the sum of that row, and so its nonzero cells, when no kernel is running.
+  CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
+
+  static std::uint64_t row_bytes(std::uint64_t sum, std::size_t width, bool sparse);
+
+  // The one that matches the table's kind, for a kernel. Two workers must not use the same row.
+  DenseRows dense_rows() { return {dense_.data(), dense_.stride()}; }
+  SparseRows sparse_rows() { return {extents_.data(), columns_.data(), counts_.data()}; }
+
+  // No kernel may be running during these.
+  void push(Id key, std::uint16_t column, std::int32_t amount);
+
+  // Faster than `push`, for a column that is zero.
+  void insert(Id key, std::uint16_t column, std::int32_t count) {
+    if (extents_.empty()) {
+      dense_[key][column] = count;
+      return;
+    }
+    const std::size_t cell = extents_[key].first + extents_[key].length++;
+    columns_.data()[cell] = column;
+    counts_.data()[cell] = count;
+  }
+
+  template <class Visit>
+  void for_each_nonzero(Id key, const Visit& visit) const {
+    if (extents_.empty()) {
+      const std::span<const std::int32_t> row = dense_[key];
+      for (std::size_t first = 0; first < row.size(); first += kMaskedCounts) {
+        const auto part = row.subspan(first, std::min(kMaskedCounts, row.size() - first));
+        for (std::uint64_t bits = nonzero_mask(part); bits != 0; bits &= bits - 1) {
+          const std::size_t column = first + std::countr_zero(bits);
+          visit(static_cast<std::uint16_t>(column), row[column]);
+        }
+      }
+      return;
+    }
+    const auto [first, length] = extents_[key];
+    for (std::size_t cell = first; cell < first + length; ++cell)
+      visit(columns_.data()[cell], counts_.data()[cell]);
+  }
+
+ private:
+  Matrix<std::int32_t> dense_;
+  std::vector<SparseRows::Extent> extents_;
+  Matrix<std::uint16_t> columns_;  // One long row each.
+  Matrix<std::int32_t> counts_;
+};
+
+}  // namespace firth

@@ -1,0 +1,66 @@
+// A table of counts that is spread over the ranks. Each row lies at its home as its nonzero cells.
+// A rank borrows some rows as a `CountTable`, and gives back only the cells that it changed, which
+// the homes add exactly. All ranks make each call together, but for those about one row.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/range.h"
+#include "cluster/communicator.h"
+#include "firth/account.h"
+#include "topics/count_table.h"
+
+namespace firth {
+
+class DistributedCounts {
+ public:
+  // `sums` are about what the rows will sum to, by which the ranks get ranges of even size.
+  DistributedCounts(const Group& group, std::span<const std::uint64_t> sums, std::size_t width);
+
+  Range own() const { return homes_[comm_.rank()]; }
+  // For a row at home here, and a column that it lacks.
+  void insert(Id key, std::uint16_t column, std::int32_t count) {
+    rows_[key - own().first].push_back({count, column});
+  }
+  template <class Visit>
+  void for_each_nonzero(Id key, const Visit& visit) const {
+    for (const Cell cell : rows_[key - own().first]) visit(cell.column, cell.count);
+  }
+
+  // Names rows that this rank will borrow again and again; loans are numbered from 0. The keys
+  // rise. Each has a slot in the borrowed table, and room there for `growth` more than it sums to.
+  void plan_pull(std::vector<Id> keys, std::vector<Id> slots, std::vector<std::uint64_t> growth);
+  CountTable pull(std::size_t number, bool sparse);
+  // Also sums over the ranks how far their `totals` have moved since the last call.
+  void push(std::size_t number, const CountTable& table, std::span<std::int64_t> totals);
+
+  const Traffic& traffic() const { return traffic_; }
+
+ private:
+  struct [[gnu::packed]] Cell {
+    std::int32_t count;
+    std::uint16_t column;
+  };
+  struct RowSet {
+    std::vector<Id> keys;
+    std::vector<Id> slots;
+    std::vector<std::uint64_t> growth;
+    std::vector<std::vector<Id>> lent;  // The keys at home here that each rank borrows.
+    std::vector<std::string> bases;     // The rows as each home sent them.
+  };
+  class Rows;
+
+  void add_changes(std::vector<Cell>& row, std::span<const Cell> changes);
+
+  Communicator comm_;
+  std::size_t width_;
+  std::vector<Range> homes_;
+  std::vector<std::vector<Cell>> rows_;
+  std::vector<RowSet> row_sets_;
+  std::vector<std::int64_t> merged_totals_;
+  std::vector<std::int32_t> scratch_;  // A row of zeros, between uses.
+  Traffic traffic_;
+};
+
+}  // namespace firth

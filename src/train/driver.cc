@@ -1,0 +1,255 @@
+#include "train/driver.h"
+
+#include "api/internals.h"
+#include "api/settings.h"
+#include "base/fail.h"
+#include "base/parse.h"
+#include "eval/held_out.h"
+#include "firth/model.h"
+#include "options/option_lists.h"
+#include "platform/machine.h"
+#include "train/checkpoint.h"
+#include "train/forecast.h"
+
+namespace firth {
+
+Driver::Driver(const Group& group, RunOptions options, Monitor monitor,
+               std::span<const Path> inputs, const Path& init, const Path& resumed)
+    : comm_(group),
+      stop_signal_(group),
+      options_(std::move(options)),
+      monitor_(std::move(monitor)),
+      checkpoint_(options_.checkpoint),
+      resumed_(!resumed.empty()),
+      bytes_before_(comm_.transport().bytes_sent()) {
+  check(options_of(options_));
+  const std::size_t cores = cores_of_rank(comm_);
+  resources_ = {.threads = static_cast<std::size_t>(options_.threads.value_or(cores)),
+                .group = group,
+                .placement = options_.placement.value_or(Placement::kAuto),
+                .look_ahead = static_cast<std::size_t>(options_.look_ahead.value_or(64))};
+  scratch_ = options_.scratch.empty() ? default_scratch(options_.output) : options_.scratch;
+  max_seconds_ = parse_interval("max-time", options_.max_time, false).seconds;
+  if (!checkpoint_.empty() && options_.checkpoint_every.empty()) options_.checkpoint_every = "10m";
+  checkpoint_every_ = parse_interval("checkpoint-every", options_.checkpoint_every, true);
+
+  const bool to_file = !options_.output.empty() && is_replaceable(options_.output);
+  if (checkpoint_.empty()) checkpoint_ = resumed;
+  if (checkpoint_.empty() && to_file) checkpoint_ = options_.output.string() + ".checkpoint";
+  if (options_.keep_epochs && !to_file) fail<OptionError>("--keep-epochs needs -o to name a file");
+  if (!options_.checkpoint_every.empty() && (checkpoint_.empty() || !is_replaceable(checkpoint_))) {
+    fail<OptionError>("checkpoints need --checkpoint to name a file");
+  }
+  if (monitor_.on_epoch && comm_.size() > 1)
+    fail<OptionError>("a monitor's on_epoch is for a run in one process");
+  if (options_.device == Device::kCuda) open_gpu();
+  if (!comm_.is_root()) return;
+  check_paths(inputs, init);
+  if (!resumed_) warn_of_earlier_checkpoint();
+}
+
+void Driver::open_gpu() {
+  if (comm_.size() > 1)
+    fail<OptionError>("--device cuda is for one process and one GPU; start it without mpirun");
+  if (resources_.placement == Placement::kColumns)
+    fail<OptionError>("--device cuda cannot use --placement columns");
+  resources_.device = gpu::open_device();
+}
+
+void Driver::check_paths(std::span<const Path> inputs, const Path& init) const {
+  check_distinct(checkpoint_, options_.output);
+  for (const Path& path : {options_.output, checkpoint_}) {
+    if (path.empty()) continue;
+    for (const Path& input : inputs) check_distinct(path, input);
+    check_writable(path);
+  }
+  if (!options_.keep_epochs) return;
+  const std::string name = init.filename();
+  if (const std::size_t at = name.rfind(".epoch"); at != std::string::npos) {
+    const std::string_view rest = std::string_view(name).substr(at + 6);
+    check_distinct(epoch_path(parse_integer(rest.substr(0, rest.find('.'))).value_or(0)), init);
+  }
+}
+
+void Driver::warn_of_earlier_checkpoint() const try {
+  if (is_replaceable(checkpoint_) && !open_model(checkpoint_)->account().finished) {
+    warn(monitor_,
+         "this run will replace the unfinished one in {} when it saves a checkpoint; `firth "
+         "resume` would go on with that one",
+         checkpoint_.string());
+  }
+} catch (const Error&) {
+  return;  // There is none.
+}
+
+// Counts a checkpoint and the model together, since they mostly share a disk.
+void Driver::check_space(const Trainer& trainer, const Corpus& corpus) const {
+  const Progress progress = trainer.progress();
+  const std::int64_t models =
+      1 + (options_.keep_epochs ? progress.epochs - progress.epochs_done : 0);
+  StreamingGather unused(comm_);
+  const std::uint64_t model_bytes = models * trainer.draft(false, unused).bytes();
+  const std::uint64_t checkpoint_bytes = trainer.draft(true, unused).bytes();
+  if (!comm_.is_root()) return;
+  if (!options_.output.empty())
+    check_writable(options_.output, model_bytes, options_.keep_epochs ? " with --keep-epochs" : "");
+  if (checkpoint_.empty() || (options_.checkpoint_every.empty() && options_.max_time.empty()))
+    return;
+  check_writable(
+      checkpoint_,
+      checkpoint_bytes + (resumed_ ? 0 : corpus.text.size() * sizeof(Id)) +
+          (same_file(folder_of(checkpoint_), folder_of(options_.output)) ? model_bytes : 0));
+}
+
+void Driver::plan_memory(const Footprint& footprint) {
+  check_memory(footprint, resources_);
+  planned_bytes_ = resident_memory() + footprint.bytes_on_rank(resources_);
+}
+
+Forecast Driver::forecast(Trainer& trainer, const Corpus& corpus) const {
+  check_space(trainer, corpus);
+  return forecast_run(trainer, corpus, resources_.group, planned_bytes_);
+}
+
+Driver::Reasons& Driver::Reasons::operator+=(const Reasons& other) {
+  cancelled |= other.cancelled;
+  time_is_up |= other.time_is_up;
+  satisfied |= other.satisfied;
+  checkpoint_is_due |= other.checkpoint_is_due;
+  return *this;
+}
+
+std::shared_ptr<const ModelFile> Driver::drive(Trainer& trainer, const Corpus& corpus) {
+  check_space(trainer, corpus);
+  CheckpointWriter checkpoints(corpus, options_);
+  std::shared_ptr<const ModelFile> model;
+  // A long run is worth more than one of its by-products, so those may fail.
+  const auto save_checkpoint = [&] {
+    return save(trainer, corpus, true, true, [&](ModelDraft draft, const ByteStream& ids) {
+      checkpoints.write(std::move(draft), ids, checkpoint_);
+    });
+  };
+  const auto save_as = [&](const Path& path, bool may_fail) {
+    save(trainer, corpus, false, may_fail, [&](const ModelDraft& draft, const ByteStream&) {
+      model = save_model(draft, path, scratch_);
+    });
+  };
+
+  seconds_ = corpus.account.seconds;
+  since_training_ = since_checkpoint_ = {};
+  Progress progress = trainer.progress();
+  first_fraction_ = progress.fraction.value_or(0);
+  const auto finished = [&] { return progress.epochs_done == progress.epochs; };
+
+  Reasons reasons{.cancelled = comm_.all_reduce_sum(report(trainer)).cancelled};
+  while (!reasons.stop() && !finished()) {
+    const std::int64_t epochs_before = progress.epochs_done;
+    train_stretch(trainer);
+    progress = trainer.progress();
+    if (progress.epochs_done > epochs_before && options_.keep_epochs)
+      save_as(epoch_path(progress.epochs_done), true);
+
+    reasons = comm_.all_reduce_sum(report(trainer));
+    if (progress.epochs_done > epochs_before && monitor_.on_epoch && !reasons.cancelled) {
+      reasons.satisfied = !monitor_.on_epoch(progress, [&] {
+        save_as({}, false);
+        return Internals::model(std::move(model));
+      });
+    }
+    const std::int64_t every = checkpoint_every_.epochs;
+    const bool due = reasons.checkpoint_is_due ||
+                     (every > 0 && progress.epochs_done / every > epochs_before / every);
+    if (finished() ? resumed_ || !options_.checkpoint_every.empty() : !reasons.stop() && due) {
+      save_checkpoint();
+      since_checkpoint_ = {};
+    }
+  }
+
+  if (finished()) {
+    trainer.review(monitor_);
+    if (comm_.any(!corpus.held_out.empty())) save_as({}, false);
+    if (!corpus.held_out.empty() && comm_.is_root())
+      held_out_ = score_held_out(*model, corpus, resources_.threads);
+  } else {
+    std::string sequel = "no checkpoint was kept";
+    if (!checkpoint_.empty() && save_checkpoint()) {
+      sequel = "to go on, run: firth resume " + shell_word(checkpoint_.string());
+    } else if (const Path spare = options_.output.string() + ".unfinished";
+               reasons.cancelled && !options_.output.empty() && is_replaceable(options_.output)) {
+      save_as(spare, false);
+      sequel = "the model so far is in " + spare.string();
+    }
+    const std::string stopped =
+        fmt::format("stopped {:.1f}% through training", 100 * progress.fraction.value_or(0));
+    // An interrupted run must not put half a model in place of a whole one.
+    if (reasons.cancelled) fail<Interrupted>("{}; {}", stopped, sequel);
+    if (!reasons.satisfied)
+      warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, sequel);
+  }
+  save_as(options_.output, false);
+  return model;
+}
+
+void Driver::train_stretch(Trainer& trainer) {
+  const Stopwatch stretch;
+  trainer.train([&] {
+    const Reasons reasons = report(trainer);
+    if (reasons.stop() || reasons.checkpoint_is_due) stop_signal_.raise();
+    return !stop_signal_.is_raised();
+  });
+  stop_signal_.reset();
+  seconds_.train += stretch.seconds();
+}
+
+Driver::Reasons Driver::report(const Trainer& trainer) {
+  Progress progress = trainer.progress();
+  if (const double done = progress.fraction.value_or(0) - first_fraction_; done > 0) {
+    const double per_second = done / since_training_.seconds();
+    progress.seconds_left = (1 - progress.fraction.value_or(0)) / per_second;
+    const std::uint64_t tokens = trainer.tokens_per_epoch();
+    progress.tokens_per_second =
+        per_second * static_cast<double>(tokens) * static_cast<double>(progress.epochs);
+  }
+  cancelled_ = cancelled_ || (monitor_.on_progress && !monitor_.on_progress(progress));
+  return {cancelled_, since_start_.seconds() >= max_seconds_,
+          since_checkpoint_.seconds() >= checkpoint_every_.seconds};
+}
+
+bool Driver::save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
+                  const Write& write) const {
+  StreamingGather gather(comm_);
+  ModelDraft draft = trainer.draft(state, gather);
+  complete(draft.account, trainer);
+  if (!corpus.phrases.empty())
+    draft.tensors.push_back(tensor_of(kPhrasesTensor, std::span(corpus.phrases)));
+  const ByteStream ids = gather.join([&](const Sink& sink) { corpus.text.stream(sink); });
+  return gather.run([&] {
+    try {
+      write(std::move(draft), ids);
+      return true;
+    } catch (const FileError& error) {
+      if (!may_fail) throw;
+      warn(monitor_, "{}; going on without it", error.what());
+      return false;
+    }
+  });
+}
+
+void Driver::complete(Account& account, const Trainer& trainer) const {
+  account.held_out = held_out_;
+  account.seconds = seconds_;
+  account.seconds.total += since_start_.seconds();
+  if (comm_.size() == 1) return;
+  Traffic own = trainer.traffic();
+  own.bytes_sent = comm_.transport().bytes_sent() - bytes_before_;
+  own.seconds_waiting /= static_cast<double>(comm_.size());
+  account.traffic += comm_.all_reduce_sum(own);
+  account.ranks = comm_.size();
+  account.placement = kPlacementNames[static_cast<std::size_t>(trainer.placement())];
+}
+
+Path Driver::epoch_path(std::int64_t epoch) const {
+  return tagged(options_.output, fmt::format("epoch{}", epoch));
+}
+
+}  // namespace firth

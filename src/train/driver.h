@@ -1,0 +1,84 @@
+// Drives any trainer to its end: progress, checkpoints, early stops and the final model.
+// On a cluster the ranks decide together when to pause, and the root writes every file.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "base/stopwatch.h"
+#include "cluster/stop_signal.h"
+#include "corpus/corpus.h"
+#include "model/trainer.h"
+#include "options/interval.h"
+
+namespace firth {
+
+class Driver {
+ public:
+  // Checks the options, and that all it will write can be written and is none of `inputs`. The
+  // model to start from may be written over, but only by the final model. A run that goes on from a
+  // checkpoint keeps that one up to date, unless the options name another.
+  Driver(const Group& group, RunOptions options, Monitor monitor, std::span<const Path> inputs,
+         const Path& init, const Path& resumed = {});
+
+  const Resources& resources() const { return resources_; }
+  ReadContext read_context() const {
+    return {resources_.threads, scratch_, monitor_, resources_.group};
+  }
+
+  // Throws if it cannot fit. Comes before the trainer is made.
+  void plan_memory(const Footprint& footprint);
+  // In place of `drive`.
+  Forecast forecast(Trainer& trainer, const Corpus& corpus) const;
+
+  // Null on all ranks but the root.
+  std::shared_ptr<const ModelFile> drive(Trainer& trainer, const Corpus& corpus);
+
+ private:
+  // Why the ranks would pause. Any rank's reason holds for all.
+  struct Reasons {
+    bool cancelled = false;
+    bool time_is_up = false;
+    bool checkpoint_is_due = false;
+    bool satisfied = false;  // The monitor has seen an epoch, and wants no more.
+
+    Reasons& operator+=(const Reasons& other);
+    bool stop() const { return cancelled || time_is_up || satisfied; }
+  };
+  using Write = std::function<void(ModelDraft, const ByteStream& ids)>;
+
+  void open_gpu();
+  void check_paths(std::span<const Path> inputs, const Path& init) const;
+  void warn_of_earlier_checkpoint() const;
+  void check_space(const Trainer& trainer, const Corpus& corpus) const;
+  Reasons report(const Trainer& trainer);
+  void train_stretch(Trainer& trainer);
+  // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
+  bool save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
+            const Write& write) const;
+  void complete(Account& account, const Trainer& trainer) const;
+  Path epoch_path(std::int64_t epoch) const;
+
+  Communicator comm_;
+  StopSignal stop_signal_;
+  RunOptions options_;
+  Monitor monitor_;
+  Resources resources_;
+  Path scratch_;
+  Path checkpoint_;  // Empty if there is no place for one.
+  Interval checkpoint_every_;
+  double max_seconds_ = 0;
+  bool resumed_;
+  bool cancelled_ = false;
+  std::uint64_t planned_bytes_ = 0;
+
+  Stopwatch since_start_;
+  Stopwatch since_training_;
+  Stopwatch since_checkpoint_;
+  std::uint64_t bytes_before_;
+  double first_fraction_ = 0;
+  std::map<std::string, double> held_out_;
+  Account::Seconds seconds_;  // With the total as it was before this run began.
+};
+
+}  // namespace firth

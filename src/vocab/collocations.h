@@ -1,0 +1,13 @@
+// Finds the pairs of words that follow each other far more often than chance would have it: those
+// whose normalised pointwise mutual information (Bouma, 2009) is at least one half.
+#pragma once
+
+#include "vocab/word_filter.h"
+
+namespace firth {
+
+// The text's ids are those of `words`. Only pairs that the filter would keep are found.
+KeyTable find_collocations(const EncodedText& text, const Vocabulary& words,
+                           const WordFilter& filter);
+
+}  // namespace firth

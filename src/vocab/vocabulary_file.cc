@@ -1,0 +1,31 @@
+#include "vocab/vocabulary_file.h"
+
+#include "base/fail.h"
+#include "base/parse.h"
+#include "formats/entries.h"
+#include "io/output.h"
+#include "text/word_breaker.h"
+
+namespace firth {
+
+Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Monitor& monitor) {
+  Vocabulary vocabulary;
+  const auto take = [&](const Fields& fields) {
+    const auto count = fields.size() == 2 ? parse_integer(fields[1]) : std::nullopt;
+    if (!count || *count < 0) return false;
+    vocabulary.add(tokenizer == Tokenizer::kWords ? fold(fields[0]) : fields[0], *count);
+    return true;
+  };
+  read_entries(path, "a word and its count", monitor, take, tokenizer == Tokenizer::kWhitespace);
+  return vocabulary;
+}
+
+void write_vocabulary_file(const Vocabulary& vocabulary, const Path& path) {
+  Output output(path, Compression::kByName);
+  for (std::size_t id = 0; id < vocabulary.size(); ++id) {
+    output.write(fmt::format("{} {}\n", vocabulary.keys[id], vocabulary.counts[id]));
+  }
+  output.commit();
+}
+
+}  // namespace firth

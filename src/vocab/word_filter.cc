@@ -1,0 +1,137 @@
+#include "vocab/word_filter.h"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/fail.h"
+#include "formats/bag_of_words.h"
+#include "vocab/stop_words.h"
+#include "vocab/vocabulary_file.h"
+
+namespace firth {
+namespace {
+
+void sort_by_count(std::vector<Id>& ids, const std::vector<std::uint64_t>& counts) {
+  std::ranges::stable_sort(ids, std::greater(), [&](Id id) { return counts[id]; });
+}
+
+[[noreturn]] void fail_empty(const std::map<std::string, std::uint64_t>& dropped) {
+  if (dropped.empty()) fail<DataError>("the input has no words");
+  std::string causes;
+  for (auto [reason, tokens] : dropped) {
+    std::string flag = "--" + reason;
+    std::ranges::replace(flag, '_', '-');
+    causes += fmt::format("{}{} removed {}", causes.empty() ? "" : ", ",
+                          reason == "too_long" ? "the limit on a token's length" : flag, tokens);
+  }
+  fail<DataError>("no tokens are left to train on: {}; relax that, or give more text", causes);
+}
+
+}  // namespace
+
+WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const Monitor& monitor)
+    : min_count_(options.min_count.value_or(0)),
+      max_vocab_(options.max_vocab.value_or(kMaxKeys)),
+      inherited_(std::move(inherited)) {
+  const Tokenizer tokenizer = options.tokenizer.value_or(Tokenizer::kWords);
+  if (max_vocab_ < inherited_.size()) {
+    fail<OptionError>("--max-vocab {} is less than the {} words of --init, which are all kept",
+                      max_vocab_, inherited_.size());
+  }
+  if (!options.vocab.empty() && !holds_bags(options.input_format))
+    given_ = read_vocabulary_file(options.vocab, tokenizer, monitor);
+  stop_words_ = load_stop_words(options.stop_words, tokenizer, monitor);
+}
+
+Spread count_spread(const EncodedText& text, std::size_t words) {
+  Spread spread{.of_word = std::vector<std::uint64_t>(words)};
+  std::vector<std::size_t> last_records(words, -1);
+  std::size_t last_record = -1;
+  text.for_each_token([&](std::size_t record, Id id) {
+    spread.records += std::exchange(last_record, record) == record ? 0 : 1;
+    spread.of_word[id] += std::exchange(last_records[id], record) == record ? 0 : 1;
+  });
+  return spread;
+}
+
+KeyTable WordFilter::find_widespread(const Vocabulary& text, const Spread& spread) const {
+  KeyTable widespread;
+  for (Id id = 0; id < text.size() && spread.records >= least_records_; ++id) {
+    if (static_cast<double>(spread.of_word[id]) / static_cast<double>(spread.records) > max_share_)
+      widespread.add(text.keys[id]);
+  }
+  return widespread;
+}
+
+std::vector<const char*> WordFilter::judge(const Vocabulary& candidates,
+                                           const KeyTable& widespread) const {
+  std::vector<const char*> reasons(candidates.size());
+  std::vector<Id> newcomers;
+  for (Id id = 0; id < candidates.size(); ++id) {
+    const std::string_view key = candidates.keys[id];
+    if (key.empty()) {
+      reasons[id] = "too_long";
+    } else if (stop_words_.find(key)) {
+      reasons[id] = "stop_words";
+    } else if (inherited_.keys.find(key)) {
+      continue;
+    } else if (widespread.find(key)) {
+      reasons[id] = "max_doc_share";
+    } else if (candidates.counts[id] < std::max<std::uint64_t>(min_count_, given_ ? 0 : 1)) {
+      reasons[id] = "min_count";
+    } else {
+      newcomers.push_back(id);
+    }
+  }
+  sort_by_count(newcomers, candidates.counts);
+  for (std::size_t i = max_vocab_ - inherited_.size(); i < newcomers.size(); ++i) {
+    reasons[newcomers[i]] = "max_vocab";
+  }
+  return reasons;
+}
+
+Selection WordFilter::select(const Vocabulary& text, const Spread& spread) const {
+  const Vocabulary& candidates = given_ ? *given_ : text;
+  std::vector<const char*> reasons =
+      judge(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
+
+  // word2vec.c lists its count of lines as this word.
+  if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))
+    reasons[*id] = "vocab";
+
+  Vocabulary merged = inherited_;
+  for (Id id = 0; id < candidates.size(); ++id) {
+    if (reasons[id] == nullptr) merged.add(candidates.keys[id], candidates.counts[id]);
+  }
+  std::vector<Id> order(merged.size());
+  std::iota(order.begin(), order.end(), 0);
+  sort_by_count(order, merged.counts);
+
+  Selection selection;
+  for (const Id id : order) {
+    selection.vocabulary.add(merged.keys[id], merged.counts[id]);
+    selection.frequencies.push_back(merged.counts[id] -
+                                    (id < inherited_.size() ? inherited_.counts[id] : 0));
+  }
+
+  std::uint64_t kept = 0;
+  selection.new_ids.assign(text.size(), kDropped);
+  for (Id id = 0; id < text.size(); ++id) {
+    if (text.counts[id] == 0) continue;  // It lay past --max-tokens, or only in phrases.
+    const auto candidate = given_ ? candidates.keys.find(text.keys[id]) : id;
+    const char* const reason = candidate ? reasons[*candidate] : "vocab";
+    if (reason != nullptr) {
+      selection.dropped[reason] += text.counts[id];
+      continue;
+    }
+    const Id new_id = selection.vocabulary.keys.find(text.keys[id]).value_or(kDropped);
+    selection.new_ids[id] = new_id;
+    selection.frequencies[new_id] = std::max<std::uint64_t>(selection.frequencies[new_id], 1);
+    kept += text.counts[id];
+  }
+  if (kept == 0) fail_empty(selection.dropped);
+  return selection;
+}
+
+}  // namespace firth

@@ -1,0 +1,66 @@
+// Chooses a model's vocabulary from the words of a text, and accounts for every token left out.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "vocab/phrases.h"
+
+namespace firth {
+
+struct Selection {
+  Vocabulary vocabulary;                   // Most frequent first; ties in order of arrival.
+  std::vector<std::uint64_t> frequencies;  // The part of each count that this text stands for.
+  std::vector<Id> new_ids;                 // For each word of the text; or `kDropped`.
+  std::map<std::string, std::uint64_t> dropped;
+};
+
+// In how many records each word of a text is, and how many records have any word.
+struct Spread {
+  std::vector<std::uint64_t> of_word;
+  std::uint64_t records = 0;
+};
+Spread count_spread(const EncodedText& text, std::size_t words);
+
+class WordFilter {
+ public:
+  // Reads the files that the options name, so that a bad one is found before the text is read.
+  // Every word of `inherited`, the vocabulary of a model that is trained further, is kept.
+  WordFilter(const TextOptions& options, Vocabulary inherited, const Monitor& monitor);
+
+  // Also drops words found in more than `share` of the records that have words, if there are at
+  // least `least_records` of those.
+  void limit_record_share(double share, std::uint64_t least_records) {
+    max_share_ = share;
+    least_records_ = least_records;
+  }
+
+  // The phrases of a model that is trained further. No others are then looked for.
+  Phrases inherited_phrases;
+
+  std::uint64_t min_count() const { return min_count_; }
+  bool may_join(std::string_view word) const { return !word.empty() && !stop_words_.find(word); }
+  bool is_listed(std::string_view word) const { return !given_ || given_->keys.find(word); }
+
+  bool needs_spread() const { return max_share_ < 1; }
+
+  // Throws if no token is left, and names the settings that removed them.
+  Selection select(const Vocabulary& text, const Spread& spread = {}) const;
+
+ private:
+  // Why each candidate is left out, or null.
+  std::vector<const char*> judge(const Vocabulary& candidates, const KeyTable& widespread) const;
+  KeyTable find_widespread(const Vocabulary& text, const Spread& spread) const;
+
+  std::uint64_t min_count_;
+  std::size_t max_vocab_;
+  Vocabulary inherited_;
+  std::optional<Vocabulary> given_;
+  KeyTable stop_words_;
+  double max_share_ = 1;
+  std::uint64_t least_records_ = 0;
+};
+
+}  // namespace firth
