@@ -106,7 +106,9 @@ Lease::~Lease() {
 float* Lease::base() const { return state_->rows->data(); }
 std::size_t Lease::stride() const { return state_->rows->stride(); }
 std::span<const std::uint32_t> Lease::slots() const { return state_->slots; }
-std::span<float> Lease::operator[](std::size_t i) const { return (*state_->rows)[slots()[i]]; }
+std::span<float> Lease::operator[](std::size_t i) const {
+  return (*state_->rows)[slots().empty() ? i : slots()[i]];
+}
 
 Worker::Worker(Engine& engine) : engine_(&engine), state_(std::make_unique<WorkerState>()) {
   engine.join(*state_);
@@ -140,6 +142,12 @@ Lease Worker::lease(std::size_t table, std::span<const Key> keys) {
   Lease lease(std::make_unique<LeaseState>(LeaseState{*engine_, *state_, table, keys}));
   engine_->open(*lease.state_);
   return lease;
+}
+
+Lease Worker::lease_all(std::size_t table) {
+  if (!engine_->has_all_rows())
+    fail<OptionError>("only a store of one rank can lease a whole table; name the keys");
+  return lease(table, {});
 }
 
 Ticket Worker::pull(std::size_t table, std::span<const Key> keys) {

@@ -368,5 +368,16 @@ TEST(Distribution, EverySamplingFollowsTheWeightsOverAllRanks) {
   }
 }
 
+TEST(WholeTable, IsLeasedOnlyByARankAlone) {
+  const Store store(Group(), {{.rows = 3, .width = 1}});
+  Worker worker = store.worker();
+  worker.lease_all(0)[2][0] = 7;
+  EXPECT_THAT(worker.wait(worker.pull(0, std::vector<Key>{1, 2})), ElementsAre(0, 7));
+  Group::run_as_threads(2, [](const Group& group) {
+    const Store shared(group, {{.rows = 3, .width = 1}});
+    EXPECT_THROW(shared.worker().lease_all(0), OptionError);
+  });
+}
+
 }  // namespace
 }  // namespace firth
