@@ -1,8 +1,12 @@
 // The parameter store: tables of rows that the ranks of a group train together.
 //
-// Workers say ahead of time which rows they will need, and the store moves or copies those rows to
-// them. A lease then gives plain memory, so one loop serves a laptop and a cluster. With one rank a
-// lease copies and locks nothing. docs/store.md states the guarantees.
+// Workers signal which rows they will need, and the store relocates or replicates those rows to
+// their ranks, as in AdaPM (Renz-Wieland et al., "Good Intentions: Adaptive Parameter Management
+// via Intent Signaling"). A lease then gives the rows as plain memory, so one training loop serves
+// a laptop and a cluster. With one rank a lease copies and locks nothing. docs/store.md states the
+// guarantees.
+//
+// It holds floats only. LDA's integer counts are in a separate, simpler store, with no placement.
 #pragma once
 
 #include <cstdint>
@@ -35,12 +39,14 @@ struct TableOptions {
   std::size_t rows = 0;
   std::size_t width = 0;
   Merge merge = Merge::kSum;
-  // Copies and their changes travel as 8 bits a number. The row at its home keeps all 32.
+  // Quantises copies and their changes to 8 bits a number for the network. The master copy of each
+  // row, at its home rank, keeps all 32.
   bool compact = false;
   // The last columns may be an optimiser's state, which is always summed, and is 16 bits a number
   // when compact. The columns before them must be a multiple of 16.
   std::size_t state_columns = 0;
-  // A replica is merged early once it has taken many steps. Each mention in a lease counts so many.
+  // A replica is merged early once it has taken many gradient steps. Each time that a lease names
+  // the row counts as this many.
   std::size_t steps_per_use = 1;
   // Fills a row of zeros, in the same way on every rank. Threads call it, while the store is made.
   std::function<void(Key, std::span<float>)> initial;
@@ -70,11 +76,11 @@ class Lease {
 
  private:
   friend class Worker;
-  explicit Lease(std::unique_ptr<LeaseState> claim);
+  explicit Lease(std::unique_ptr<LeaseState> state);
   std::unique_ptr<LeaseState> state_;
 };
 
-// Stands for a pull, a push or a set that may still be under way.
+// A handle for a pull, a push or a set that may still be under way, like an `MPI_Request`.
 using Ticket = std::shared_ptr<PendingRequest>;
 
 // Draws keys in proportion to fixed weights. Threads may share it.
@@ -93,7 +99,7 @@ class Distribution {
   std::shared_ptr<const Table> table_;
 };
 
-// One thread's way into the store. Tables are numbered in the order in which they were given, and
+// One thread's handle on the store. Tables are numbered in the order in which they were given, and
 // keys may repeat. It must not outlive its store.
 class Worker {
  public:
@@ -133,7 +139,7 @@ class Worker {
   std::unique_ptr<WorkerState> state_;
 };
 
-// What a rank has of a row, beside any that is at home there.
+// Whether a rank holds a copy of a row. The master copy, at the row's home rank, does not count.
 enum class Presence : std::uint8_t { kAbsent, kReplica, kRelocated };
 
 class Store {

@@ -28,8 +28,8 @@ std::vector<std::string> Communicator::all_to_all(std::vector<Writer>& writers) 
   return all_to_all(std::move(messages));
 }
 
-// Down a binomial tree: counting from the source, a rank hears from the one without its highest
-// bit.
+// A binomial tree. With ranks numbered from the source, the parent of a rank is its number without
+// the highest bit.
 std::string Communicator::broadcast(std::string message, std::size_t from) const {
   const std::size_t place = (rank() + size() - from) % size();
   const std::size_t highest = std::bit_floor(place);
@@ -39,7 +39,8 @@ std::string Communicator::broadcast(std::string message, std::size_t from) const
   return message;
 }
 
-// Up such a tree and down again, but that the top two ranks swap their sums, which saves a step.
+// A reduction up a binomial tree and a broadcast down it. Ranks 0 and 1 swap their partial sums,
+// which saves a step.
 void Communicator::all_reduce(std::span<float> numbers) const {
   const auto own = [&] { return std::string(bytes_of(numbers)); };
   const auto take = [&](std::size_t from, bool add) {

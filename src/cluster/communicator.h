@@ -1,5 +1,6 @@
-// The whole vocabulary of work among ranks. Every rank opens its communicators in the same order,
-// and one thread at a time uses each. Whatever waits throws if another rank has failed.
+// Point-to-point messages and collectives, like an MPI communicator. Every rank makes its
+// communicators in the same order, and one thread at a time uses each. A call that waits throws if
+// another rank has failed.
 #pragma once
 
 #include <functional>
@@ -28,7 +29,7 @@ class Communicator {
   std::string receive(std::size_t from) const { return transport_->receive(from, tag_); }
   bool has_message() const { return transport_->has_message(tag_); }
 
-  // All ranks call the rest together.
+  // The rest are collectives, which all ranks call together.
 
   // Sends one message to each rank, and returns one from each.
   std::vector<std::string> all_to_all(std::vector<std::string> messages) const;

@@ -9,26 +9,26 @@ namespace firth {
 
 class StopSignal {
  public:
-  explicit StopSignal(const Group& group) : bell_(group), count_(group) {}
+  explicit StopSignal(const Group& group) : requests_(group), votes_(group) {}
 
   void raise() {
     if (std::exchange(raised_, true)) return;
-    for (std::size_t to = 0; to < bell_.size(); ++to) bell_.send(to, "");
+    for (std::size_t to = 0; to < requests_.size(); ++to) requests_.send(to, "");
   }
 
-  bool is_raised() const { return bell_.has_message(); }
+  bool is_raised() const { return requests_.has_message(); }
 
   // All ranks call it together.
   void reset() {
-    const std::vector<bool> raised = count_.all_gather(std::exchange(raised_, false));
+    const std::vector<bool> raised = votes_.all_gather(std::exchange(raised_, false));
     for (std::size_t from = 0; from < raised.size(); ++from) {
-      if (raised[from]) bell_.receive(from);
+      if (raised[from]) requests_.receive(from);
     }
   }
 
  private:
-  Communicator bell_;
-  Communicator count_;
+  Communicator requests_;
+  Communicator votes_;
   bool raised_ = false;
 };
 

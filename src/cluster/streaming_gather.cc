@@ -6,7 +6,7 @@ namespace firth {
 namespace {
 
 constexpr std::size_t kGatherPieceBytes = std::size_t{1} << 22;
-// Any other order is the number of a part.
+// The root's request is one of these, or the number of a part to send.
 constexpr std::int64_t kJobDone = -1;
 constexpr std::int64_t kJobGivenUp = -2;
 
@@ -23,7 +23,7 @@ ByteStream StreamingGather::join(ByteStream own_part) {
 
 void StreamingGather::fetch(std::size_t from, std::int64_t part, const Sink& sink) const {
   comm_.send(from, Writer().value(part).take());
-  std::exception_ptr unwritten;  // The job may go on after this, so the sender is heard out.
+  std::exception_ptr unwritten;  // The job may go on after this, so the rest is still received.
   for (std::string piece; !(piece = comm_.receive(from)).empty();) {
     comm_.send(from, "");
     try {
@@ -58,9 +58,9 @@ bool StreamingGather::run(const std::function<bool()>& job) const {
   }
   while (true) {
     const std::string message = comm_.receive(0);
-    const auto order = Reader(message).value<std::int64_t>();
-    if (order < 0) return order == kJobDone;
-    serve(parts_.at(order));
+    const auto request = Reader(message).value<std::int64_t>();
+    if (request < 0) return request == kJobDone;
+    serve(parts_.at(request));
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 // Most waits are for a rank that is about to finish its block, and a sleep would overshoot.
 constexpr double kSpinSeconds = 2e-3;
 constexpr double kNoticeSeconds = 2;
-constexpr std::size_t kLongestNotice = 2000;  // Short enough that MPI sends it unasked.
+constexpr std::size_t kLongestNotice = 2000;  // Within MPI's eager limit.
 
 std::pair<char, std::string> describe(const std::exception_ptr& thrown) try {
   std::rethrow_exception(thrown);
@@ -57,14 +57,14 @@ void Transport::deliver(std::size_t from, Tag tag, std::string message) {
 
 void Transport::wait_until(const std::function<bool(bool)>& done) {
   for (const Stopwatch waited;;) {
-    const bool sent = pump();
+    const bool sent = progress();
     std::unique_lock lock(mutex_);
     if (done(sent)) return;
-    if (spins_ && waited.seconds() < kSpinSeconds) {
+    if (polls_ && waited.seconds() < kSpinSeconds) {
       lock.unlock();
       std::this_thread::yield();
     } else {
-      const double nap = spins_ ? std::min(waited.seconds() / 32, 1e-3) : 1;
+      const double nap = polls_ ? std::min(waited.seconds() / 32, 1e-3) : 1;
       arrived_.wait_for(lock, std::chrono::duration<double>(nap));
     }
   }
@@ -102,7 +102,7 @@ bool Transport::has_message(Tag tag) {
 }
 
 void Transport::check() {
-  pump();
+  progress();
   const std::scoped_lock lock(mutex_);
   throw_failure();
 }
@@ -145,7 +145,8 @@ void Transport::announce_failure(const std::exception_ptr& error) {
   announce(kFailure, fmt::format("{}rank {}: {}", kind, rank_, message.substr(0, kLongestNotice)));
 }
 
-// A rank that ends on another's failure passes it on first, lest a third blame the one that ended.
+// A rank that ends because another failed forwards that failure first. Otherwise a third rank could
+// see the departure before the failure, and blame the wrong rank.
 void Transport::announce_departure() {
   std::unique_lock lock(mutex_);
   const std::optional<std::string> failure = failure_;

@@ -1,4 +1,4 @@
-// One rank's mailbox, and its way to the others'. Threads may share it.
+// Tagged messages between ranks, over MPI or between threads. A rank's threads may share it.
 //
 // No wait outlasts the rank that it waits for: a rank that fails or ends sends a notice first, and
 // the launcher ends a job whose rank was killed.
@@ -36,7 +36,7 @@ class Transport {
   Tag new_tag() { return ++last_tag_; }
 
   void send(std::size_t to, Tag tag, std::string message);
-  // Waits until the messages need nothing more of this rank.
+  // Waits until every send is complete.
   void finish_sending();
   std::string receive(std::size_t from, Tag tag);
   bool has_message(Tag tag);
@@ -48,26 +48,26 @@ class Transport {
   void announce_departure();
 
  protected:
-  // A rank that `spins` gets its mail only by calling `pump`.
-  Transport(std::size_t rank, std::size_t size, bool spins)
-      : rank_(rank), spins_(spins), departed_(size) {}
+  // A transport that `polls` receives only while `progress` is being called, as MPI does.
+  Transport(std::size_t rank, std::size_t size, bool polls)
+      : rank_(rank), polls_(polls), departed_(size) {}
 
   virtual void transmit(std::size_t to, Tag tag, std::string message) = 0;
-  // Moves messages along. Returns whether all that were sent have left.
-  virtual bool pump() { return true; }
+  // Advances sends and receives. Returns whether every send is complete.
+  virtual bool progress() { return true; }
 
   void deliver(std::size_t from, Tag tag, std::string message);
   bool has_failed();
 
  private:
-  // Calls `done`, with the lock and the result of `pump`, until it is true.
+  // Calls `done`, under the lock and with the result of `progress`, until it is true.
   void wait_until(const std::function<bool(bool)>& done);
   void throw_failure() const;
   void throw_if_departed(std::size_t other) const;
   void announce(Tag tag, const std::string& notice);
 
   std::size_t rank_;
-  bool spins_;
+  bool polls_;
   std::atomic<std::uint64_t> bytes_sent_ = 0;
   std::atomic<Tag> last_tag_ = kDeparture;
 

@@ -119,8 +119,8 @@ class WordRun {
 
 // `phi` is the warp's own room for a number per topic.
 FIRTH_WARP void sample_runs(const GibbsJob& job, float* phi) {
-  for (std::uint32_t turn = 0; (turn = claim(job.claimed)) < job.run_count;) {
-    const GibbsJob::Driver run = job.runs[turn];
+  for (std::uint32_t item = 0; (item = claim(job.claimed)) < job.run_count;) {
+    const GibbsJob::Run run = job.runs[item];
     WordRun word(job, run.word, phi);
     Random random(job.seed, Stream::kBlock, job.sweep, (job.origin + run.first) * kLanes + lane());
     // Each lane fetches one token, and then all sample the 32 in turn.

@@ -21,10 +21,10 @@ struct Block {
   // The positions of the text that are predicted, or the walks or the edge samples to make.
   std::uint64_t first = 0;
   std::uint64_t last = 0;
-  std::uint64_t origin = 0;  // Added to a position, it is unique in the epoch, and names its draws.
-  // The owner of a step is its document, or the source of its edge. The owner's row is `first_row`
-  // plus its own number or, if there are `documents`, plus what those list for it. They start with
-  // the record at `first`.
+  std::uint64_t origin = 0;  // Plus a position, it is unique in the epoch, and seeds its draws.
+  // A step's owner is an input beside its window: its document, or the source of its edge. The
+  // owner's row is `first_row` plus its own number or, if there are `documents`, plus what those
+  // list for it. They start with the record at `first`.
   const Id* documents = nullptr;
   Id first_row = 0;
   AliasCells arcs;
@@ -93,7 +93,7 @@ struct GibbsJob {
     std::uint32_t document;
   };
   // Up to `kPiece` tokens of one word.
-  struct Driver {
+  struct Run {
     Id word;
     std::uint32_t first;
     std::uint32_t length;
@@ -112,7 +112,7 @@ struct GibbsJob {
   std::uint16_t* assignments = nullptr;  // By position.
   std::int32_t* document_counts = nullptr;
   const Token* tokens = nullptr;  // By word.
-  const Driver* runs = nullptr;
+  const Run* runs = nullptr;
   std::uint32_t run_count = 0;
 
   std::uint64_t seed = 0;

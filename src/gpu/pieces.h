@@ -85,8 +85,9 @@ class Pieces {
     return count * (length + 1);
   }
 
-  // Subsamples text, which may be the scratch itself. A coin belongs to its position, so pieces
-  // agree about the margins that they share. A key's owner is its record, counted from `record`.
+  // Subsamples text, which may be the scratch itself. Each random draw is seeded by its position,
+  // so pieces agree about the margins that they share. A key's owner is its record, counted from
+  // `record`.
   FIRTH_WARP void subsample(const Id* text, std::uint32_t size, std::uint32_t first,
                             std::uint32_t last, Id record, Random coins) {
     kept_ = first_centre_ = last_centre_ = 0;
@@ -167,13 +168,13 @@ class Pieces {
 template <bool kBag>
 FIRTH_WARP void train_blocks(const VectorJob& job, StepSpace& space) {
   Pieces<kBag, false> pieces(job, space);
-  const std::uint32_t turns = job.block_count * job.pieces;
-  for (std::uint32_t turn = 0; (turn = claim(&job.report->claimed)) < turns;) {
-    const Block& block = job.blocks[turn % job.block_count];
-    const std::uint64_t first = block.first + std::uint64_t{turn / job.block_count} * job.per_piece;
-    const auto all = static_cast<float>(turns);
+  const std::uint32_t items = job.block_count * job.pieces;
+  for (std::uint32_t item = 0; (item = claim(&job.report->claimed)) < items;) {
+    const Block& block = job.blocks[item % job.block_count];
+    const std::uint64_t first = block.first + std::uint64_t{item / job.block_count} * job.per_piece;
+    const auto all = static_cast<float>(items);
     if (first < block.last)
-      pieces.train(block, first, job.epoch, static_cast<float>(turn) / all, (turn + 1.0F) / all);
+      pieces.train(block, first, job.epoch, static_cast<float>(item) / all, (item + 1.0F) / all);
   }
   pieces.report();
 }
@@ -181,8 +182,8 @@ FIRTH_WARP void train_blocks(const VectorJob& job, StepSpace& space) {
 // One warp runs all the epochs of a document, so its vector depends on no other.
 FIRTH_WARP void infer_documents(const VectorJob& job, StepSpace& space) {
   Pieces<true, true> pieces(job, space);
-  for (std::uint32_t turn = 0; (turn = claim(&job.report->claimed)) < job.block_count;) {
-    const Block& block = job.blocks[turn];
+  for (std::uint32_t item = 0; (item = claim(&job.report->claimed)) < job.block_count;) {
+    const Block& block = job.blocks[item];
     const auto share_at = [&](std::uint32_t epoch, std::uint64_t position) {
       const float done = static_cast<float>(position) / static_cast<float>(block.last);
       return (static_cast<float>(epoch) + fminf(done, 1)) / static_cast<float>(job.epochs);

@@ -1,10 +1,10 @@
-// The embedding kernel for a warp: the same step as in kernels/steps.h, scores and then updates.
+// The embedding kernel for a warp: the same step as in kernels/window.h, scores and then updates.
 //
 // A lane holds four columns of each slice of 128, so rows never pass between lanes. Only the scores
 // do: the lanes write their parts of up to 32 of them to shared memory, and each then sums one.
 //
-// Warps race on rows by design. Atomic updates would add up thousands of stale gradients on the
-// most frequent rows, where plain stores drop those that collide.
+// Warps race on rows by design (Hogwild). Atomic updates would add up thousands of stale gradients
+// on the most frequent rows, where plain stores drop those that collide.
 #pragma once
 
 #include <cmath>

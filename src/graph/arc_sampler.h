@@ -1,5 +1,6 @@
-// Draws arcs in proportion to their weights, one region of the graph at a time. Regions weigh the
-// same and follow the communities, so a rank that draws from a few of them needs few of the rows.
+// LINE's edge sampling: draws arcs in proportion to their weights, one region of the graph at a
+// time. Regions weigh the same and follow the communities, so a rank that draws from a few of them
+// needs few of the rows.
 #pragma once
 
 #include "base/alias_table.h"

@@ -1,5 +1,5 @@
-// A graph as compressed rows: each node's neighbours in order of their ids. An undirected edge is
-// an arc in each direction.
+// A graph in compressed sparse rows (CSR): each node's neighbours in order of their ids. An
+// undirected edge is an arc in each direction.
 #pragma once
 
 #include <algorithm>

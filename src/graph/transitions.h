@@ -20,8 +20,8 @@ struct Transitions {
   const std::uint64_t* offsets = nullptr;
   const Id* targets = nullptr;
   const float* weights = nullptr;           // Null if all are 1.
-  const double* running_weights = nullptr;  // Summed within each row.
-  // The three biases, over the largest.
+  const double* running_weights = nullptr;  // Prefix sums within each row.
+  // node2vec's biases 1/p, 1 and 1/q, divided by the largest.
   double back = 1;
   double near = 1;
   double away = 1;
@@ -39,7 +39,8 @@ struct Transitions {
     return targets[arc];
   }
 
-  // Once the tries have cost as much as a scan would, a scan decides. Either way the draw is exact.
+  // Rejection sampling, until the tries have cost as much as a scan of the neighbours would; then
+  // the scan decides. Either way the draw is exact.
   FIRTH_PORTABLE Id biased_neighbour(Id previous, Id node, Random& random) const {
     const double least = near < away ? near : away;
     const double most = near < away ? away : near;

@@ -13,7 +13,7 @@ class Walker {
   Walker(const Graph& graph, double p, double q);
 
   // `walks` has rows of `length` + 1, with a start in each first place. The last place, and those
-  // past a dead end, are left as they are. Walks advance side by side, so that their cache misses
+  // past a dead end, are left as they are. Walks are interleaved, so that their cache misses
   // overlap.
   void walk(std::span<Id> walks, std::size_t length, Random& random) const;
 

@@ -17,13 +17,13 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kMostStrands = 16;
-constexpr std::size_t kLeastStrandTokens = 256;
+constexpr std::size_t kMostCursors = 16;
+constexpr std::size_t kLeastCursorTokens = 256;
 constexpr std::size_t kStepsPerCheck = 256;
 constexpr std::size_t kAnyWidth = 0;
 
 // A document that is being sampled. Between steps, its current token is out of the counts.
-struct Lane {
+struct Cursor {
   const std::uint32_t* word;
   Topic* topic;
   const Topic* end;
@@ -31,9 +31,9 @@ struct Lane {
   std::int32_t* document_row;
 };
 
-// A token must wait for the one before it in its document, and a draw is mostly waiting. So a step
-// takes one token from each of several lanes, and does each phase for all of them before the
-// next. Rows of few topics have their number of vectors as a constant.
+// A token's draw depends on the one before it in its document, and is bound by latency. So several
+// documents are interleaved: a step takes one token from each cursor, and does each phase for all
+// of them before the next. Rows of few topics have their number of SIMD vectors as a constant.
 template <std::size_t kVectors>
 class DenseSampler {
  public:
@@ -42,31 +42,32 @@ class DenseSampler {
         topics_(priors.alpha.size()),
         beta_(static_cast<float>(priors.beta)),
         beta_sum_(static_cast<float>(priors.beta_sum)),
-        rows_(zeros<float>(kRows * width() + kMostStrands * running_width())),
+        rows_(zeros<float>(kRows * width() + kMostCursors * running_width())),
         changes_(zeros<std::int32_t>(width())) {
     std::ranges::copy(priors.alpha, row(kAlpha));
     std::fill_n(row(kIsTopic), topics_, 1.0F);
-    std::fill_n(row(kRows), kMostStrands * running_width(), std::numeric_limits<float>::max());
+    std::fill_n(row(kRows), kMostCursors * running_width(), std::numeric_limits<float>::max());
   }
 
   void run() {
     const std::size_t most =
-        std::clamp<std::size_t>(block_.words.size() / kLeastStrandTokens, 1, kMostStrands);
+        std::clamp<std::size_t>(block_.words.size() / kLeastCursorTokens, 1, kMostCursors);
     for (std::size_t step = 0;; ++step) {
       if (step % kStepsPerCheck == 0) {
         add_changes();
         if (block_.abandon.stop_requested()) next_document_ = block_.documents.size();
       }
       const std::uint64_t bits = block_.random.next();
-      // Strands join at random, or copies of a text would always have the same word out at once.
-      if (count_ < most && (count_ == 0 || bits >> 63 != 0) && open_document(lanes_[count_]))
+      // Cursors start at random steps, or copies of a text would always have the same word out of
+      // the counts at once.
+      if (count_ < most && (count_ == 0 || bits >> 63 != 0) && open_document(cursors_[count_]))
         ++count_;
       if (count_ == 0) break;
-      prefetch_tokens(lanes_[step % kMostStrands], 32);
+      prefetch_tokens(cursors_[step % kMostCursors], 32);
       refresh_scales();
       weigh();
       draw(static_cast<std::uint32_t>(bits));
-      move_on();
+      advance_cursors();
     }
     add_changes();
   }
@@ -77,7 +78,8 @@ class DenseSampler {
   std::size_t width() const {
     return kVectors == kAnyWidth ? round_up(topics_, kLanes) : kVectors * kLanes;
   }
-  // Of each lane's running sums, which follow the rows. The padding is never passed.
+  // The room for each cursor's prefix sums, which follow the rows. Its padding is FLT_MAX, so a
+  // search never ends there.
   std::size_t running_width() const { return std::bit_ceil(width()); }
   float* row(Row number) const { return rows_.get() + number * width(); }
 
@@ -90,29 +92,29 @@ class DenseSampler {
       row(kTotals)[k] = static_cast<float>(block_.totals[k] += std::exchange(changes_[k], 0));
   }
 
-  HWY_INLINE void prefetch_tokens(const Lane& lane, std::ptrdiff_t ahead) const {
-    ahead = std::min(ahead, lane.end - lane.topic);
-    __builtin_prefetch(lane.word + ahead);
-    __builtin_prefetch(lane.topic + ahead);
+  HWY_INLINE void prefetch_tokens(const Cursor& cursor, std::ptrdiff_t ahead) const {
+    ahead = std::min(ahead, cursor.end - cursor.topic);
+    __builtin_prefetch(cursor.word + ahead);
+    __builtin_prefetch(cursor.topic + ahead);
   }
 
-  static HWY_INLINE void count(const Lane& lane, std::int32_t* totals, std::size_t k,
+  static HWY_INLINE void count(const Cursor& cursor, std::int32_t* totals, std::size_t k,
                                std::int32_t change) {
-    lane.word_row[k] += change;
-    lane.document_row[k] += change;
+    cursor.word_row[k] += change;
+    cursor.document_row[k] += change;
     totals[k] += change;
   }
 
-  HWY_NOINLINE bool open_document(Lane& lane) {
+  HWY_NOINLINE bool open_document(Cursor& cursor) {
     const std::size_t documents = block_.documents.size();
     if (next_document_ == documents) return false;
-    lane.word = &block_.words[next_token_];
-    lane.topic = &block_.topics[next_token_];
-    lane.end = lane.topic + block_.lengths[next_document_];
-    lane.word_row = block_.word_rows[*lane.word];
-    lane.document_row = block_.document_rows[block_.documents[next_document_]];
-    count(lane, changes_.get(), *lane.topic, -1);
-    prefetch_tokens(lane, 16);
+    cursor.word = &block_.words[next_token_];
+    cursor.topic = &block_.topics[next_token_];
+    cursor.end = cursor.topic + block_.lengths[next_document_];
+    cursor.word_row = block_.word_rows[*cursor.word];
+    cursor.document_row = block_.document_rows[block_.documents[next_document_]];
+    count(cursor, changes_.get(), *cursor.topic, -1);
+    prefetch_tokens(cursor, 16);
     next_token_ += block_.lengths[next_document_++];
     if (next_document_ == documents) return true;
 
@@ -135,7 +137,8 @@ class DenseSampler {
     }
   }
 
-  // Leaves each lane's running sums, lane by lane, and the last of them in `sums_`.
+  // Computes each cursor's topic weights as prefix sums within each SIMD lane, and leaves the
+  // lanes' totals in `sums_`.
   HWY_NOINLINE void weigh() {
     const std::size_t end = width();
     const std::size_t gap = running_width();
@@ -146,10 +149,10 @@ class DenseSampler {
     const std::uint32_t* const last_word = &block_.words.back();
     float* running = row(kRows);
     float* last = sums_.data();
-    for (const Lane& lane : std::span(lanes_).first(count_)) {
-      const std::int32_t* const word = lane.word_row;
-      const std::int32_t* const document = lane.document_row;
-      const std::int32_t* const upcoming = word_rows[lane.word[lane.word < last_word ? 1 : 0]];
+    for (const Cursor& cursor : std::span(cursors_).first(count_)) {
+      const std::int32_t* const word = cursor.word_row;
+      const std::int32_t* const document = cursor.document_row;
+      const std::int32_t* const upcoming = word_rows[cursor.word[cursor.word < last_word ? 1 : 0]];
       Floats sums = hn::Zero(kFloats);
       const auto add = [&](std::size_t at) HWY_ATTR {
         sums = hn::MulAdd(hn::MulAdd(as_floats(document + at), load(scales + at), load(alpha + at)),
@@ -170,12 +173,12 @@ class DenseSampler {
     }
   }
 
-  // Here a vector's lanes are lanes. It finds the lane of sums in which each lane's point lies,
-  // and then bisects that lane.
+  // Draws for all cursors at once, one in each SIMD lane. It finds the lane of prefix sums that
+  // holds each cursor's random point, and then bisects that lane.
   HWY_INLINE void draw(std::uint32_t seed) {
-    Floats points[kMostStrands / kLanes];
-    Ints places[kMostStrands / kLanes];
-    FIRTH_UNROLLED for (std::size_t first = 0; first < kMostStrands; first += kLanes) {
+    Floats points[kMostCursors / kLanes];
+    Ints places[kMostCursors / kLanes];
+    FIRTH_UNROLLED for (std::size_t first = 0; first < kMostCursors; first += kLanes) {
       Floats ends[kLanes];
       load_transposed(&sums_[first * kLanes], kLanes, ends);
       FIRTH_UNROLLED for (std::size_t lane = 1; lane < kLanes; ++lane)
@@ -193,7 +196,7 @@ class DenseSampler {
     const auto gap = static_cast<std::int32_t>(running_width());
     const Ints starts = hn::Mul(hn::Iota(kInts, 0), hn::Set(kInts, gap));
     for (std::int32_t half = gap / 2; half >= std::int32_t{kLanes}; half /= 2) {
-      FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v) {
+      FIRTH_UNROLLED for (std::size_t v = 0; v < kMostCursors / kLanes; ++v) {
         const Floats sums = hn::GatherIndex(kFloats, row(kRows) + v * kLanes * gap + half - kLanes,
                                             hn::Add(starts, places[v]));
         places[v] =
@@ -201,33 +204,34 @@ class DenseSampler {
                                                   hn::Set(kInts, half)));
       }
     }
-    FIRTH_UNROLLED for (std::size_t v = 0; v < kMostStrands / kLanes; ++v)
+    FIRTH_UNROLLED for (std::size_t v = 0; v < kMostCursors / kLanes; ++v)
       hn::Store(places[v], kInts, &drawn_[v * kLanes]);
   }
 
-  // Puts each lane's token back, and takes out its next.
-  HWY_NOINLINE void move_on() {
+  // Puts each cursor's token back into the counts, and takes out its next.
+  HWY_NOINLINE void advance_cursors() {
     const DenseRows word_rows = block_.word_rows;
     std::int32_t* const totals = changes_.get();
     const std::size_t topics = topics_;
     for (std::size_t s = count_; s-- > 0;) {
-      Lane& lane = lanes_[s];
+      Cursor& cursor = cursors_[s];
       std::size_t k = static_cast<std::uint32_t>(drawn_[s]);
-      if (HWY_UNLIKELY(k >= topics)) k = *lane.topic;  // By rounding, once in ten million.
-      *lane.topic = static_cast<Topic>(k);
-      count(lane, totals, k, 1);
-      if (HWY_LIKELY(++lane.topic != lane.end)) {
-        lane.word_row = word_rows[*++lane.word];
-        count(lane, totals, *lane.topic, -1);
-      } else if (!open_document(lane)) {
-        lane = lanes_[--count_];
+      if (HWY_UNLIKELY(k >= topics)) k = *cursor.topic;  // By rounding, once in ten million.
+      *cursor.topic = static_cast<Topic>(k);
+      count(cursor, totals, k, 1);
+      if (HWY_LIKELY(++cursor.topic != cursor.end)) {
+        cursor.word_row = word_rows[*++cursor.word];
+        count(cursor, totals, *cursor.topic, -1);
+      } else if (!open_document(cursor)) {
+        cursor = cursors_[--count_];
       }
     }
   }
 
-  alignas(kCacheLine) std::array<float, kMostStrands * kLanes> sums_{};
-  alignas(kCacheLine) std::array<std::int32_t, kMostStrands> drawn_{};  // A lane, then a topic.
-  std::array<Lane, kMostStrands> lanes_{};
+  alignas(kCacheLine) std::array<float, kMostCursors * kLanes> sums_{};
+  // A SIMD lane, then a topic.
+  alignas(kCacheLine) std::array<std::int32_t, kMostCursors> drawn_{};
+  std::array<Cursor, kMostCursors> cursors_{};
   std::size_t count_ = 0;
 
   GibbsBlock<DenseRows> block_;

@@ -42,7 +42,7 @@ class Compact {
 };
 
 template <class Column, class State>
-HWY_INLINE void compress(RowFormat format, Column column, State state, char* serialized) {
+HWY_INLINE void quantise(RowFormat format, Column column, State state, char* serialized) {
   Floats most = hn::Zero(kFloats);
   for (std::size_t at = 0; at < format.columns; at += kLanes)
     most = hn::Max(most, hn::Abs(column(at)));
@@ -64,7 +64,7 @@ HWY_INLINE void compress(RowFormat format, Column column, State state, char* ser
   }
 }
 
-void pack(const RowFormat& format, const float* row, const char* base, char* serialized) {
+void serialize(const RowFormat& format, const float* row, const char* base, char* serialized) {
   const float* const state = row + format.columns;
   if (!format.compact) {
     auto* const values = reinterpret_cast<float*>(serialized);
@@ -72,19 +72,19 @@ void pack(const RowFormat& format, const float* row, const char* base, char* ser
     for (std::size_t i = 0; i < format.columns + format.state; ++i)
       values[i] = base == nullptr ? row[i] : row[i] - before[i];
   } else if (base == nullptr) {
-    compress(
+    quantise(
         format, [=](std::size_t at) HWY_ATTR { return load(row + at); },
         [=](std::size_t at) HWY_ATTR { return load(state + at); }, serialized);
   } else {
     const Compact before(format, base);
-    compress(
+    quantise(
         format, [=](std::size_t at) HWY_ATTR { return hn::Sub(load(row + at), before.column(at)); },
         [=](std::size_t at) HWY_ATTR { return hn::Sub(load(state + at), before.state(at)); },
         serialized);
   }
 }
 
-void unpack(const RowFormat& format, const char* serialized, float* row) {
+void deserialize(const RowFormat& format, const char* serialized, float* row) {
   if (!format.compact) {
     std::memcpy(row, serialized, format.bytes());
     return;
@@ -138,8 +138,8 @@ HWY_INLINE void add_damped(const float* sum, std::size_t changes, float squares,
     store(hn::MulAdd(load(sum + at), factor, load(row + at)), row + at);
 }
 
-void merge_packed(const RowFormat& format, std::span<const char* const> changes, bool damped,
-                  float* row, float* sum) {
+void merge_serialized(const RowFormat& format, std::span<const char* const> changes, bool damped,
+                      float* row, float* sum) {
   float* const state = row + format.columns;
   if (!damped || changes.size() <= 1) {
     for (const char* const change : changes) add(format, change, row, state);
@@ -181,22 +181,22 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace firth {
 
-HWY_EXPORT(pack);
-HWY_EXPORT(unpack);
-HWY_EXPORT(merge_packed);
+HWY_EXPORT(serialize);
+HWY_EXPORT(deserialize);
+HWY_EXPORT(merge_serialized);
 HWY_EXPORT(merge_plain);
 
 void serialize_row(const RowFormat& format, const float* row, const char* base, char* serialized) {
-  HWY_DYNAMIC_DISPATCH(pack)(format, row, base, serialized);
+  HWY_DYNAMIC_DISPATCH(serialize)(format, row, base, serialized);
 }
 
 void deserialize_row(const RowFormat& format, const char* serialized, float* row) {
-  HWY_DYNAMIC_DISPATCH(unpack)(format, serialized, row);
+  HWY_DYNAMIC_DISPATCH(deserialize)(format, serialized, row);
 }
 
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,
                    float* row, float* scratch) {
-  HWY_DYNAMIC_DISPATCH(merge_packed)(format, changes, damped, row, scratch);
+  HWY_DYNAMIC_DISPATCH(merge_serialized)(format, changes, damped, row, scratch);
 }
 
 void merge_copies(const RowFormat& format, std::span<const float* const> copies, float* row,

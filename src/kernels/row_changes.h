@@ -6,8 +6,7 @@
 
 namespace firth {
 
-// Rows start on a cache line and are padded to one. Serialized rows need only be aligned to 4
-// bytes.
+// Rows start on a cache line and are padded to one. Serialized rows are aligned to 4 bytes.
 struct RowFormat {
   std::size_t columns = 0;  // The parameters.
   std::size_t state = 0;    // The columns after them, which are never damped.
@@ -18,13 +17,12 @@ struct RowFormat {
   std::size_t bytes() const { return compact ? 4 + columns + 2 * state : 4 * (columns + state); }
 };
 
-// Packs the row less `base`, another serialized row, unless that is null.
+// Serializes the row or, given a serialized `base`, its difference from that.
 void serialize_row(const RowFormat& format, const float* row, const char* base, char* serialized);
 void deserialize_row(const RowFormat& format, const char* serialized, float* row);
 
 // Adds the serialized changes to the row. When `damped`, their sum is scaled down as docs/store.md
-// says: m ranks that all took the same step must not have it taken m times. `scratch` is another
-// row.
+// says: a step that m ranks all took must not be taken m times. `scratch` is a spare row.
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,
                    float* row, float* scratch);
 

@@ -8,11 +8,12 @@ namespace firth {
 namespace {
 
 constexpr std::uint16_t kDueToMerge = 1 << 14;
-constexpr std::size_t kScanRun = 32;  // Heats are scanned this many at a time.
+// `dirty_steps_` is scanned in runs this long, which vectorise.
+constexpr std::size_t kScanRun = 32;
 
-constexpr std::size_t kRoundsPerSlack = 256;
+constexpr std::size_t kRoundsPerGrowth = 256;
 
-// Relocated rows that nobody here needs may take a sixteenth of a home's memory, or this much.
+// Relocated rows that no intent names may take a sixteenth of a home's memory, or this much.
 constexpr std::size_t kLeastLruBytes = std::size_t{1} << 25;
 
 }  // namespace
@@ -22,16 +23,16 @@ Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
       row_bytes_(format_.bytes()),
       layout_(layout),
       policy_(policy),
-      whole_(policy.placement == Placement::kReplicate),
+      replicated_(policy.placement == Placement::kReplicate),
       lru_capacity_(std::max(layout.rows_per_home(table.rows) / 16,
                              kLeastLruBytes / (padded<float>(table.width) * sizeof(float)))),
       steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps)),
       entries_(table.rows),
-      rows_(table.rows, table.width, whole_ ? Backing::kReserved : Backing::kAsUsed),
+      rows_(table.rows, table.width, replicated_ ? Backing::kReserved : Backing::kAsUsed),
       bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
       in_lru_(table.rows),
       requests_(layout.ranks()) {
-  if (!whole_) return;
+  if (!replicated_) return;
   dirty_steps_.resize(round_up(table.rows, kScanRun));
   for (Key key = 0; key < table.rows; ++key) {
     entries_[key].slot = key;
@@ -44,12 +45,12 @@ Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
 }
 
 std::pair<std::span<const std::uint32_t>, std::size_t> Cache::find(
-    std::span<const Key> keys, std::vector<std::uint32_t>& room) const {
-  if (whole_) return {keys, 0};
-  room.resize(keys.size());
+    std::span<const Key> keys, std::vector<std::uint32_t>& slot_buffer) const {
+  if (replicated_) return {keys, 0};
+  slot_buffer.resize(keys.size());
   prefetch_entries(keys);
-  std::ranges::transform(keys, room.begin(), [this](Key key) { return entries_[key].slot; });
-  return {room, std::ranges::count(room, kNoSlot)};
+  std::ranges::transform(keys, slot_buffer.begin(), [this](Key key) { return entries_[key].slot; });
+  return {slot_buffer, std::ranges::count(slot_buffer, kNoSlot)};
 }
 
 std::optional<std::uint32_t> Cache::find(Key key) const {
@@ -65,12 +66,14 @@ Presence Cache::presence(Key key) const {
 // Rows move fast at first, and ranks must agree on where to. Later their changes are mostly noise,
 // which can wait.
 std::uint16_t Cache::dirty_increment(std::size_t part, std::size_t limit) const {
-  const std::size_t slack =
-      std::clamp(rounds_, kRoundsPerSlack, policy_.most_slack * kRoundsPerSlack);
-  return static_cast<std::uint16_t>(divide_up(kDueToMerge * part * kRoundsPerSlack, limit * slack));
+  const std::size_t growth =
+      std::clamp(rounds_, kRoundsPerGrowth, policy_.max_growth * kRoundsPerGrowth);
+  return static_cast<std::uint16_t>(
+      divide_up(kDueToMerge * part * kRoundsPerGrowth, limit * growth));
 }
 
-// Threads may lose each other's counts, but never bring one back to 0.
+// Adds to each row's dirty steps. Racing threads may lose an addition, which only delays a merge;
+// they never make a changed row look unchanged.
 void Cache::touch(std::span<const std::uint32_t> slots) {
   const std::size_t step = dirty_increment(steps_per_use_, policy_.steps);
   std::uint16_t* const dirty_steps = dirty_steps_.data();
@@ -104,7 +107,7 @@ void Cache::allocate(Key key) {
   entries_[key].slot = free_slots_.back();
   free_slots_.pop_back();
   copies_[entries_[key].slot] = {key};
-  asked_.push_back(key);
+  requested_.push_back(key);
 }
 
 void Cache::release(Key key) {
@@ -148,7 +151,7 @@ void Cache::end_intent(std::span<const Key> keys) {
 
 bool Cache::is_needed(Key key) const {
   const Copy& copy = copies_[entries_[key].slot];
-  if (whole_ || copy.pinned || copy.status == Status::kAsked) return true;
+  if (replicated_ || copy.pinned || copy.status == Status::kRequested) return true;
   return entries_[key].intents > 0 &&
          (copy.status == Status::kExclusive || policy_.placement == Placement::kAdaptive);
 }
@@ -159,16 +162,16 @@ void Cache::send_change(Key key, Requests& requests) {
     serialize_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
 }
 
-void Cache::send_home(Key key, Requests& requests) {
+void Cache::evict(Key key, Requests& requests) {
   send_change(key, requests);
   requests.leaving.push_back(key);
   release(key);
 }
 
 void Cache::evict_rows() {
-  const auto is_spare = [this](Key key) { return find(key) && !is_needed(key); };
+  const auto is_unused = [this](Key key) { return find(key) && !is_needed(key); };
   std::erase_if(evictable_, [&](Key key) {
-    if (!is_spare(key)) return true;
+    if (!is_unused(key)) return true;
     if (presence(key) == Presence::kReplica || policy_.placement == Placement::kStatic)
       return false;
     if (!in_lru_[key]) lru_.push_back(key);
@@ -181,7 +184,7 @@ void Cache::evict_rows() {
   }
   for (std::size_t i = 0; i < evictable_.size(); ++i) {
     if (i + kRowsAhead < evictable_.size()) prefetch(evictable_[i + kRowsAhead]);
-    if (is_spare(evictable_[i])) send_home(evictable_[i], requests_[layout_.home(evictable_[i])]);
+    if (is_unused(evictable_[i])) evict(evictable_[i], requests_[layout_.home(evictable_[i])]);
   }
   evictable_.clear();
 }
@@ -198,8 +201,8 @@ void Cache::find_due_rows(bool flush) {
     for (; due != 0; due &= due - 1) {
       const auto slot = static_cast<std::uint32_t>(first + std::countr_zero(due));
       dirty_steps_[slot] = 1;
-      if (!whole_ && copies_[slot].status != Status::kShared) continue;
-      const Key key = whole_ ? slot : copies_[slot].key;
+      if (!replicated_ && copies_[slot].status != Status::kShared) continue;
+      const Key key = replicated_ ? slot : copies_[slot].key;
       requests_[layout_.home(key)].due.push_back(key);
     }
   }
@@ -227,7 +230,7 @@ void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
       copies_[entries_[keys[i]].slot].status = Status::kShared;
       if (policy_.placement == Placement::kRelocate) evictable_.push_back(keys[i]);
     } else {
-      send_home(keys[i], requests);
+      evict(keys[i], requests);
     }
   }
   requests.changes.send(answer);
@@ -254,12 +257,13 @@ void Cache::read_rows(Reader& message) {
 
 void Cache::end_round() {
   ++rounds_;
-  for (const Key key : asked_) {
-    if (copies_[entries_[key].slot].status == Status::kAsked) release(key);  // Another rank has it.
+  for (const Key key : requested_) {
+    if (copies_[entries_[key].slot].status == Status::kRequested)
+      release(key);  // Another rank has it.
   }
-  asked_.clear();
+  requested_.clear();
   for (const Key key : pinned_) copies_[entries_[key].slot].pinned = false;
-  if (!whole_) evictable_.insert(evictable_.end(), pinned_.begin(), pinned_.end());
+  if (!replicated_) evictable_.insert(evictable_.end(), pinned_.begin(), pinned_.end());
   pinned_.clear();
 }
 

@@ -21,9 +21,10 @@ class Cache {
   // Between rounds. Threads may call these at once.
 
   Matrix<float>& rows() { return rows_; }
-  // The slots of the keys, in `room` unless they are the keys themselves, and how many are absent.
+  // The slots of the keys, and how many keys have none. The slots are put in `slot_buffer`, unless
+  // they are the keys themselves.
   std::pair<std::span<const std::uint32_t>, std::size_t> find(
-      std::span<const Key> keys, std::vector<std::uint32_t>& room) const;
+      std::span<const Key> keys, std::vector<std::uint32_t>& slot_buffer) const;
   std::optional<std::uint32_t> find(Key key) const;
   Presence presence(Key key) const;
   // Notes that the rows may have changed.
@@ -42,7 +43,7 @@ class Cache {
 
  private:
   static constexpr std::uint32_t kNoSlot = 0xFFFFFFFF;
-  enum class Status : std::uint8_t { kAsked, kShared, kExclusive };
+  enum class Status : std::uint8_t { kRequested, kShared, kExclusive };
 
   struct Entry {
     std::uint32_t slot = kNoSlot;
@@ -50,7 +51,7 @@ class Cache {
   };
   struct Copy {
     Key key;
-    Status status = Status::kAsked;
+    Status status = Status::kRequested;
     bool pinned = false;
   };
   struct Requests {
@@ -62,7 +63,7 @@ class Cache {
   };
 
   char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
-  // Of `part` of a policy's limit.
+  // What `part` steps or rounds add to a row's dirty steps, if `limit` of them make it due.
   std::uint16_t dirty_increment(std::size_t part, std::size_t limit) const;
   void prefetch_entries(std::span<const Key> keys) const;
   void prefetch(Key key);
@@ -70,7 +71,7 @@ class Cache {
   void release(Key key);
   bool is_needed(Key key) const;
   void send_change(Key key, Requests& requests);
-  void send_home(Key key, Requests& requests);
+  void evict(Key key, Requests& requests);
   void evict_rows();
   void find_due_rows(bool flush);
 
@@ -78,7 +79,7 @@ class Cache {
   std::size_t row_bytes_;
   Layout layout_;
   Policy policy_;
-  bool whole_;  // Every row is here, and its slot is its key.
+  bool replicated_;  // Every row is here, and its slot is its key.
   std::size_t lru_capacity_;
   std::size_t steps_per_use_;
   std::size_t rounds_ = 0;
@@ -87,14 +88,15 @@ class Cache {
   Matrix<float> rows_;          // By slot, as are the next three. Only slots in use take memory.
   Pages bases_;
   std::vector<Copy> copies_;
-  // 0 if unchanged. Leases raise it, and so does age, until the row is due to be merged.
+  // How near each copy is to its next merge, in fixed point; 0 if it is unchanged. Leases raise it,
+  // and so does each round that passes.
   std::vector<std::uint16_t> dirty_steps_;
   std::vector<std::uint32_t> free_slots_;
 
-  std::vector<Key> asked_;
+  std::vector<Key> requested_;
   std::vector<Key> pinned_;
-  std::vector<Key> evictable_;      // May no longer be needed.
-  std::deque<Key> lru_;             // Sole and not needed, the oldest first.
+  std::vector<Key> evictable_;      // Keys whose last intent or lease has ended.
+  std::deque<Key> lru_;             // Exclusive copies that no intent names, the oldest first.
   std::vector<bool> in_lru_;        // By key: whether it is in that queue.
   std::vector<Requests> requests_;  // By home.
 };

@@ -17,7 +17,7 @@ namespace firth {
 namespace {
 
 constexpr double kIdleSeconds = 0.01;     // A worker that has made no call for so long is idle.
-constexpr double kPatientSeconds = 0.25;  // After so long, busy workers get no new leases.
+constexpr double kOverdueSeconds = 0.25;  // A round that has waited so long blocks new leases.
 // An intent is acted on this many rounds ahead, so a row that is wanted again that soon stays.
 constexpr std::size_t kRoundsAhead = 16;
 constexpr std::size_t kMostRequestBytes = std::size_t{1} << 25;
@@ -30,7 +30,7 @@ class ClusterEngine final : public Engine {
         ticks_per_round_(policy.ticks_per_round),
         bytes_before_(comm_.transport().bytes_sent()) {
     for (const TableOptions& table : tables) {
-      spread_.emplace_back(table, comm_, policy);
+      parts_.emplace_back(table, comm_, policy);
       if (policy.placement == Placement::kReplicate) traffic_.replicas += table.rows;
     }
     listener_ = std::jthread([this](const std::stop_token& stop) { listen(stop); });
@@ -39,7 +39,7 @@ class ClusterEngine final : public Engine {
   ~ClusterEngine() override try {
     if (std::uncaught_exceptions() != exceptions_before_) return;
     ending_ = true;
-    ClusterEngine::meet(false);
+    ClusterEngine::sync(false);
   } catch (const std::exception&) {
     return;  // The group has failed, and its next use will say how.
   }
@@ -52,8 +52,8 @@ class ClusterEngine final : public Engine {
   void leave(WorkerState& worker) noexcept override {
     const Lock lock(mutex_);
     std::erase(workers_, &worker);
-    std::ranges::move(worker.active, std::back_inserter(orphans_));
-    nudge_.notify_one();
+    std::ranges::move(worker.active, std::back_inserter(ended_intents_));
+    wake_listener_.notify_one();
   }
 
   void advance(WorkerState& worker) override {
@@ -67,35 +67,35 @@ class ClusterEngine final : public Engine {
     if (placement() == Placement::kReplicate || placement() == Placement::kStatic) return;
     Intent intent{table, {keys.begin(), keys.end()}, until};
     const Lock lock = enter(worker);
-    worker.dormant.emplace(from, std::move(intent));
+    worker.future.emplace(from, std::move(intent));
   }
 
   void open(LeaseState& lease) override {
-    Cache& cache = spread_[lease.table].cache;
+    Cache& cache = parts_[lease.table].cache;
     lease.rows = &cache.rows();
     Lock lock = enter(lease.worker);
     lease.worker.leases.push_back(&lease);  // No round starts now, unless this worker waits.
     lock.unlock();
-    const auto [slots, absent] = cache.find(lease.keys, lease.room);
+    const auto [slots, absent] = cache.find(lease.keys, lease.slot_buffer);
     lock.lock();
     traffic_.accesses += slots.size();
     traffic_.local_accesses += slots.size() - absent;
     if (absent > 0) await_round(lock, lease.worker);
     lock.unlock();
-    lease.slots = absent > 0 ? cache.find(lease.keys, lease.room).first : slots;
+    lease.slots = absent > 0 ? cache.find(lease.keys, lease.slot_buffer).first : slots;
   }
 
   void close(LeaseState& lease) noexcept override {
-    spread_[lease.table].cache.touch(lease.slots);
+    parts_[lease.table].cache.touch(lease.slots);
     const Lock lock(mutex_);
     std::erase(lease.worker.leases, &lease);
     lease.worker.since_call = {};
-    if (closing_) nudge_.notify_one();
+    if (overdue_) wake_listener_.notify_one();
   }
 
   void start(WorkerState& worker, const Request& request) override {
     Lock lock = enter(worker);
-    SpreadTable& table = spread_[request.table];
+    TablePart& table = parts_[request.table];
     // A compact copy is too coarse to be read out, and nothing may overtake an earlier request.
     const bool may_stay =
         worker.last_request_round <= rounds_ && request.operation != Operation::kSet &&
@@ -124,7 +124,7 @@ class ClusterEngine final : public Engine {
     if (pending.round > rounds_) await_round(lock, worker);
   }
 
-  void meet(bool flush) override {
+  void sync(bool flush) override {
     Lock lock(mutex_);
     for (const WorkerState* worker : workers_) {
       for (const LeaseState* lease : worker->leases) {
@@ -132,15 +132,15 @@ class ClusterEngine final : public Engine {
           fail<Error>("a thread must give back its leases before a barrier or a flush");
       }
     }
-    meeting_ = flush ? Meeting::kFlush : Meeting::kBarrier;
+    sync_ = flush ? Sync::kFlush : Sync::kBarrier;
     call_round();
-    await(lock, [this] { return meeting_ == Meeting::kNone; });
+    await(lock, [this] { return sync_ == Sync::kNone; });
   }
 
   Presence presence(std::size_t table, Key key) override {
     Lock lock(mutex_);
     await(lock, [this] { return !running_; });
-    return spread_[table].cache.presence(key);
+    return parts_[table].cache.presence(key);
   }
 
   Traffic traffic() override {
@@ -157,7 +157,7 @@ class ClusterEngine final : public Engine {
   Lock enter(WorkerState& worker) {
     Lock lock(mutex_);
     if (failure_) std::rethrow_exception(failure_);
-    if (closing_ && !running_) await_round(lock, worker);
+    if (overdue_ && !running_) await_round(lock, worker);
     await(lock, [this] { return !running_; });
     worker.since_call = {};
     return lock;
@@ -184,18 +184,18 @@ class ClusterEngine final : public Engine {
     if (!called_) called_.emplace();
   }
 
-  bool is_at_rest(const WorkerState& worker) const {
+  bool is_paused(const WorkerState& worker) const {
     return worker.awaited_round > rounds_ ||
            (worker.leases.empty() &&
-            (closing_ || meeting_ != Meeting::kNone || worker.since_call.seconds() > kIdleSeconds));
+            (overdue_ || sync_ != Sync::kNone || worker.since_call.seconds() > kIdleSeconds));
   }
 
-  bool all_at_rest() const {
-    return std::ranges::all_of(workers_, [this](auto* worker) { return is_at_rest(*worker); });
+  bool all_paused() const {
+    return std::ranges::all_of(workers_, [this](auto* worker) { return is_paused(*worker); });
   }
 
   bool try_round(Lock& lock) {
-    if (!called_ || running_ || failure_ || !all_at_rest()) return false;
+    if (!called_ || running_ || failure_ || !all_paused()) return false;
     running_ = true;
     called_.reset();
     try {
@@ -205,7 +205,7 @@ class ClusterEngine final : public Engine {
       if (!lock) lock.lock();
       note_failure();
     }
-    running_ = closing_ = false;
+    running_ = overdue_ = false;
     round_ended_.notify_all();
     return true;
   }
@@ -213,14 +213,14 @@ class ClusterEngine final : public Engine {
   void run_rounds(Lock& lock) {
     Traffic moves;
     for (bool flush = false;; flush = true) {
-      tell_caches();
-      const Meeting own = meeting_;
+      update_intents();
+      const Sync own = sync_;
       lock.unlock();
-      const Meeting joint = run_round(spread_, comm_, own, flush, moves);
+      const Sync joint = run_round(parts_, comm_, own, flush, moves);
       lock.lock();
-      if (joint == Meeting::kFlush && !flush) continue;
-      if (joint == Meeting::kNone) break;
-      meeting_ = Meeting::kNone;
+      if (joint == Sync::kFlush && !flush) continue;
+      if (joint == Sync::kNone) break;
+      sync_ = Sync::kNone;
       if (ending_) listener_.request_stop();  // Other ranks may now end, and that is no failure.
       break;
     }
@@ -234,26 +234,26 @@ class ClusterEngine final : public Engine {
   }
 
   // New intents come before those that end, so that a row which both name stays.
-  void tell_caches() {
+  void update_intents() {
     for (const WorkerState* worker : workers_) {
-      for (const LeaseState* lease : worker->leases) spread_[lease->table].cache.pin(lease->keys);
+      for (const LeaseState* lease : worker->leases) parts_[lease->table].cache.pin(lease->keys);
     }
     for (WorkerState* worker : workers_) {
-      auto& dormant = worker->dormant;
-      const auto later = dormant.upper_bound(worker->clock + kRoundsAhead * ticks_per_round_);
-      for (auto at = dormant.begin(); at != later; at = dormant.erase(at)) {
+      auto& future = worker->future;
+      const auto later = future.upper_bound(worker->clock + kRoundsAhead * ticks_per_round_);
+      for (auto at = future.begin(); at != later; at = future.erase(at)) {
         if (at->second.until <= worker->clock) continue;
-        spread_[at->second.table].cache.begin_intent(at->second.keys);
+        parts_[at->second.table].cache.begin_intent(at->second.keys);
         worker->active.push_back(std::move(at->second));
       }
       std::erase_if(worker->active, [&](Intent& intent) {
         if (intent.until > worker->clock) return false;
-        orphans_.push_back(std::move(intent));
+        ended_intents_.push_back(std::move(intent));
         return true;
       });
     }
-    for (const Intent& intent : orphans_) spread_[intent.table].cache.end_intent(intent.keys);
-    orphans_.clear();
+    for (const Intent& intent : ended_intents_) parts_[intent.table].cache.end_intent(intent.keys);
+    ended_intents_.clear();
   }
 
   void listen(const std::stop_token& stop) try {
@@ -262,18 +262,18 @@ class ClusterEngine final : public Engine {
       if (!running_) {
         const std::uint64_t rounds = rounds_;
         lock.unlock();
-        const bool mail = comm_.has_message();
+        const bool has_request = comm_.has_message();
         lock.lock();
         if (!running_ && rounds == rounds_) {
           comm_.transport().check_all_present();
-          if (mail) call_round();
+          if (has_request) call_round();
         }
       }
-      if (called_ && called_->seconds() > kPatientSeconds) closing_ = true;
+      if (called_ && called_->seconds() > kOverdueSeconds) overdue_ = true;
       if (try_round(lock)) quiet = {};
       const double nap =
-          !running_ && all_at_rest() ? std::clamp(quiet.seconds() / 16, 2e-5, 1e-3) : kIdleSeconds;
-      nudge_.wait_for(lock, std::chrono::duration<double>(nap));
+          !running_ && all_paused() ? std::clamp(quiet.seconds() / 16, 2e-5, 1e-3) : kIdleSeconds;
+      wake_listener_.wait_for(lock, std::chrono::duration<double>(nap));
     }
   } catch (...) {
     const Lock lock(mutex_);
@@ -291,21 +291,22 @@ class ClusterEngine final : public Engine {
   std::size_t ticks_per_round_;
   std::uint64_t bytes_before_;
   int exceptions_before_ = std::uncaught_exceptions();
-  std::vector<SpreadTable> spread_;
-  std::atomic<bool> ending_ = false;  // The next meeting is the last.
+  std::vector<TablePart> parts_;
+  std::atomic<bool> ending_ = false;  // The next barrier is the last.
 
   std::mutex mutex_;  // Guards the rest.
   std::condition_variable round_ended_;
-  std::condition_variable nudge_;
+  std::condition_variable wake_listener_;
   std::vector<WorkerState*> workers_;
-  std::vector<Intent> orphans_;  // Intents that are over, and that the caches still count.
+  // Intents that have ended, which the caches have yet to learn.
+  std::vector<Intent> ended_intents_;
   std::vector<Ticket> tickets_;  // Keeps the results of the next round's pulls alive.
   std::size_t request_bytes_ = 0;
   std::uint64_t rounds_ = 0;
   std::optional<Stopwatch> called_;
-  bool closing_ = false;
+  bool overdue_ = false;
   bool running_ = false;
-  Meeting meeting_ = Meeting::kNone;
+  Sync sync_ = Sync::kNone;
   std::exception_ptr failure_;
   Traffic traffic_;
   std::jthread listener_;

@@ -10,10 +10,11 @@
 namespace firth {
 namespace {
 
-// A pooled draw serves this many times, so only one use in so many waits for memory or a network.
+// Pooled sampling reuses each draw this many times, so that only one use in so many waits for
+// memory or a network.
 constexpr std::size_t kUses = 5;
-// Its uses are this many takings apart: far enough that they meet different examples, and near
-// enough that the row is still in the core's cache. Neighbouring uses lower the analogy score.
+// Its uses are this many steps apart: far enough that they meet different examples, and near enough
+// that the row is still in the core's cache. Neighbouring uses lower the analogy score.
 constexpr std::size_t kUseGap = 23;
 // Keys that are at least this likely are on every rank most of the time anyway.
 constexpr double kLeastCommonChance = 1e-4;

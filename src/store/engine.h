@@ -23,11 +23,11 @@ struct WorkerState {
   std::uint64_t clock = 0;
   // The rest is for several ranks.
   std::size_t ticks = 0;            // Since the last round.
-  std::uint64_t awaited_round = 0;  // It is waiting while this one has not ended.
+  std::uint64_t awaited_round = 0;  // The worker is blocked until this round has ended.
   std::uint64_t last_request_round = 0;
   Stopwatch since_call;
   std::vector<const LeaseState*> leases;
-  std::multimap<std::uint64_t, Intent> dormant;  // By the clock at which each begins.
+  std::multimap<std::uint64_t, Intent> future;  // Intents not yet acted on, by their first clock.
   std::vector<Intent> active;
 };
 
@@ -40,7 +40,7 @@ struct LeaseState {
   std::thread::id thread = std::this_thread::get_id();
   Matrix<float>* rows = nullptr;
   std::span<const std::uint32_t> slots;
-  std::vector<std::uint32_t> room;
+  std::vector<std::uint32_t> slot_buffer;
 };
 
 struct PendingRequest {
@@ -87,7 +87,7 @@ class Engine {
                       std::uint64_t /*from*/, std::uint64_t /*until*/) {}
   virtual void close(LeaseState& /*lease*/) noexcept {}
   virtual void wait(WorkerState& /*worker*/, const PendingRequest& /*pending*/) {}
-  virtual void meet(bool /*flush*/) {}
+  virtual void sync(bool /*flush*/) {}
   virtual Presence presence(std::size_t /*table*/, Key /*key*/) { return Presence::kRelocated; }
   virtual Traffic traffic() { return {}; }
 

@@ -68,7 +68,7 @@ void Home::read_changes(std::size_t rank, Reader& message) {
     Item& item = item_of(key);
     flip(rank, item.index);
     records_[item.index].exclusive = false;
-    item.changed = true;  // A holder who is left alone should come to know it.
+    item.changed = true;  // A last remaining holder must learn that its copy is exclusive.
   }
 }
 
@@ -108,14 +108,15 @@ void Home::read_operations(std::uint32_t rank, Reader& message) {
 
 void Home::write_recalls(std::span<Writer> ranks, bool flush) {
   ++round_;
-  for (; !behind_.empty() && (flush || behind_.front().first <= round_); behind_.pop_front()) {
-    const Key key = behind_.front().second;
-    if (records_[layout_.index(key)].behind) item_of(key).recalled = true;
+  for (; !stale_rows_.empty() && (flush || stale_rows_.front().first <= round_);
+       stale_rows_.pop_front()) {
+    const Key key = stale_rows_.front().second;
+    if (records_[layout_.index(key)].stale) item_of(key).recalled = true;
   }
   for (Item& item : items_) {
     item.recalled |= flush;
     if (!item.recalled) continue;
-    // Its holder stops counting on that, until it gets the row anew.
+    // A recalled copy is no longer exclusive, until its holder is sent the row again.
     item.changed |= std::exchange(records_[item.index].exclusive, false);
     list_holders(item.index);
     for (const std::uint32_t rank : ranks_) outboxes_[rank].recalls.push_back(item.key);
@@ -144,15 +145,15 @@ void Home::update(Item& item) {
   }
 }
 
-void Home::hand_out(const Item& item, Traffic& traffic) {
+void Home::send_to_holders(const Item& item, Traffic& traffic) {
   Record& record = records_[item.index];
   list_holders(item.index);
   std::size_t holders = ranks_.size();
-  const bool behind = holders > 0 && (item.changed || record.behind);
-  if (behind && !item.recalled && !record.behind)
-    behind_.emplace_back(round_ + policy_.staleness, item.key);
-  record.behind = behind && !item.recalled;
-  if (!behind || !item.recalled) ranks_.clear();
+  const bool stale = holders > 0 && (item.changed || record.stale);
+  if (stale && !item.recalled && !record.stale)
+    stale_rows_.emplace_back(round_ + policy_.staleness, item.key);
+  record.stale = stale && !item.recalled;
+  if (!stale || !item.recalled) ranks_.clear();
 
   std::size_t newcomers = 0;
   for (std::uint32_t at = item.first; at != kNone; at = events_[at].next) {
@@ -173,14 +174,14 @@ void Home::hand_out(const Item& item, Traffic& traffic) {
       traffic.replicas += newcomers;
   }
 
-  const auto room = [&](std::uint32_t rank) {
+  const auto append = [&](std::uint32_t rank) {
     Outbox& outbox = outboxes_[rank];
     return (record.exclusive ? outbox.exclusive : outbox.shared).add(item.key, format_.bytes());
   };
-  char* const serialized = room(ranks_.front());
+  char* const serialized = append(ranks_.front());
   serialize_row(format_, rows_[item.index].data(), nullptr, serialized);
   for (const std::uint32_t rank : std::span(ranks_).subspan(1))
-    std::memcpy(room(rank), serialized, format_.bytes());
+    std::memcpy(append(rank), serialized, format_.bytes());
 }
 
 void Home::write_rows(std::span<Writer> ranks, Traffic& traffic) {
@@ -192,7 +193,7 @@ void Home::write_rows(std::span<Writer> ranks, Traffic& traffic) {
       __builtin_prefetch(&records_[items_[i + kRowsAhead].index]);
     }
     update(items_[i]);
-    hand_out(items_[i], traffic);
+    send_to_holders(items_[i], traffic);
     records_[items_[i].index].item = kNone;
   }
   items_.clear();

@@ -29,9 +29,9 @@ class Home {
   struct Record {
     std::uint32_t item = kNone;
     bool exclusive = false;  // Its one holder knows that it is the only one.
-    bool behind = false;     // Its holders have missed a change.
+    bool stale = false;      // Its holders' copies lack a change.
   };
-  // A row that has business in this round, and a list of its events in order of arrival.
+  // A row that this round deals with, and a linked list of its events in order of arrival.
   struct Item {
     Key key;
     std::uint32_t index;
@@ -61,7 +61,7 @@ class Home {
   void add_event(Item& item, Event event);
   void read_operations(std::uint32_t rank, Reader& message);
   void update(Item& item);
-  void hand_out(const Item& item, Traffic& traffic);
+  void send_to_holders(const Item& item, Traffic& traffic);
 
   std::span<std::uint64_t> holders(std::uint32_t index) {
     return {&holders_[index * words_], words_};
@@ -78,12 +78,12 @@ class Home {
   bool damped_;
   Layout layout_;
   Policy policy_;
-  std::size_t words_;  // Of each row's set of holders.
+  std::size_t words_;  // The 64-bit words in each row's bitmap of holders.
   Matrix<float> rows_;
   std::vector<std::uint64_t> holders_;
   std::vector<Record> records_;
   std::uint64_t round_ = 0;
-  std::deque<std::pair<std::uint64_t, Key>> behind_;  // With the round in which each is due.
+  std::deque<std::pair<std::uint64_t, Key>> stale_rows_;  // With the round in which each is due.
 
   std::vector<Item> items_;
   std::vector<Event> events_;

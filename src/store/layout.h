@@ -1,7 +1,8 @@
 // Which rank is the home of a row.
 //
-// Keys mostly come in order of frequency. Each run of as many keys as ranks has one on every rank,
-// and a hash turns each run by a different amount, so that no rank always gets the most frequent.
+// Keys mostly come in order of frequency. With P ranks, each run of P keys has one key on every
+// rank. A hash rotates each run by a different amount, so that no rank always gets the most
+// frequent.
 #pragma once
 
 #include <cstdint>
@@ -22,17 +23,17 @@ class Layout {
   std::uint32_t index(Key key) const { return key / ranks_; }
 
   std::uint32_t home(Key key) const {
-    const std::uint32_t turned = key % ranks_ + turn(index(key));
-    return turned >= ranks_ ? turned - ranks_ : turned;
+    const std::uint32_t rotated = key % ranks_ + rotation(index(key));
+    return rotated >= ranks_ ? rotated - ranks_ : rotated;
   }
 
   // In the last run, it may lie past the table's end.
   std::uint64_t key(std::size_t home, std::uint32_t index) const {
-    return std::uint64_t{index} * ranks_ + (home + ranks_ - turn(index)) % ranks_;
+    return std::uint64_t{index} * ranks_ + (home + ranks_ - rotation(index)) % ranks_;
   }
 
  private:
-  std::uint32_t turn(std::uint32_t run) const {
+  std::uint32_t rotation(std::uint32_t run) const {
     return static_cast<std::uint32_t>(std::uint64_t{run * 0x9E3779B9U} * ranks_ >> 32);
   }
 

@@ -1,4 +1,4 @@
-// What the two sides of a table, its caches and its homes, agree on. round.h tells the order.
+// What a table's caches and homes both need to know. round.h gives the order of their messages.
 #pragma once
 
 #include <algorithm>
@@ -18,7 +18,7 @@ struct Policy {
   std::size_t ticks_per_round;
   std::size_t staleness;   // In rounds.
   std::size_t steps;       // A replica that has taken so many is merged without waiting longer.
-  std::size_t most_slack;  // As the rounds go by, the last two grow to so many times their values.
+  std::size_t max_growth;  // As the rounds go by, the last two grow to so many times their values.
 };
 
 enum class Operation : std::uint8_t { kPull, kPush, kSet };

@@ -16,8 +16,8 @@
 namespace firth {
 
 // One rank's part of a table.
-struct SpreadTable {
-  SpreadTable(const TableOptions& options, const Communicator& comm, Policy policy)
+struct TablePart {
+  TablePart(const TableOptions& options, const Communicator& comm, Policy policy)
       : cache(options, Layout(comm.size()), policy),
         home(options, Layout(comm.size()), comm.rank(), policy),
         requests(options.width, Layout(comm.size())) {}
@@ -27,11 +27,12 @@ struct SpreadTable {
   RequestQueue requests;
 };
 
-// What a rank is waiting at.
-enum class Meeting : std::uint8_t { kNone, kBarrier, kFlush };
+// The collective call that a rank is blocked in.
+enum class Sync : std::uint8_t { kNone, kBarrier, kFlush };
 
-// Returns the meeting that all ranks have come to, if any. With `flush`, merges all that changed.
-Meeting run_round(std::span<SpreadTable> tables, const Communicator& comm, Meeting own, bool flush,
-                  Traffic& traffic);
+// Returns the collective call that all ranks have now reached, if any. With `flush`, merges every
+// changed row.
+Sync run_round(std::span<TablePart> tables, const Communicator& comm, Sync own, bool flush,
+               Traffic& traffic);
 
 }  // namespace firth

@@ -15,7 +15,7 @@ namespace {
 constexpr std::uint64_t kMostReplicatedBytes = std::uint64_t{1} << 30;
 constexpr std::size_t kMostWidth = std::size_t{1} << 24;
 constexpr std::size_t kMostStaleness = 1024;
-constexpr std::size_t kMostSlack = 6;
+constexpr std::size_t kMaxGrowth = 6;
 
 void check_settings(const std::vector<TableOptions>& tables, const StoreOptions& options) {
   for (const TableOptions& table : tables) {
@@ -63,7 +63,7 @@ Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions
           .ticks_per_round = options.ticks_per_round.value_or(ticks),
           .staleness = options.staleness.value_or(std::max<std::size_t>(256 / ranks, 32)),
           .steps = ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12),
-          .most_slack = ranks <= 2 || options.staleness ? 1 : kMostSlack};
+          .max_growth = ranks <= 2 || options.staleness ? 1 : kMaxGrowth};
 }
 
 const TableOptions& checked_table(const Engine& engine, std::size_t table,
@@ -180,8 +180,8 @@ Store::Store(const Group& group, const std::vector<TableOptions>& tables,
 Store::~Store() = default;
 
 Worker Store::worker() const { return Worker(*engine_); }
-void Store::barrier() const { engine_->meet(false); }
-void Store::flush() const { engine_->meet(true); }
+void Store::barrier() const { engine_->sync(false); }
+void Store::flush() const { engine_->sync(true); }
 Placement Store::placement() const { return engine_->placement(); }
 Traffic Store::traffic() const { return engine_->traffic(); }
 

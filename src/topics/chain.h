@@ -31,7 +31,7 @@ class Chain {
   void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
   void restore(const TopicTables& stored);
 
-  // Without `exchange`, a rank keeps the counts that it borrows, and its changes, until `merge`.
+  // Without `exchange`, a rank keeps the counts that it pulls, and its changes, until `merge`.
   virtual void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
                      const std::function<void()>& meanwhile) = 0;
   virtual void merge() {}
@@ -49,13 +49,13 @@ class Chain {
   virtual Traffic traffic() const { return {}; }
 
  protected:
-  struct Beginning {
+  struct InitialState {
     std::function<WordTopics(Id)> counts_of;
     std::function<Topic(std::size_t document, Id word)> next_topic;  // In the input's order.
     bool counted;  // Whether the words' counts include those topics already.
   };
 
-  virtual void begin(const Beginning& beginning) = 0;
+  virtual void begin(const InitialState& state) = 0;
 
   std::size_t topics() const { return topics_; }
   std::size_t vocabulary() const { return vocabulary_; }

@@ -1,6 +1,5 @@
-// The store's second kind of table: rows of integer counts, which merge by exact sums. The rows are
-// dense, or list only their nonzero cells. This is what one rank works on; `DistributedCounts`
-// spreads a table over several.
+// Rows of integer counts, dense or listing only their nonzero cells. One rank's sampler works on
+// it; `DistributedCounts` spreads a table over several ranks.
 #pragma once
 
 #include <bit>

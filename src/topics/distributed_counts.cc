@@ -63,7 +63,7 @@ void DistributedCounts::plan_pull(std::vector<Id> keys, std::vector<Id> slots,
   RowSet& row_set =
       row_sets_.emplace_back(RowSet{std::move(keys), std::move(slots), std::move(growth)});
   for (const std::string& list : comm_.all_to_all(lists))
-    row_set.lent.push_back(Reader(list).vector<Id>());
+    row_set.pulled_by.push_back(Reader(list).vector<Id>());
 }
 
 CountTable DistributedCounts::pull(std::size_t number, bool sparse) {
@@ -72,7 +72,7 @@ CountTable DistributedCounts::pull(std::size_t number, bool sparse) {
   std::vector<Writer> messages(comm_.size());
   for (std::size_t rank = 0; rank < messages.size(); ++rank) {
     Rows rows;
-    for (const Id key : row_set.lent[rank]) {
+    for (const Id key : row_set.pulled_by[rank]) {
       const std::vector<Cell>& row = rows_[key - own().first];
       std::ranges::copy(row, rows.begin_row(row.size()));
       rows.end_row(row.size());
@@ -99,7 +99,7 @@ CountTable DistributedCounts::pull(std::size_t number, bool sparse) {
     for (const Cell cell : row) table.insert(row_set.slots[i], cell.column, cell.count);
   });
 
-  const std::size_t at_home = row_set.lent[comm_.rank()].size();
+  const std::size_t at_home = row_set.pulled_by[comm_.rank()].size();
   traffic_ += {.accesses = row_set.keys.size(),
                .local_accesses = at_home,
                .replicas = row_set.keys.size() - at_home,
@@ -138,7 +138,7 @@ void DistributedCounts::push(std::size_t number, const CountTable& table,
     Reader message(arrived[rank]);
     std::ranges::transform(merged_totals_, message.list<std::int64_t>(), merged_totals_.begin(),
                            std::plus());
-    auto key = row_set.lent[rank].begin();
+    auto key = row_set.pulled_by[rank].begin();
     Rows::read(message,
                [&](std::span<const Cell> row) { add_changes(rows_[*key++ - own().first], row); });
   }

@@ -1,6 +1,7 @@
-// A table of counts that is spread over the ranks. Each row lies at its home as its nonzero cells.
-// A rank borrows some rows as a `CountTable`, and gives back only the cells that it changed, which
-// the homes add exactly. All ranks make each call together, but for those about one row.
+// LDA's word-topic counts, spread over the ranks. This is a store of its own, apart from `Store`
+// and simpler: it has no placement, intents or replicas. Each row stays at its home rank, as its
+// nonzero cells. A rank pulls some rows as a `CountTable`, and pushes the cells that it changed,
+// which the homes add exactly. All ranks make each call together, but for those about one row.
 #pragma once
 
 #include <span>
@@ -28,8 +29,9 @@ class DistributedCounts {
     for (const Cell cell : rows_[key - own().first]) visit(cell.column, cell.count);
   }
 
-  // Names rows that this rank will borrow again and again; loans are numbered from 0. The keys
-  // rise. Each has a slot in the borrowed table, and room there for `growth` more than it sums to.
+  // Names a set of rows that this rank will pull again and again; sets are numbered from 0. The
+  // keys are sorted. Each has a slot in the pulled table, and room there for `growth` more than it
+  // sums to.
   void plan_pull(std::vector<Id> keys, std::vector<Id> slots, std::vector<std::uint64_t> growth);
   CountTable pull(std::size_t number, bool sparse);
   // Also sums over the ranks how far their `totals` have moved since the last call.
@@ -46,8 +48,8 @@ class DistributedCounts {
     std::vector<Id> keys;
     std::vector<Id> slots;
     std::vector<std::uint64_t> growth;
-    std::vector<std::vector<Id>> lent;  // The keys at home here that each rank borrows.
-    std::vector<std::string> bases;     // The rows as each home sent them.
+    std::vector<std::vector<Id>> pulled_by;  // The keys at home here that each rank pulls.
+    std::vector<std::string> bases;          // The rows as each home sent them.
   };
   class Rows;
 

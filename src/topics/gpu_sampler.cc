@@ -53,13 +53,13 @@ GpuSampler::GpuSampler(const EncodedText& text, std::size_t vocabulary, std::siz
   state_.totals.resize(topics);
 }
 
-void GpuSampler::begin(const Beginning& beginning) {
+void GpuSampler::begin(const InitialState& state) {
   const auto count = [this](Id word, Topic topic, std::int32_t tokens) {
     state_.word_counts[word * topics() + topic] += tokens;
     state_.totals[topic] += tokens;
   };
   for (Id word = 0; word < vocabulary(); ++word) {
-    const WordTopics row = beginning.counts_of(word);
+    const WordTopics row = state.counts_of(word);
     for (std::size_t i = 0; i < row.topics.size(); ++i) count(word, row.topics[i], row.counts[i]);
   }
   auto chunk = state_.chunks.begin();
@@ -68,11 +68,11 @@ void GpuSampler::begin(const Beginning& beginning) {
   text_.for_each_token([&](std::size_t document, Id word) {
     while (document - first_document >= chunk->documents.size())
       first_document += (chunk++)->documents.size();
-    const Topic topic = beginning.next_topic(document, word);
+    const Topic topic = state.next_topic(document, word);
     chunk->assignments[position++ - chunk->origin] = topic;
     const std::uint32_t row = chunk->documents[document - first_document].counts;
     if (row != gpu::GibbsJob::kNoCounts) ++chunk->document_counts[row * topics() + topic];
-    if (!beginning.counted) count(word, topic, 1);
+    if (!state.counted) count(word, topic, 1);
   });
   memory_.upload(job_.word_counts, state_.word_counts);
   memory_.upload(reinterpret_cast<std::int64_t*>(job_.totals), state_.totals);

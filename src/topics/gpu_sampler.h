@@ -42,7 +42,7 @@ class GpuSampler final : public Chain {
     gpu::GibbsJob job;
   };
 
-  void begin(const Beginning& beginning) override;
+  void begin(const InitialState& state) override;
   void load(DeviceBuffer& buffer, std::size_t chunk);
   void unload(const DeviceBuffer& buffer) const;
   const State& fetched() const;

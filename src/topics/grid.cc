@@ -16,7 +16,7 @@ std::vector<std::uint64_t> word_frequencies(const EncodedText& text, std::size_t
 
 }  // namespace
 
-void Deal::assign(std::span<const Id> items, std::size_t first_part, std::size_t parts) {
+void Partition::assign(std::span<const Id> items, std::size_t first_part, std::size_t parts) {
   std::vector<Id> order(items.begin(), items.end());
   std::ranges::stable_sort(order, std::greater(), [&](Id item) { return tokens[item]; });
   std::vector<std::uint64_t> loads(parts);
@@ -32,29 +32,30 @@ void Deal::assign(std::span<const Id> items, std::size_t first_part, std::size_t
   for (const Id item : items) row[item] = next_row[part[item] - first_part]++;
 }
 
-void Deal::assign_all(std::size_t parts) {
+void Partition::assign_all(std::size_t parts) {
   std::vector<Id> items(tokens.size());
   std::iota(items.begin(), items.end(), 0);
   assign(items, 0, parts);
 }
 
-Grid::Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards, const Turns& turns)
+Grid::Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards,
+           const Phases& phases)
     : text_(text),
       shards_(shards),
       documents_(document_lengths(text)),
       words_(word_frequencies(text, vocabulary)),
-      words_of_turn_(turns.count),
-      blocks_(turns.count * shards * shards) {
+      words_of_phase_(phases.count),
+      blocks_(phases.count * shards * shards) {
   documents_.assign_all(shards);
   for (Id word = 0; word < vocabulary; ++word) {
-    if (turns.of_word.empty()) {
-      words_of_turn_[0].push_back(word);
+    if (phases.of_word.empty()) {
+      words_of_phase_[0].push_back(word);
     } else if (words_.tokens[word] > 0) {
-      words_of_turn_[turns.of_word[word]].push_back(word);
+      words_of_phase_[phases.of_word[word]].push_back(word);
     }
   }
-  for (std::size_t turn = 0; turn < turns.count; ++turn)
-    words_.assign(words_of_turn_[turn], turn * shards, shards);
+  for (std::size_t phase = 0; phase < phases.count; ++phase)
+    words_.assign(words_of_phase_[phase], phase * shards, shards);
 
   std::vector<std::size_t> sizes(blocks_.size());
   text.for_each_token([&](std::size_t document, Id word) { ++sizes[block_of(document, word)]; });

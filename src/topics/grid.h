@@ -1,8 +1,9 @@
 // The tokens of a rank's documents, arranged so that workers need no locks (Yan, Xu and Qi, 2009).
 //
-// Documents are dealt into shards, and words into as many slices. A block holds the tokens of one
-// shard and one slice, so the blocks along any diagonal of the grid share no document and no word.
-// On a cluster a sweep has several turns, each with a grid of its own over some of the words.
+// Documents are partitioned into shards, and words into as many slices. A block holds the tokens of
+// one shard and one slice, so the blocks along any diagonal of the grid share no document and no
+// word. On a cluster a sweep has several phases, each with a grid of its own over some of the
+// words.
 #pragma once
 
 #include <cstdint>
@@ -14,13 +15,13 @@
 
 namespace firth {
 
-// Documents or words, dealt into even parts. Each part's rows lie together in the count tables, so
-// that no two workers write to neighbouring memory.
-struct Deal {
-  explicit Deal(std::vector<std::uint64_t> item_tokens)
+// Documents or words, in parts of about equal numbers of tokens. Each part's rows lie together in
+// the count tables, so that no two workers write to neighbouring memory.
+struct Partition {
+  explicit Partition(std::vector<std::uint64_t> item_tokens)
       : tokens(std::move(item_tokens)), part(tokens.size()), row(tokens.size()) {}
 
-  // Deals some items, in rising order, into parts from `first_part` on and rows from 0.
+  // Assigns some items, given in sorted order, to parts from `first_part` on and rows from 0.
   void assign(std::span<const Id> items, std::size_t first_part, std::size_t parts);
   void assign_all(std::size_t parts);
 
@@ -29,8 +30,8 @@ struct Deal {
   std::vector<Id> row;
 };
 
-// Which turn of a sweep each word is sampled in. With no list, there is one turn.
-struct Turns {
+// The phase of a sweep in which each word is sampled. With no list, there is one phase.
+struct Phases {
   std::size_t count = 1;
   std::vector<std::uint16_t> of_word;
 };
@@ -45,15 +46,15 @@ class Grid {
   };
 
   // The text must outlive the grid.
-  Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards, const Turns& turns);
+  Grid(const EncodedText& text, std::size_t vocabulary, std::size_t shards, const Phases& phases);
 
-  std::size_t turns() const { return words_of_turn_.size(); }
-  const Deal& documents() const { return documents_; }
-  const Deal& words() const { return words_; }
-  // With a list of turns, only the words that the rank's documents have.
-  const std::vector<Id>& words_of_turn(std::size_t turn) const { return words_of_turn_[turn]; }
-  Block& block(std::size_t turn, std::size_t shard, std::size_t slice) {
-    return blocks_[(shard * turns() + turn) * shards_ + slice];
+  std::size_t phases() const { return words_of_phase_.size(); }
+  const Partition& documents() const { return documents_; }
+  const Partition& words() const { return words_; }
+  // With a list of phases, only the words that the rank's documents have.
+  const std::vector<Id>& words_of_phase(std::size_t phase) const { return words_of_phase_[phase]; }
+  Block& block(std::size_t phase, std::size_t shard, std::size_t slice) {
+    return blocks_[(shard * phases() + phase) * shards_ + slice];
   }
 
   // Calls `visit(document, word, topic)` for each token, in the input's order.
@@ -68,7 +69,7 @@ class Grid {
 
  private:
   std::size_t block_of(std::size_t document, Id word) const {
-    return documents_.part[document] * turns() * shards_ + words_.part[word];
+    return documents_.part[document] * phases() * shards_ + words_.part[word];
   }
 
   template <class Self, class Visit>
@@ -82,9 +83,9 @@ class Grid {
 
   const EncodedText& text_;
   std::size_t shards_;
-  Deal documents_;
-  Deal words_;
-  std::vector<std::vector<Id>> words_of_turn_;
+  Partition documents_;
+  Partition words_;
+  std::vector<std::vector<Id>> words_of_phase_;
   std::vector<Block> blocks_;
 };
 

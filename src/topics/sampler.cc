@@ -13,22 +13,23 @@ namespace {
 constexpr std::size_t kMostDenseTopics = 224;  // Where the two were measured to be level.
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
 constexpr std::size_t kRepeatableWorkers = 8;
-constexpr std::size_t kMostTurns = 8;
+constexpr std::size_t kMostPhases = 8;
 
-std::vector<std::uint64_t> row_sums(const Deal& deal, std::span<const std::uint64_t> earlier) {
-  std::vector<std::uint64_t> sums(deal.row.size());
+std::vector<std::uint64_t> row_sums(const Partition& partition,
+                                    std::span<const std::uint64_t> earlier) {
+  std::vector<std::uint64_t> sums(partition.row.size());
   for (std::size_t item = 0; item < sums.size(); ++item)
-    sums[deal.row[item]] = deal.tokens[item] + (earlier.empty() ? 0 : earlier[item]);
+    sums[partition.row[item]] = partition.tokens[item] + (earlier.empty() ? 0 : earlier[item]);
   return sums;
 }
 
-Turns choose_turns(std::span<const std::uint64_t> frequencies, const Group& group) {
+Phases choose_phases(std::span<const std::uint64_t> frequencies, const Group& group) {
   if (group.size() == 1) return {};
-  const std::size_t count = std::min(group.size(), kMostTurns);
-  Deal deal({frequencies.begin(), frequencies.end()});
-  deal.assign_all(count);
-  for (std::uint16_t& part : deal.part) part = (part + group.rank()) % count;
-  return {count, std::move(deal.part)};
+  const std::size_t count = std::min(group.size(), kMostPhases);
+  Partition partition({frequencies.begin(), frequencies.end()});
+  partition.assign_all(count);
+  for (std::uint16_t& part : partition.part) part = (part + group.rank()) % count;
+  return {count, std::move(partition.part)};
 }
 
 }  // namespace
@@ -36,7 +37,7 @@ Turns choose_turns(std::span<const std::uint64_t> frequencies, const Group& grou
 SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
                           std::size_t ranks, bool repeatable) {
   const bool sparse = topics > kMostDenseTopics;
-  const std::uint64_t tokens = text.own().size() / std::min(ranks, kMostTurns);
+  const std::uint64_t tokens = text.own().size() / std::min(ranks, kMostPhases);
   const auto most =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(tokens) / kLeastBlockTokens));
   const std::size_t workers = repeatable ? kRepeatableWorkers : threads;
@@ -47,8 +48,8 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
                  SamplerShape shape, std::span<const std::uint64_t> earlier, const Group& group)
     : Chain(shape.topics, frequencies.size(), group),
       shape_(shape),
-      grid_(text, frequencies.size(), shape.shards, choose_turns(frequencies, group)),
-      words_(grid_.turns()),
+      grid_(text, frequencies.size(), shape.shards, choose_phases(frequencies, group)),
+      words_(grid_.phases()),
       documents_(row_sums(grid_.documents(), {}), shape.topics, shape.sparse),
       totals_(shape.topics),
       shard_totals_(shape.shards, shape.topics + kCacheLine) {
@@ -57,30 +58,30 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
     return;
   }
   homes_.emplace(group, frequencies, shape.topics);
-  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
+  for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
     std::vector<Id> slots;
     std::vector<std::uint64_t> growth;
-    for (const Id word : grid_.words_of_turn(turn)) {
+    for (const Id word : grid_.words_of_phase(phase)) {
       slots.push_back(grid_.words().row[word]);
       growth.push_back(grid_.words().tokens[word]);
     }
-    homes_->plan_pull(grid_.words_of_turn(turn), std::move(slots), std::move(growth));
+    homes_->plan_pull(grid_.words_of_phase(phase), std::move(slots), std::move(growth));
   }
 }
 
-CountTable& Sampler::words_of(std::size_t turn) {
-  if (!words_[turn]) words_[turn] = homes_->pull(turn, shape_.sparse);
-  return *words_[turn];
+CountTable& Sampler::words_of(std::size_t phase) {
+  if (!words_[phase]) words_[phase] = homes_->pull(phase, shape_.sparse);
+  return *words_[phase];
 }
 
-void Sampler::push(std::size_t turn) {
-  if (!homes_ || !words_[turn]) return;
-  homes_->push(turn, *words_[turn], totals_);
-  words_[turn].reset();
+void Sampler::push(std::size_t phase) {
+  if (!homes_ || !words_[phase]) return;
+  homes_->push(phase, *words_[phase], totals_);
+  words_[phase].reset();
 }
 
 void Sampler::merge() {
-  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) push(turn);
+  for (std::size_t phase = 0; phase < grid_.phases(); ++phase) push(phase);
 }
 
 // In their stored order, on which the sparse sampler's draws depend.
@@ -96,28 +97,28 @@ void Sampler::load_words(const std::function<WordTopics(Id)>& row_of) {
   }
 }
 
-void Sampler::begin(const Beginning& beginning) {
-  load_words(beginning.counts_of);
+void Sampler::begin(const InitialState& state) {
+  load_words(state.counts_of);
   grid_.for_each_token([&](std::size_t document, Id word, Topic& topic) {
-    topic = beginning.next_topic(document, word);
+    topic = state.next_topic(document, word);
     documents_.push(grid_.documents().row[document], topic, 1);
-    if (!beginning.counted) ++totals_[topic];
+    if (!state.counted) ++totals_[topic];
   });
-  if (beginning.counted) {
+  if (state.counted) {
     words_of(0);
     push(0);  // Which sums the totals.
     return;
   }
-  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
-    CountTable& words = words_of(turn);
+  for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
+    CountTable& words = words_of(phase);
     for (std::size_t i = 0; i < shape_.shards * shape_.shards; ++i) {
-      const Grid::Block& block = grid_.block(turn, i / shape_.shards, i % shape_.shards);
+      const Grid::Block& block = grid_.block(phase, i / shape_.shards, i % shape_.shards);
       for (std::size_t token = 0; token < block.words.size(); ++token) {
         if (token % (1 << 16) == 0) Interruption::point();
         words.push(block.words[token], block.topics[token], 1);
       }
     }
-    push(turn);
+    push(phase);
   }
 }
 
@@ -129,15 +130,15 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
                     const std::function<void()>& meanwhile) {
   const GibbsPriors gibbs{priors.alpha, priors.beta,
                           priors.beta * static_cast<double>(grid_.words().row.size())};
-  for (std::size_t turn = 0; turn < grid_.turns(); ++turn) {
-    words_of(turn);
-    sample_turn(turn, gibbs, {seed, number}, meanwhile);
-    if (exchange) push(turn);
+  for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
+    words_of(phase);
+    sample_phase(phase, gibbs, {seed, number}, meanwhile);
+    if (exchange) push(phase);
   }
 }
 
-void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
-                          const std::function<void()>& meanwhile) {
+void Sampler::sample_phase(std::size_t phase, const GibbsPriors& priors, Draws draws,
+                           const std::function<void()>& meanwhile) {
   const std::size_t workers = std::min(shape_.threads, shape_.shards);
   Barrier diagonal_done(workers, [this] {
     for (std::size_t k = 0; k < totals_.size(); ++k) {
@@ -149,7 +150,7 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
   const auto work = [&](std::size_t worker, const std::stop_token& failed) {
     for (std::size_t diagonal = 0; diagonal < shape_.shards; ++diagonal) {
       for (std::size_t shard = worker; shard < shape_.shards; shard += workers)
-        sample_shard(turn, shard, diagonal, priors, draws, failed);
+        sample_shard(phase, shard, diagonal, priors, draws, failed);
       if (!diagonal_done.wait(failed)) return;
     }
   };
@@ -159,13 +160,13 @@ void Sampler::sample_turn(std::size_t turn, const GibbsPriors& priors, Draws dra
   });
 }
 
-void Sampler::sample_shard(std::size_t turn, std::size_t shard, std::size_t diagonal,
+void Sampler::sample_shard(std::size_t phase, std::size_t shard, std::size_t diagonal,
                            const GibbsPriors& priors, Draws draws, const std::stop_token& failed) {
-  CountTable& words = *words_[turn];
-  Grid::Block& block = grid_.block(turn, shard, (shard + diagonal) % shape_.shards);
+  CountTable& words = *words_[phase];
+  Grid::Block& block = grid_.block(phase, shard, (shard + diagonal) % shape_.shards);
   const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
   std::ranges::copy(totals_, totals.begin());
-  const std::uint64_t grid = comm().rank() * kMostTurns + turn;
+  const std::uint64_t grid = comm().rank() * kMostPhases + phase;
   const Random random(draws.seed, Stream::kBlock, draws.sweep,
                       (grid << 32) + shard * shape_.shards + diagonal);
   if (shape_.sparse) {

@@ -4,9 +4,9 @@
 // its own copy of the topic totals, and their changes are summed before the next diagonal. Those
 // totals are all that is ever stale, and the result does not depend on the threads' timing.
 //
-// On a cluster each rank has its own documents. The words are dealt into up to eight groups, and in
-// each turn of a sweep a rank borrows the counts of one group, samples its tokens, and gives back
-// the changes. The ranks start at different groups, so up to eight never use the same word at once.
+// On a cluster each rank has its own documents. The words are partitioned into up to eight groups.
+// In each phase of a sweep a rank pulls the counts of one group, samples its tokens, and pushes the
+// changes. The ranks start at different groups, so up to eight never use the same word at once.
 #pragma once
 
 #include <cstdint>
@@ -64,19 +64,19 @@ class Sampler final : public Chain {
            : words_[0]->for_each_nonzero(grid_.words().row[word], visit);
   }
 
-  void begin(const Beginning& beginning) override;
+  void begin(const InitialState& state) override;
   void load_words(const std::function<WordTopics(Id)>& row_of);
-  CountTable& words_of(std::size_t turn);
-  void push(std::size_t turn);
-  void sample_turn(std::size_t turn, const GibbsPriors& priors, Draws draws,
-                   const std::function<void()>& meanwhile);
-  void sample_shard(std::size_t turn, std::size_t shard, std::size_t diagonal,
+  CountTable& words_of(std::size_t phase);
+  void push(std::size_t phase);
+  void sample_phase(std::size_t phase, const GibbsPriors& priors, Draws draws,
+                    const std::function<void()>& meanwhile);
+  void sample_shard(std::size_t phase, std::size_t shard, std::size_t diagonal,
                     const GibbsPriors& priors, Draws draws, const std::stop_token& failed);
 
   SamplerShape shape_;
   Grid grid_;
   std::optional<DistributedCounts> homes_;        // On a cluster.
-  std::vector<std::optional<CountTable>> words_;  // For each turn, while the rank has them.
+  std::vector<std::optional<CountTable>> words_;  // For each phase, while they are pulled.
   CountTable documents_;
   std::vector<std::int64_t> totals_;
   Matrix<std::int64_t> shard_totals_;

@@ -67,7 +67,7 @@ std::size_t most_chunk_bytes(std::uint64_t documents, std::uint64_t tokens,
                              std::size_t vocabulary) {
   return documents * sizeof(GibbsJob::Document) +
          tokens * (sizeof(GibbsJob::Token) + sizeof(std::int32_t) + sizeof(Topic)) +
-         (tokens / gpu::kPiece + std::min(tokens, vocabulary)) * sizeof(GibbsJob::Driver);
+         (tokens / gpu::kPiece + std::min(tokens, vocabulary)) * sizeof(GibbsJob::Run);
 }
 
 std::vector<WordRuns> make_word_runs(const EncodedText& text,

@@ -17,7 +17,7 @@ struct WordRuns {
   std::uint64_t origin = 0;  // The tokens before it.
   std::vector<gpu::GibbsJob::Document> documents;
   std::vector<gpu::GibbsJob::Token> tokens;
-  std::vector<gpu::GibbsJob::Driver> runs;  // Shuffled, so that warps seldom share a word.
+  std::vector<gpu::GibbsJob::Run> runs;  // Shuffled, so that warps seldom share a word.
   std::vector<std::int32_t> document_counts;
   std::vector<Topic> assignments;
 

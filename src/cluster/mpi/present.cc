@@ -14,7 +14,8 @@ namespace {
 
 constexpr std::size_t kPieceBytes = std::size_t{1} << 30;  // MPI's counts are `int`.
 
-// MPI's tags may be as few as 32,768, so they say only this, and a message ends in its own tag.
+// MPI may have as few as 32,768 tags, so its tag says only this. Firth's tag is the last 8 bytes of
+// the message.
 enum Piece : std::uint8_t { kLast, kNotLast, kFailureNotice };
 
 struct World {
@@ -91,7 +92,7 @@ class MpiTransport final : public Transport {
     } while (at < whole->size());
   }
 
-  bool pump() override {
+  bool progress() override {
     const std::scoped_lock lock(mpi_mutex_);
     while (begin_receiving()) continue;
     for (std::size_t from = 0; from < size(); ++from) {
@@ -120,8 +121,8 @@ class MpiTransport final : public Transport {
     int bytes = 0;
     MPI_Get_count(&status, MPI_BYTE, &bytes);
     std::string piece(bytes, '\0');
-    if (status.MPI_TAG ==
-        kFailureNotice) {  // It must not queue behind what will never be finished.
+    // A failure must not queue behind a message that its sender will never finish.
+    if (status.MPI_TAG == kFailureNotice) {
       MPI_Mrecv(piece.data(), bytes, MPI_BYTE, &handle, MPI_STATUS_IGNORE);
       deliver(status.MPI_SOURCE, kFailure, std::move(piece));
       return true;
