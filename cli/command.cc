@@ -4,8 +4,8 @@
 #include <cstdio>
 #include <thread>
 
-#include "base/fail.h"
-#include "cluster/launcher.h"
+#include "present/process.h"
+#include "present/text.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -36,7 +36,7 @@ CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string
 
 // Rank 0 hears of any rank's failure and speaks for all, and the launcher then ends the others.
 int report(int status, std::string_view message) {
-  if (launcher_rank() > 0) std::this_thread::sleep_for(std::chrono::seconds(10));
+  if (is_later_rank()) std::this_thread::sleep_for(std::chrono::seconds(10));
   print_note(fmt::format("firth: {}\n", message));
   return status;
 }
@@ -119,7 +119,7 @@ int run_program(int argc, const char* const* argv, const std::function<void(Comm
     flush_results();
     return 0;
   } catch (const CLI::Success& request) {
-    return launcher_rank() > 0 ? 0 : app.exit(request);
+    return is_later_rank() ? 0 : app.exit(request);
   } catch (const CLI::ParseError& error) {
     const auto unknown = app.remaining(true);
     const std::string problem =

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "options/option.h"
+#include "present/flags.h"
 
 namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <sstream>
 
-#include "api/learn.h"
-#include "base/fail.h"
 #include "firth/train.h"
-#include "formats/csv_reader.h"
-#include "json/result_json.h"
+#include "present/json.h"
+#include "present/process.h"
+#include "present/text.h"
 
 namespace firth::cli {
 
@@ -16,10 +16,10 @@ void take_topic_list(OptionList& list, TopicOptions& options, std::vector<std::i
   topics.placeholder = "N[,N...]";
   topics.help += "; with several, train each and compare them";
   topics.set = [&, set = topics.set](std::string_view text) {
-    const CsvRow cells(text, ',');
     counts.clear();
-    for (std::size_t i = 0; i < std::max<std::size_t>(1, cells.size()); ++i) {
-      set(cells[i]);
+    std::istringstream numbers{std::string(text) + ","};
+    for (std::string number; std::getline(numbers >> std::ws, number, ',');) {
+      set(number.substr(0, number.find_last_not_of(' ') + 1));
       counts.push_back(options.topics.value());
     }
     options.topics = std::ranges::max(counts);
@@ -46,7 +46,7 @@ void show_comparison(const Job& job, const TopicOptions& options,
   std::string table = "topics  perplexity    NPMI   UMass  exclusivity  model\n";
   for (const TopicModel& model : models) {
     const Coherence mean = mean_coherence(model.score());
-    const std::string path = path_for_topics(job.run.output, std::ssize(model.alpha()));
+    const std::string path = compared_model_path(job.run.output, std::ssize(model.alpha()));
     const auto& held_out = model.account().held_out;
     const Json perplexity = held_out.empty() ? Json() : Json(held_out.at("perplexity"));
     table += fmt::format(

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "base/stopwatch.h"
 #include "firth/monitor.h"
+#include "present/text.h"
 
 namespace firth::cli {
 

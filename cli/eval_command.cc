@@ -1,11 +1,11 @@
 #include <algorithm>
 
-#include "base/fail.h"
 #include "commands.h"
 #include "firth/model.h"
-#include "json/json.h"
-#include "json/result_json.h"
-#include "options/option_lists.h"
+#include "present/arrays.h"
+#include "present/flags.h"
+#include "present/json.h"
+#include "present/text.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -101,7 +101,7 @@ struct Eval {
   void run() {
     const Model model{Path(path)};
     model.verify();
-    if (!texts.empty() || model.kind() == "topics") {
+    if (!texts.empty() || has_topics(model)) {
       add_topics(TopicModel(model));
     } else if (analogies.empty() && pairs.empty() && labels.empty()) {
       fail<OptionError>("name a test with --analogies, --pairs or --labels");
@@ -136,7 +136,7 @@ void add_eval_command(Command program) {
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
                    threads_option(args->reading.threads), json_option(args->json)});
-  command.options(options_of(static_cast<InputOptions&>(args->reading)), "Reading --texts");
+  command.options(input_options(args->reading), "Reading --texts");
   command.action([=] { args->run(); });
 }
 

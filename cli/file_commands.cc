@@ -1,15 +1,12 @@
 #include <algorithm>
 
-#include "api/internals.h"
-#include "base/fail.h"
 #include "commands.h"
 #include "firth/train.h"
-#include "json/account_json.h"
-#include "json/json.h"
-#include "model/topic_tables.h"
-#include "model/vector_export.h"
-#include "model/vector_tables.h"
-#include "options/option_lists.h"
+#include "present/arrays.h"
+#include "present/flags.h"
+#include "present/json.h"
+#include "present/process.h"
+#include "present/text.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -38,38 +35,23 @@ std::string options_text(const Json& options) {
 }
 
 void describe(const Model& model, bool json, std::FILE* stream) {
-  const ModelFile& file = file_of(model);
-  const Json options = file.section("options");
-  const bool checkpoint = file.metadata().contains("checkpoint");
-  Json shape;
-  std::string shape_text;
-  if (model.kind() == kTopicsKind) {
-    const TopicModel topics(model);
-    const std::vector<double> alpha(topics.alpha().data(), topics.alpha().data() + topics.topics());
-    shape = {{"topics", alpha.size()},
-             {"documents", topics.documents()},
-             {"alpha", alpha},
-             {"beta", topics.beta()}};
-    shape_text = fmt::format("{} topics, alpha {:.3g} to {:.3g}, beta {:.3g}", alpha.size(),
-                             std::ranges::min(alpha), std::ranges::max(alpha), topics.beta());
-  } else {
-    shape = {{"dim", VectorModel(model).dim()}};
-    shape_text =
-        fmt::format("{}, {} dimensions", printable(model.kind()), VectorModel(model).dim());
-  }
+  const Json info = info_json(model);
   if (json) {
-    Json all = {{"kind", model.kind()},
-                {"format_version", file.version()},
-                {"checkpoint", checkpoint},
-                {"keys", model.size()}};
-    all.update(shape);
-    all.update({{"options", options}, {"account", model.account()}});
-    print_json(stream, all);
+    print_json(stream, info);
     return;
   }
-  print_row(stream, checkpoint ? "checkpoint" : "model",
-            fmt::format("{}, format {}", shape_text, file.version()));
-  print_row(stream, "options", options_text(options));
+  std::string shape;
+  if (has_topics(model)) {
+    const TopicModel topics(model);
+    shape = fmt::format("{} topics, alpha {:.3g} to {:.3g}, beta {:.3g}", topics.topics(),
+                        std::ranges::min(topics.alpha()), std::ranges::max(topics.alpha()),
+                        topics.beta());
+  } else {
+    shape = fmt::format("{}, {} dimensions", model.kind(), VectorModel(model).dim());
+  }
+  print_row(stream, info["checkpoint"] == true ? "checkpoint" : "model",
+            fmt::format("{}, format {}", shape, info["format_version"].dump()));
+  print_row(stream, "options", options_text(info["options"]));
   print_account(stream, model.account());
 }
 
@@ -107,11 +89,11 @@ void add_export(Command program) {
     const Model model{Path(args->input)};
     model.verify();
     model.export_to(args->output, args->format, args->exporting, warnings_only());
-    const std::string key_file = key_file_of(args->output, args->format);
+    const std::string key_file = export_key_file(args->output, args->format);
     if (args->json) {
       Json result = {{"format", args->format},
                      {"output", args->output.string()},
-                     {"keys", keys_of_table(file_of(model), args->exporting.table).size()}};
+                     {"keys", table_counts(model, args->exporting.table).size()}};
       if (!key_file.empty()) result["key_file"] = key_file;
       print_json(results_stream(args->output), result);
     } else if (!key_file.empty()) {
@@ -125,7 +107,7 @@ void add_import(Command program) {
       program.add("import", "Make a model of word2vec, GloVe or fastText .vec vectors",
                   "firth import vectors.bin.gz -o words.firth");
   const auto args = std::make_shared<Arguments>();
-  command.argument("FILE", args->input, "Text or binary, packed or not; - is standard input");
+  command.argument("FILE", args->input, "Text or binary, compressed or not; - is standard input");
   command.options({option("output", args->output, "MODEL", "Where to write the model"),
                    json_option(args->json)});
   command.require("output");

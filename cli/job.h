@@ -4,8 +4,7 @@
 #include "commands.h"
 #include "console.h"
 #include "firth/group.h"
-#include "json/account_json.h"
-#include "json/json.h"
+#include "present/json.h"
 #include "print.h"
 
 namespace firth::cli {
@@ -20,7 +19,7 @@ struct Job {
 
   void declare_inputs(Command command, const std::string& content = kTextInput) {
     command.arguments("INPUT", inputs,
-                      content + "; files, packed or not, or folders; - is standard input");
+                      content + "; files, compressed or not, or folders; - is standard input");
   }
 
   OptionList reporting_options() {

@@ -4,13 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cstring>
 #include <span>
 
-#include "base/fail.h"
-#include "io/file.h"
-#include "json/account_json.h"
-#include "json/json.h"
-#include "json/result_json.h"
+#include "present/json.h"
+#include "present/text.h"
 
 namespace firth::cli {
 namespace {
@@ -27,8 +25,10 @@ std::string size_text(std::uint64_t bytes) {
 
 void print_cluster(std::FILE* stream, const Account& account) {
   const Traffic& traffic = account.traffic;
-  print_row(stream, "cluster",
-            fmt::format("{} ranks, placement {}", account.ranks, printable(account.placement)));
+  print_row(
+      stream, "cluster",
+      fmt::format("{} ranks{}{}", account.ranks, account.placement.empty() ? "" : ", placement ",
+                  printable(account.placement)));
   print_row(stream, "traffic",
             fmt::format("{} sent, {} waiting", size_text(traffic.bytes_sent),
                         duration_text(traffic.seconds_waiting)));
@@ -89,7 +89,7 @@ std::string words_text(const std::vector<TopicWord>& words) {
 }
 
 std::FILE* results_stream(const Path& output) {
-  return is_standard_stream(output) || output == "/dev/stdout" ? stderr : stdout;
+  return output == "-" || output == "/dev/stdout" ? stderr : stdout;
 }
 
 void print_row(std::FILE* stream, std::string_view label, std::string_view value) {
@@ -159,7 +159,8 @@ void print_note(std::string_view text) { std::fwrite(text.data(), 1, text.size()
 void print_warning(const std::string& message) { print_note("firth: warning: " + message + "\n"); }
 
 void flush_results() {
-  if (std::fflush(stdout) != 0) fail_to("write", "standard output");
+  if (std::fflush(stdout) != 0)
+    fail<FileError>("cannot write standard output: {}", std::strerror(errno));
 }
 
 }  // namespace firth::cli

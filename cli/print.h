@@ -10,8 +10,8 @@
 #include "firth/monitor.h"
 #include "firth/options.h"
 #include "firth/topics.h"
-#include "json/json_fwd.h"
-#include "present/progress_text.h"
+#include "present/json.h"
+#include "present/text.h"
 
 namespace firth::cli {
 

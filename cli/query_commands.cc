@@ -1,13 +1,17 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "base/fail.h"
+#include <iterator>
+#include <sstream>
+
 #include "commands.h"
 #include "firth/docs.h"
-#include "io/lines.h"
 #include "job.h"
-#include "json/json.h"
-#include "options/option_lists.h"
+#include "present/arrays.h"
+#include "present/flags.h"
+#include "present/json.h"
+#include "present/process.h"
+#include "present/text.h"
 
 namespace firth::cli {
 namespace {
@@ -26,14 +30,14 @@ struct Similar {
   void read_keys(const Model& model) {
     if (keys != std::vector<std::string>{"-"}) return;
     keys.clear();
-    Input input("-");
-    input.begin_text();
-    Lines lines(input);
-    while (const auto line = lines.next()) {
-      for (const std::string_view key :
-           model.find(*line) ? std::vector{*line} : split_spaces(*line))
-        keys.emplace_back(key);
-    }
+    for_each_line_of_standard_input([&](std::string_view line) {
+      std::istringstream words{std::string(line)};
+      if (model.find(line)) {
+        keys.emplace_back(line);
+      } else {
+        std::copy(std::istream_iterator<std::string>(words), {}, std::back_inserter(keys));
+      }
+    });
   }
 
   void print(const std::vector<Query>& queries,
@@ -94,7 +98,8 @@ struct Similar {
       print(queries, model.similar(queries, search, warnings_only()));
     flush_results();
     if (!unknown.empty()) {
-      const bool filtered = model.account().dropped.contains("min_count") && model.kind() != "docs";
+      const bool filtered =
+          model.account().dropped.contains("min_count") && !keys_are_documents(model);
       fail<KeyError>("{} has no key {}{}", path, fmt::join(unknown, ", "),
                      filtered ? "; a rare one may have fallen to --min-count" : "");
     }
@@ -134,9 +139,7 @@ void add_infer(Command program) {
     const Model model{Path(*path)};
     model.verify();
     job->perform([&](const Monitor& monitor) {
-      return model.kind() == "topics"
-                 ? TopicModel(model).infer_to(job->paths(), job->run.output, *options, monitor)
-                 : DocModel(model).infer_to(job->paths(), job->run.output, *options, monitor);
+      return model.infer_to(job->paths(), job->run.output, *options, monitor);
     });
   });
 }

@@ -1,8 +1,8 @@
-#include "base/fail.h"
 #include "commands.h"
 #include "firth/topics.h"
-#include "json/json.h"
-#include "options/option_lists.h"
+#include "present/flags.h"
+#include "present/json.h"
+#include "present/text.h"
 #include "print.h"
 
 namespace firth::cli {

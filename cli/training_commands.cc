@@ -1,10 +1,10 @@
-#include "base/fail.h"
 #include "commands.h"
 #include "compare_topics.h"
 #include "firth/train.h"
 #include "job.h"
-#include "options/option_lists.h"
-#include "train/checkpoint.h"
+#include "present/flags.h"
+#include "present/process.h"
+#include "present/text.h"
 
 namespace firth::cli {
 namespace {
@@ -16,15 +16,16 @@ void show_dry_run(const Job& job, const ModelOptions& options) {
   if (world.rank() == 0) print_forecast(forecast, job.json);
 }
 
-template <class Options>
-void add_trainer(Command command, const std::string& input) {
+void add_trainer(Command train_command, const KindInfo& kind) {
+  Command command = train_command.add(std::string(kind.name), std::string(kind.summary),
+                                      std::string(kind.example));
   const auto job = std::make_shared<Job>();
-  const auto options = std::make_shared<Options>();
-  job->declare_inputs(command, input);
-  constexpr bool kOfTopics = std::is_same_v<Options, TopicOptions>;
+  const auto options = std::make_shared<ModelOptions>(kind.defaults);
+  job->declare_inputs(command, std::string(kind.input_help));
   const auto topic_counts = std::make_shared<std::vector<std::int64_t>>();
-  OptionList own = options_of(*options);
-  if constexpr (kOfTopics) take_topic_list(own, *options, *topic_counts);
+  OptionList own = kind_flags(*options);
+  auto* const topics = std::get_if<TopicOptions>(options.get());
+  if (topics != nullptr) take_topic_list(own, *topics, *topic_counts);
   command.options(own, "Model");
   const auto dry = std::make_shared<bool>();
   const Option dry_option =
@@ -39,11 +40,9 @@ void add_trainer(Command command, const std::string& input) {
     }
     if (job->run.output.empty())
       fail<OptionError>("--output is required: where to write the model");
-    if constexpr (kOfTopics) {
-      if (topic_counts->size() > 1) {
-        show_comparison(*job, *options, *topic_counts);
-        return;
-      }
+    if (topic_counts->size() > 1) {
+      show_comparison(*job, *topics, *topic_counts);
+      return;
     }
     job->train([&](const Group& world, const Monitor& monitor) {
       return train(world, job->paths(), *options, job->run, monitor);
@@ -61,8 +60,7 @@ void add_resume(Command program) {
                    "Written by --checkpoint, --max-time or an interrupt");
   command.options(options_of(job->run) + job->reporting_options());
   command.action([=] {
-    if (job->run.output.empty() &&
-        stored_run_options(*open_model(*checkpoint), *checkpoint).output.empty()) {
+    if (job->run.output.empty() && resumed_model_path(*checkpoint).empty()) {
       fail<OptionError>("the stopped run had no model file; name one with -o");
     }
     job->train([&](const Group& world, const Monitor& monitor) {
@@ -79,7 +77,7 @@ void add_vocab(Command program) {
   job->declare_inputs(command);
   command.options(
       {option("output", job->run.output, "FILE", "Where to write the 'word count' lines")});
-  command.options(options_of(*options) + OptionList{threads_option(job->run.threads)} +
+  command.options(text_options(*options) + OptionList{threads_option(job->run.threads)} +
                   job->reporting_options());
   command.require("output");
   command.action([=] {
@@ -94,23 +92,7 @@ void add_vocab(Command program) {
 void add_training_commands(Command program) {
   Command train =
       program.group("train", "Train a model", "firth train words corpus.txt -o words.firth");
-  add_trainer<WordOptions>(train.add("words", "Learn word vectors from text",
-                                     "firth train words corpus.txt.gz -o words.firth --dim 300"),
-                           "Text with a sentence or a paragraph on each line, or a table");
-  add_trainer<DocOptions>(train.add("docs", "Learn a vector for each document",
-                                    "firth train docs reviews.tsv -o docs.firth --id-column id"),
-                          "Text with a document on each line, or a table");
-  add_trainer<ItemOptions>(
-      train.add("items", "Learn item vectors from what users did",
-                "firth train items events.csv -o items.firth --gap 30m --hold-out"),
-      "A table of user, item and time");
-  add_trainer<GraphOptions>(
-      train.add("graph", "Learn a vector for each node of a graph",
-                "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5"),
-      "A list with the two nodes of an edge on each line");
-  add_trainer<TopicOptions>(train.add("topics", "Find LDA topics in text",
-                                      "firth train topics news.txt -o news.firth --topics 50"),
-                            "Text with a document on each line, a table, or counts");
+  for (const KindInfo& kind : kinds()) add_trainer(train, kind);
   add_resume(program);
   add_vocab(program);
 }

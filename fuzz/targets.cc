@@ -12,6 +12,7 @@
 #include "model/tensor.h"
 #include "options/interval.h"
 #include "options/option_lists.h"
+#include "present/flags.h"
 
 namespace firth {
 namespace {
@@ -78,14 +79,15 @@ void parse_graph(const Path& file, unsigned mode) {
   options.weighted = mode % 3 == 1;
   options.directed = mode / 3 % 2 == 1;
   if (mode % 3 == 2) options.input_format = GraphFormat::kAdjacency;
-  read_graph({&file, 1}, options, WordFilter({}, {}, {}), {.scratch = file.parent_path()});
+  GraphSize size;
+  read_graph({&file, 1}, options, WordFilter({}, {}, {}), {.scratch = file.parent_path()}, size);
 }
 
 void parse_list(const Path& file, unsigned mode) {
   static const VectorModel kModel(kSampleModels / "words.firth");
   TextOptions text;
-  WordOptions words;
-  const OptionList flags = options_of(words);
+  ModelOptions words = WordOptions();
+  const OptionList flags = kind_flags(words);
   switch (mode % 8) {
     case 0:
       text.vocab = file;

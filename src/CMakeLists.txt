@@ -43,7 +43,7 @@ set_target_properties(firth_kernels PROPERTIES UNITY_BUILD OFF)
 # Tiles are arrays of vectors, which SVE and RVV do not allow; Arm machines use NEON.
 target_compile_definitions(firth_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-# The one place where threads race by design.
-set_source_files_properties(kernels/window.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+# The only places where threads race by design.
+set_source_files_properties(kernels/window.cc kernels/bags.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 target_link_libraries(firth PRIVATE firth_layers firth_kernels)

@@ -65,7 +65,7 @@ struct Account {
 
   // Of a run on several ranks.
   std::uint64_t ranks = 1;
-  std::string placement;
+  std::string placement;  // Empty for topics, whose counts have none.
   Traffic traffic;  // Of all ranks, up to the moment of saving; but the waiting is their mean.
 };
 

@@ -15,9 +15,6 @@ class DocModel : public VectorModel {
   // The result depends on nothing but the model, the text and the seed. It is zeros if the text has
   // no word to go by.
   std::vector<float> infer(std::string_view text, std::int64_t seed = 1) const;
-  // Writes a CSV row for each document of the inputs: its id, whether it is empty, and its vector.
-  Account infer_to(const std::vector<Path>& inputs, const Path& output,
-                   const InferOptions& options = {}, const Monitor& monitor = {}) const;
 
  private:
   std::shared_ptr<const DocInference> inference_;

@@ -42,6 +42,10 @@ class Model {
   // `format` is as in `firth export`.
   void export_to(const Path& path, std::string_view format, const ExportOptions& options = {},
                  const Monitor& monitor = {}) const;
+  // Writes a CSV row for each document of the inputs: its id, whether it is empty, and its vector
+  // or its topics' proportions. Throws for a kind of model that cannot read text.
+  Account infer_to(const std::vector<Path>& inputs, const Path& output,
+                   const InferOptions& options = {}, const Monitor& monitor = {}) const;
   // Writes one HTML page that works offline. With the inputs that it was trained on, a model of
   // topics or of documents shows their texts.
   void report(const Path& path, const std::vector<Path>& inputs = {},

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <variant>
 
 namespace firth {
 
@@ -153,6 +154,9 @@ struct TopicOptions : TextOptions, StartOptions {
   std::optional<std::int64_t> staleness;
   bool hold_out = false;
 };
+
+// The options of any kind of model. Their type says which kind.
+using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
 
 struct ReportOptions : InputOptions {
   std::string by;  // A column of the input, whose values group the documents.

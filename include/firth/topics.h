@@ -42,10 +42,6 @@ class TopicModel : public Model {
 
   // The result depends on nothing but the model and the text.
   Proportions infer(std::string_view text) const;
-  // For each document of the inputs, writes a row as in the `doc-topics` export.
-  Account infer_to(const std::vector<Path>& inputs, const Path& output,
-                   const InferOptions& options = {}, const Monitor& monitor = {}) const;
-
   // Perplexity and coherence on held-out texts. Without any, coherence on the training documents.
   TopicScores score(const std::vector<Path>& texts = {}, const InferOptions& options = {},
                     const Monitor& monitor = {}) const;

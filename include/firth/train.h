@@ -3,7 +3,6 @@
 #pragma once
 
 #include <optional>
-#include <variant>
 #include <vector>
 
 #include "firth/docs.h"
@@ -42,8 +41,6 @@ std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
 
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
 Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
-
-using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
 
 // Any kind of model, on a cluster. Every rank makes the same call, and rank 0 alone gets the model
 // and the warnings. If any rank fails, all throw.

@@ -1,6 +1,6 @@
 #include "convert.h"
 
-#include "json/json.h"
+#include "present/json.h"
 
 namespace firth::python {
 
@@ -25,6 +25,15 @@ void set_options(const OptionList& options, const nb::dict& flags) {
   for (const Option& each : options) {
     if (flags.contains(each.name.c_str())) each.set(to_bytes(flags[each.name.c_str()]));
   }
+}
+
+ModelOptions to_model_options(const std::string& kind, const nb::dict& flags) {
+  const std::vector<KindInfo> all = kinds();
+  const auto found = std::ranges::find(all, kind, &KindInfo::name);
+  if (found == all.end()) throw nb::value_error("there is no such kind of model");
+  ModelOptions options = found->defaults;
+  set_options(kind_flags(options), flags);
+  return options;
 }
 
 }  // namespace firth::python

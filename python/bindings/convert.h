@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "json/json_fwd.h"
-#include "options/option_lists.h"
+#include "present/flags.h"
+#include "present/json.h"
 
 namespace firth::python {
 
@@ -30,11 +30,29 @@ std::vector<String> to_vector(nb::handle texts) {
 // `flags` maps the flags' names to their values as text. Those of other lists are passed over.
 void set_options(const OptionList& options, const nb::dict& flags);
 
+inline OptionList options_of(TextOptions& options) { return text_options(options); }
+
 template <class Options>
 Options to_options(const nb::dict& flags) {
-  Options options;
-  set_options(options_of(options), flags);
-  return options;
+  if constexpr (std::is_base_of_v<StartOptions, Options>) {  // Those of a kind of model.
+    ModelOptions options = Options();
+    set_options(kind_flags(options), flags);
+    return std::get<Options>(options);
+  } else {
+    Options options;
+    set_options(options_of(options), flags);
+    return options;
+  }
+}
+
+// Throws if there is no such kind.
+ModelOptions to_model_options(const std::string& kind, const nb::dict& flags);
+
+template <class Texts>
+nb::list to_list(const Texts& texts) {
+  nb::list all;
+  for (const std::string_view text : texts) all.append(to_text(text));
+  return all;
 }
 
 // A flat, read-only NumPy array that keeps `owner` alive.

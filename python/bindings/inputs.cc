@@ -6,20 +6,12 @@
 #include <map>
 
 #include "bindings.h"
-#include "formats/edge_list.h"
-#include "formats/events.h"
-#include "formats/table_chunks.h"
-#include "io/lent_file.h"
-#include "vocab/stop_words.h"
+#include "present/memory_inputs.h"
 
 namespace firth::python {
 namespace {
 
-template <class Options>
-nb::list describe(const nb::dict& flags) {
-  Options options;
-  const OptionList list = options_of(options);
-  set_options(list, flags);
+nb::list describe(const OptionList& list) {
   nb::list described;
   for (const Option& each : list) {
     const bool is_switch = each.type == Option::Type::kSwitch;
@@ -29,56 +21,59 @@ nb::list describe(const nb::dict& flags) {
   return described;
 }
 
+template <class Options>
+nb::list describe_list(const nb::dict& flags) {
+  auto options = to_options<Options>(flags);
+  return describe(options_of(options));
+}
+
+// `list` names a kind of model, or one of the other lists.
 nb::list describe_options(const std::string& list, const nb::dict& flags) {
   static const std::map<std::string, nb::list (*)(const nb::dict&)> kLists = {
-      {"words", describe<WordOptions>},    {"docs", describe<DocOptions>},
-      {"graph", describe<GraphOptions>},   {"items", describe<ItemOptions>},
-      {"topics", describe<TopicOptions>},  {"run", describe<RunOptions>},
-      {"text", describe<TextOptions>},     {"infer", describe<InferOptions>},
-      {"search", describe<SearchOptions>}, {"report", describe<ReportOptions>}};
-  return kLists.at(list)(flags);
+      {"run", describe_list<RunOptions>},
+      {"text", describe_list<TextOptions>},
+      {"infer", describe_list<InferOptions>},
+      {"search", describe_list<SearchOptions>},
+      {"report", describe_list<ReportOptions>}};
+  if (kLists.contains(list)) return kLists.at(list)(flags);
+  ModelOptions options = to_model_options(list, flags);
+  return describe(kind_flags(options));
 }
 
-Positions find_columns(const std::string& content, const nb::list& names, const nb::dict& flags) {
-  CsvRow header;
-  for (const nb::handle name : names) header.add(to_bytes(name));
-  if (content == "edges") {
-    const auto found = named_columns(header);
-    if (!found) return {};
-    const bool weighs =
-        found->weight < header.size() && (to_options<GraphOptions>(flags).weighted ||
-                                          column_name(header[found->weight]) == "weight");
-    return {found->from, found->to, weighs ? std::optional(found->weight) : std::nullopt};
-  }
-  ReportOptions reading;
-  if (content != "events") set_options(options_of(reading), flags);
-  return choose_columns(header,
-                        content == "events" ? event_columns(to_options<ItemOptions>(flags))
-                                            : doc_columns(reading, reading.by),
-                        "<" + content + ">");
+// What each kind of model reads, by the kind's name.
+nb::dict input_types() {
+  constexpr std::array kNames = {"texts", "texts or counts", "events", "edges"};
+  nb::dict types;
+  for (const KindInfo& kind : kinds())
+    types[to_text(kind.name)] = kNames[static_cast<std::size_t>(kind.input)];
+  return types;
 }
 
-struct Loan {
-  Loan(int descriptor, const std::string& content) : file(std::in_place, descriptor, content) {}
+ColumnPositions find_columns(const std::string& content, const nb::list& columns,
+                             const nb::dict& flags) {
+  const auto names = to_vector<std::string>(columns);
+  if (content == "edges") return find_edge_columns(names, to_options<GraphOptions>(flags).weighted);
+  if (content == "events") return find_event_columns(names, to_options<ItemOptions>(flags));
+  return find_text_columns(names, to_options<ReportOptions>(flags));
+}
 
-  std::optional<LentFile> file;
+struct LentFile {
+  LentFile(int descriptor, const std::string& content) : path(lend_file(descriptor, content)) {}
+  std::shared_ptr<const Path> path;
 };
 
 }  // namespace
 
 void bind_inputs(nb::module_& module) {
   module.def("options", describe_options);
-  module.def("stop_words", [] {
-    const KeyTable words = load_stop_words("english", Tokenizer::kWords, {});
-    nb::list all;
-    for (Id id = 0; id < words.size(); ++id) all.append(to_text(words[id]));
-    return all;
-  });
+  module.def("input_types", input_types);
+  module.def("stop_words", [] { return to_list(english_stop_words()); });
   module.def("find_columns", find_columns);
-  nb::class_<Loan>(module, "Loan")
+  nb::class_<LentFile>(module, "LentFile")
       .def(nb::init<int, const std::string&>())
-      .def_prop_ro("path", [](const Loan& loan) { return loan.file.value().path().string(); })
-      .def("close", [](Loan& loan) { loan.file.reset(); });
+      .def_prop_ro("path",
+                   [](const LentFile& file) { return file.path ? file.path->string() : ""; })
+      .def("close", [](LentFile& file) { file.path.reset(); });
 }
 
 }  // namespace firth::python

@@ -1,47 +1,22 @@
-// What all kinds of model have, and inference, which two of them share.
+// What all kinds of model have.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 
-#include "api/infer.h"
-#include "api/internals.h"
-#include "api/report.h"
 #include "bindings.h"
 #include "firth/model.h"
-#include "json/account_json.h"
-#include "json/json.h"
-#include "model/vector_tables.h"
+#include "present/arrays.h"
+#include "present/json.h"
 #include "watch.h"
 
 namespace firth::python {
 namespace {
 
-nb::list keys_of(const Model& model, const std::string& table) {
-  const StoredKeys& keys = keys_of_table(file_of(model), table);
-  nb::list all;
-  for (std::size_t id = 0; id < keys.size(); ++id) all.append(to_text(keys[id]));
-  return all;
-}
-
-nb::tuple infer_all(const Model& model, const nb::list& paths, const nb::dict& flags,
-                    nb::handle listener) {
-  const auto inputs = to_vector<Path>(paths);
-  const auto options = to_options<InferOptions>(flags);
-  std::vector<std::string> ids;
-  std::vector<std::uint8_t> empty;
-  std::vector<float> values;
-  Watch(listener).run([&](const Monitor& monitor) {
-    infer_rows(file_of(model), inputs, {}, options, monitor,
-               [&](std::span<const InferredRow> rows) {
-                 for (const InferredRow& row : rows) {
-                   ids.push_back(row.id);
-                   empty.push_back(row.empty ? 1 : 0);
-                   values.insert(values.end(), row.values.begin(), row.values.end());
-                 }
-               });
-  });
-  nb::list id_texts;
-  for (const std::string& id : ids) id_texts.append(to_text(id));
-  return nb::make_tuple(id_texts, to_array(std::move(empty)), to_array(std::move(values)));
+nb::tuple infer_documents(const Model& model, const nb::list& paths, const nb::dict& flags,
+                          nb::handle listener) {
+  DocumentRows rows = Watch(listener)(
+      std::bind_front(infer_all, model, to_vector<Path>(paths), to_options<InferOptions>(flags)));
+  return nb::make_tuple(to_list(rows.ids), to_array(std::move(rows.empty)),
+                        to_array(std::move(rows.values)));
 }
 
 }  // namespace
@@ -52,17 +27,19 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("kind", &Model::kind)
       .def_prop_ro("size", &Model::size)
       .def("account", [](const Model& model) { return to_object(model.account()); })
-      .def("options",
-           [](const Model& model) { return to_object(file_of(model).section("options")); })
-      .def("keys", keys_of)
+      .def("options", [](const Model& model) { return to_object(options_json(model)); })
+      .def_prop_ro("has_topics", [](const Model& model) { return has_topics(model); })
+      .def_prop_ro("keys_are_documents", keys_are_documents)
+      .def("keys", [](const Model& model,
+                      const std::string& table) { return to_list(table_keys(model, table)); })
       .def("counts",
            [](const Model& model, const std::string& table) {
-             return to_view(keys_of_table(file_of(model), table).counts().all(), nb::find(model));
+             return to_view(table_counts(model, table), nb::find(model));
            })
       .def("find", [](const Model& model, nb::handle key) { return model.find(to_bytes(key)); })
       .def("to_bytes",
            [](const Model& model) {
-             const std::string_view all = file_of(model).bytes();
+             const std::string_view all = file_bytes(model);
              return nb::bytes(all.data(), all.size());
            })
       .def("save",
@@ -79,11 +56,11 @@ void bind_models(nb::module_& module) {
       .def("report",
            [](const Model& model, nb::handle path, const nb::list& inputs, const nb::dict& flags,
               nb::handle listener) {
-             return Watch(listener)(std::bind_front(report_page, model, Path(to_bytes(path)),
+             return Watch(listener)(std::bind_front(report_html, model, Path(to_bytes(path)),
                                                     to_vector<Path>(inputs),
                                                     to_options<ReportOptions>(flags)));
            })
-      .def("infer", infer_all);
+      .def("infer", infer_documents);
 }
 
 }  // namespace firth::python

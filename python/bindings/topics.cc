@@ -1,52 +1,24 @@
 #include "firth/topics.h"
 
-#include "api/internals.h"
-#include "base/interruption.h"
 #include "bindings.h"
-#include "json/json.h"
-#include "json/result_json.h"
-#include "model/topic_tables.h"
+#include "present/arrays.h"
+#include "present/json.h"
 #include "watch.h"
 
 namespace firth::python {
 namespace {
 
-// The rows that `row` gives for each index below `rows`, as one flat array.
-template <class Row>
-nb::object stacked(std::size_t rows, std::size_t width, nb::handle listener, const Row& row) {
-  return to_array(Watch(listener)([&](const Monitor&) {
-    std::vector<float> values;
-    values.reserve(rows * width);
-    for (std::size_t i = 0; i < rows; ++i) {
-      Interruption::point();
-      for (const double value : row(i)) values.push_back(static_cast<float>(value));
-    }
-    return values;
-  }));
-}
-
 nb::object doc_topics(const TopicModel& model, nb::handle listener) {
-  const TopicTables tables(file_of(model));
-  return stacked(tables.document_count(), tables.topics(), listener,
-                 [&](std::size_t document) { return tables.proportions(document); });
+  return to_array(Watch(listener)([&](const Monitor&) { return document_topics(model); }));
 }
 
 nb::object topic_words(const TopicModel& model, nb::handle listener) {
-  const TopicTables tables(file_of(model));
-  const auto words = tables.words_by_topic();
-  return stacked(tables.topics(), model.size(), listener,
-                 [&](std::size_t topic) { return tables.word_probabilities(topic, words[topic]); });
+  return to_array(Watch(listener)([&](const Monitor&) { return topic_word_probabilities(model); }));
 }
 
 nb::tuple documents_of(const TopicModel& model) {
-  const TopicTables tables(file_of(model));
-  nb::list ids;
-  std::vector<std::uint8_t> empty;
-  for (std::size_t document = 0; document < tables.document_count(); ++document) {
-    ids.append(to_text(tables.document_id(document)));
-    empty.push_back(tables.assignments(document).empty() ? 1 : 0);
-  }
-  return nb::make_tuple(ids, to_array(std::move(empty)));
+  DocumentRows documents = training_documents(model);
+  return nb::make_tuple(to_list(documents.ids), to_array(std::move(documents.empty)));
 }
 
 nb::list summarize(const TopicModel& model, std::size_t top) {
@@ -77,9 +49,7 @@ void bind_topics(nb::module_& module) {
       .def_prop_ro("beta", &TopicModel::beta)
       .def("alpha", [](const TopicModel& model) { return to_view(model.alpha(), nb::find(model)); })
       .def("totals",
-           [](const TopicModel& model) {
-             return to_view(TopicTables(file_of(model)).totals(), nb::find(model));
-           })
+           [](const TopicModel& model) { return to_view(topic_totals(model), nb::find(model)); })
       .def("doc_topics", doc_topics)
       .def("topic_words", topic_words)
       .def("documents", documents_of)

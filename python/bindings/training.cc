@@ -2,27 +2,18 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "api/learn.h"
 #include "bindings.h"
 #include "firth/train.h"
-#include "json/account_json.h"
-#include "json/json.h"
-#include "json/result_json.h"
+#include "present/json.h"
 #include "watch.h"
 
 namespace firth::python {
 namespace {
 
-ModelOptions model_options(const std::string& kind, const nb::dict& flags) {
-  ModelOptions options = options_of_kind(kind).value();
-  std::visit([&](auto& own) { set_options(options_of(own), flags); }, options);
-  return options;
-}
-
 Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
                 nb::handle listener) {
   const auto inputs = to_vector<Path>(paths);
-  const ModelOptions options = model_options(kind, flags);
+  const ModelOptions options = to_model_options(kind, flags);
   const auto run = to_options<RunOptions>(flags);
   Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
   return watch([&](const Monitor& monitor) {
@@ -38,11 +29,11 @@ std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std
                                to_options<TopicOptions>(flags), run));
 }
 
-nb::object rehearse_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
-                        nb::handle listener) {
-  return to_object(
-      Watch(listener)(std::bind_front(dry_run, Group(), to_vector<Path>(paths),
-                                      model_options(kind, flags), to_options<RunOptions>(flags))));
+nb::object dry_run_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
+                       nb::handle listener) {
+  return to_object(Watch(listener)(std::bind_front(dry_run, Group(), to_vector<Path>(paths),
+                                                   to_model_options(kind, flags),
+                                                   to_options<RunOptions>(flags))));
 }
 
 Model resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {
@@ -68,7 +59,7 @@ Model import_any(nb::handle input, nb::handle output, nb::handle listener) {
 void bind_training(nb::module_& module) {
   module.def("train", train_any);
   module.def("compare_topics", compare_any);
-  module.def("dry_run", rehearse_any);
+  module.def("dry_run", dry_run_any);
   module.def("resume", resume_any);
   module.def("write_vocabulary", count_words, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg());

@@ -2,14 +2,10 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
-#include "api/internals.h"
 #include "bindings.h"
 #include "firth/docs.h"
-#include "json/json.h"
-#include "json/result_json.h"
-#include "model/vector_tables.h"
-#include "search/neighbour_table.h"
-#include "search/search.h"
+#include "present/arrays.h"
+#include "present/json.h"
 #include "watch.h"
 
 namespace firth::python {
@@ -28,24 +24,11 @@ nb::list similar_keys(const VectorModel& model, const nb::list& plus, const nb::
   return found;
 }
 
-nb::tuple all_neighbours(const VectorModel& model, const nb::dict& flags, nb::handle listener) {
-  const auto options = to_options<SearchOptions>(flags);
-  std::vector<Id> keys;
-  std::vector<std::int32_t> ranks;
-  std::vector<Id> neighbours;
-  std::vector<float> scores;
-  Watch(listener).run([&](const Monitor& monitor) {
-    const Search search(file_of(model), options, monitor);
-    for_each_neighbour(file_of(model), options.top, search.among, search.threads,
-                       [&](Id key, std::size_t rank, Match match) {
-                         keys.push_back(key);
-                         ranks.push_back(static_cast<std::int32_t>(rank));
-                         neighbours.push_back(match.id);
-                         scores.push_back(match.score);
-                       });
-  });
-  return nb::make_tuple(to_array(std::move(keys)), to_array(std::move(ranks)),
-                        to_array(std::move(neighbours)), to_array(std::move(scores)));
+nb::tuple neighbour_columns(const VectorModel& model, const nb::dict& flags, nb::handle listener) {
+  NeighbourColumns all =
+      Watch(listener)(std::bind_front(all_neighbours, model, to_options<SearchOptions>(flags)));
+  return nb::make_tuple(to_array(std::move(all.keys)), to_array(std::move(all.ranks)),
+                        to_array(std::move(all.neighbours)), to_array(std::move(all.scores)));
 }
 
 nb::object score_by(const VectorModel& model, const std::string& test, nb::handle file,
@@ -66,16 +49,14 @@ void bind_vectors(nb::module_& module) {
       .def_prop_ro("dim", &VectorModel::dim)
       .def("table",
            [](const VectorModel& model, const std::string& name) {
-             return to_view(vector_table(file_of(model), name).all(), nb::find(model));
+             return to_view(table_rows(model, name), nb::find(model));
            })
       .def("row", [](const VectorModel& model,
                      nb::handle key) { return to_view(model[to_bytes(key)], nb::find(model)); })
       .def("trained",
-           [](const VectorModel& model) {
-             return to_view(trained_flags(file_of(model)).all(), nb::find(model));
-           })
+           [](const VectorModel& model) { return to_view(trained_rows(model), nb::find(model)); })
       .def("similar", similar_keys)
-      .def("neighbours", all_neighbours)
+      .def("neighbours", neighbour_columns)
       .def("score", score_by, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 
   nb::class_<DocModel, VectorModel>(module, "DocModel")

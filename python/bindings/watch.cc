@@ -4,10 +4,9 @@
 
 #include <memory>
 
-#include "base/fail.h"
-#include "base/interruption.h"
 #include "firth/model.h"
-#include "present/progress_text.h"
+#include "present/arrays.h"
+#include "present/text.h"
 
 namespace firth::python {
 

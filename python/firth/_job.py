@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._keywords import path_text, to_flags
+from ._keywords import KINDS, path_text, to_flags
 from ._listener import Listener
 from ._records import Texts, count_lines, csv_line, json_lines, key_text
 from ._tables import Rows, edges_of, has_text_column, is_networkx, networkx_parts
@@ -62,7 +62,7 @@ class Job(contextlib.ExitStack):
         file = self.enter_context(tempfile.TemporaryFile(dir=folder))  # noqa: SIM115
         file.writelines(pieces)
         file.flush()
-        return self.enter_context(contextlib.closing(_core.Loan(file.fileno(), content))).path
+        return self.enter_context(contextlib.closing(_core.LentFile(file.fileno(), content))).path
 
     def lend_lines(self, content: str, lines: Iterable[str]) -> str:
         def pieces(rest: Iterator[str]) -> Iterator[bytes]:
@@ -85,7 +85,7 @@ class Job(contextlib.ExitStack):
         if paths is None:
             if self.flags.keys() & {"encoding", "input-format"}:
                 raise TypeError("encoding and input_format are for files, not for data in memory")
-            lend = {"items": self._events, "graph": self._edges}.get(kind)
+            lend = {"events": self._events, "edges": self._edges}.get(KINDS[kind])
             paths = [lend(source) if lend else self._documents(source, kind)]
         self.lend_options()
         return paths
@@ -120,7 +120,7 @@ class Job(contextlib.ExitStack):
             self.flags["input-format"] = "lda-c"
             return self.lend_lines("counts", count_lines(source))
         is_matrix = isinstance(source, np.ndarray) and source.ndim == 2
-        if kind == "topics" and is_matrix and source.dtype.kind in "biuf":
+        if KINDS[kind] == "texts or counts" and is_matrix and source.dtype.kind in "biuf":
             raise TypeError("give counts as scipy.sparse.csr_array(...), or word ids as lists")
 
         records, names = self._records(source)

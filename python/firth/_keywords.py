@@ -18,7 +18,7 @@ from ._types import Flags
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-KINDS = ("words", "docs", "graph", "items", "topics")
+KINDS = _core.input_types()  # What each kind of model reads, by its name.
 # These name a file, whose content Python may give instead.
 LENDABLE = ("among", "init", "stop_words", "vocab")
 # What other tools call a setting, where no likeness of spelling would find it.

@@ -12,7 +12,9 @@ from ._vectors import VectorModel
 
 
 def model_of(native: _core.Model) -> Any:
-    return {"docs": DocModel, "topics": TopicModel}.get(native.kind, VectorModel)(native)
+    if native.has_topics:
+        return TopicModel(native)
+    return DocModel(native) if native.keys_are_documents else VectorModel(native)
 
 
 def load(path: Path) -> Any:

@@ -111,7 +111,8 @@ class Model:
         For topics and documents, `texts` are what the model was trained on.
         """
         with Job(options, "report") as job:
-            for name in ("text_column", "id_column") if self.kind == "docs" else ["text_column"]:
+            by_id = self._native.keys_are_documents
+            for name in ("text_column", "id_column") if by_id else ["text_column"]:
                 if name in self.options:
                     job.table_flags[name.replace("_", "-")] = self.options[name]
             inputs = [] if texts is None else job.inputs(self.kind, texts)

@@ -137,7 +137,7 @@ class VectorModel(Model):
         copy.next_index = len(keys)
         copy.vectors = rows.copy()
         copy.expandos["count"] = self._native.counts(table).astype(np.int64)
-        of_keys = table == "vectors" or self.kind != "docs"
+        of_keys = table == "vectors" or not self._native.keys_are_documents
         if of_keys and (untrained := len(self) - np.count_nonzero(self.trained)):
             warn(f"{untrained} of the vectors are untrained, and the copy cannot flag them")
         return copy
@@ -160,7 +160,8 @@ class VectorModel(Model):
         Documents without ids take a Series in its order. Keys whose label is missing are left out.
         """
         pairs: Iterable[tuple[Any, Any]] | None = None
-        if hasattr(labels, "to_list") and self.kind == "docs" and "id_column" not in self.options:
+        by_number = self._native.keys_are_documents and "id_column" not in self.options
+        if hasattr(labels, "to_list") and by_number:
             if len(column := labels.to_list()) != len(self):
                 raise ValueError(f"there are {len(column)} labels for {len(self)} documents")
             pairs = zip(self.keys, column, strict=True)

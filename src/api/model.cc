@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/internals.h"
-#include "api/settings.h"
 #include "eval/analogies.h"
 #include "eval/labels.h"
 #include "eval/pairs.h"
+#include "kinds/list.h"
+#include "model/internals.h"
 #include "model/vector_tables.h"
 #include "search/search.h"
 
@@ -39,6 +39,17 @@ std::optional<std::size_t> Model::find(std::string_view key) const {
 }
 void Model::verify() const { file_->bytes(); }
 void Model::save(const Path& path) const { copy_model(*file_, path); }
+
+void Model::export_to(const Path& path, std::string_view format, const ExportOptions& options,
+                      const Monitor& monitor) const {
+  check_distinct(path, file_->name());
+  kind_of(*file_).export_model(*file_, path, format, options, monitor);
+}
+
+Account Model::infer_to(const std::vector<Path>& inputs, const Path& output,
+                        const InferOptions& options, const Monitor& monitor) const {
+  return infer_table(*file_, inputs, output, options, monitor);
+}
 
 VectorModel::VectorModel(Model model) : Model(std::move(model)) { vector_table(file_of(*this)); }
 

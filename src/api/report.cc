@@ -1,12 +1,13 @@
 #include "api/report.h"
 
-#include "api/internals.h"
-#include "api/settings.h"
 #include "base/fail.h"
 #include "base/workers.h"
 #include "json/account_json.h"
 #include "json/json.h"
 #include "json/result_json.h"
+#include "kinds/list.h"
+#include "kinds/text_options.h"
+#include "model/internals.h"
 #include "model/topic_tables.h"
 #include "options/option_lists.h"
 #include "report/page.h"
@@ -67,8 +68,9 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
                         ReportOptions options, const Monitor& monitor) {
   check(options_of(options));
   const ModelFile& file = file_of(model);
-  const bool of_topics = model.kind() == kTopicsKind;
-  if (!inputs.empty() && !of_topics && model.kind() != kDocsKind)
+  const KindInfo& kind = kind_of(file).info;
+  const bool of_topics = has_topics(file);
+  if (!inputs.empty() && !of_topics && !file.keys_are_documents())
     fail<OptionError>("only a report of topics or of docs shows the input; leave it out");
   if (inputs.empty() && !options.by.empty())
     fail<OptionError>("--by needs the input that the model was trained on, with that column");
@@ -86,7 +88,12 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
   std::error_code nameless;
   Json data = {
       {"name", std::filesystem::exists(file.name(), nameless) ? file_name(file.name()) : ""},
-      {"kind", clipped(model.kind())},
+      {"kind", model.kind()},
+      {"title", kind.title},
+      {"noun", kind.key_noun},
+      {"ofTopics", of_topics},
+      {"ofDocuments", file.keys_are_documents()},
+      {"ofWords", kind.keys == KeyType::kWords},
       {"keys", model.size()},
       {"by", clipped(options.by)},
       {"settings", settings_of(file)},

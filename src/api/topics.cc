@@ -2,13 +2,11 @@
 
 #include <numeric>
 
-#include "api/infer.h"
-#include "api/internals.h"
-#include "api/settings.h"
 #include "base/fail.h"
 #include "eval/coherence.h"
 #include "eval/perplexity.h"
-#include "model/topic_export.h"
+#include "kinds/topics/topic_inferrer.h"
+#include "model/internals.h"
 #include "topics/inference.h"
 #include "topics/topic_words.h"
 
@@ -67,12 +65,6 @@ Proportions TopicModel::infer(std::string_view text) const {
   return {infer_proportions(TopicTables(file_of(*this)), words), words.empty()};
 }
 
-Account TopicModel::infer_to(const std::vector<Path>& inputs, const Path& output,
-                             const InferOptions& options, const Monitor& monitor) const {
-  return infer_table(file_of(*this), inputs, output, options, monitor,
-                     document_header("topic", topics()));
-}
-
 TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,
                               const Monitor& monitor) const {
   check_topic_device(options);
@@ -80,7 +72,8 @@ TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions
   const TopicTables tables(file_of(*this));
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
 
-  const NewDocuments read = read_new_documents(file_of(*this), texts, {}, options, monitor);
+  const NewDocuments read =
+      read_new_documents(file_of(*this), tables.file().lexicon(), texts, {}, options, monitor);
   TopicScores scores{.topics = coherence(tables, read.view()),
                      .tokens = read.account.tokens,
                      .tokens_known = read.words.size()};

@@ -1,24 +1,19 @@
 #include "firth/train.h"
 
-#include "api/internals.h"
-#include "api/learn.h"
+#include "kinds/topics/compare.h"
+#include "kinds/training.h"
+#include "model/internals.h"
 
 namespace firth {
 namespace {
 
-std::optional<Model> run_together(const Group& group, Monitor monitor,
-                                  const std::function<Saved(const Monitor&)>& job) {
+// Only the root warns, and a failure on one rank is thrown on all.
+template <class Job>
+std::optional<Model> run_on_ranks(const Group& group, Monitor monitor, const Job& job) {
   if (group.rank() > 0) monitor.on_warning = nullptr;
-  Saved saved;
+  std::shared_ptr<const ModelFile> saved;
   group.together([&] { saved = job(monitor); });
   return saved ? std::optional(Internals::model(saved)) : std::nullopt;
-}
-
-std::optional<Model> learn_together(const Assignment& job, const ModelOptions& options) {
-  return run_together(job.group, job.monitor, [&](const Monitor& own) {
-    const Assignment of_rank = {job.group, job.inputs, job.run, own, job.forecast};
-    return std::visit([&](const auto& of_kind) { return learn(of_rank, of_kind); }, options);
-  });
 }
 
 }  // namespace
@@ -26,13 +21,17 @@ std::optional<Model> learn_together(const Assignment& job, const ModelOptions& o
 std::optional<Model> train(const Group& group, const std::vector<Path>& inputs,
                            const ModelOptions& options, const RunOptions& run,
                            const Monitor& monitor) {
-  return learn_together({group, inputs, run, monitor}, options);
+  return run_on_ranks(group, monitor, [&](const Monitor& own) {
+    return train_model({group, inputs, options, run, own});
+  });
 }
 
 Forecast dry_run(const Group& group, const std::vector<Path>& inputs, const ModelOptions& options,
                  const RunOptions& run, const Monitor& monitor) {
   Forecast forecast;
-  learn_together({group, inputs, run, monitor, &forecast}, options);
+  run_on_ranks(group, monitor, [&](const Monitor& own) {
+    return train_model({group, inputs, options, run, own}, &forecast);
+  });
   return forecast;
 }
 
@@ -61,9 +60,19 @@ TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& opt
   return TopicModel(train(Group(), inputs, options, run, monitor).value());
 }
 
+std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
+                                       const std::vector<std::int64_t>& topics,
+                                       const TopicOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
+  std::vector<TopicModel> models;
+  for (const auto& file : train_for_each_count(inputs, topics, options, run, monitor))
+    models.emplace_back(Internals::model(file));
+  return models;
+}
+
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run,
                             const Monitor& monitor) {
-  return run_together(group, monitor, std::bind_front(go_on, group, checkpoint, run));
+  return run_on_ranks(group, monitor, std::bind_front(resume_model, group, checkpoint, run));
 }
 
 Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monitor) {

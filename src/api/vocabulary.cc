@@ -1,8 +1,8 @@
-#include "api/settings.h"
 #include "base/stopwatch.h"
 #include "corpus/corpus.h"
 #include "corpus/text_scanner.h"
 #include "firth/train.h"
+#include "kinds/text_options.h"
 #include "options/option_lists.h"
 #include "vocab/vocabulary_file.h"
 
@@ -12,26 +12,26 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
                          const TextOptions& options, std::optional<std::int64_t> threads,
                          const Monitor& monitor) {
   const Stopwatch stopwatch;
-  TextOptions settled = options;
-  check(options_of(settled));
-  settle_input(inputs, settled, true);
-  settle_text_options(settled, nullptr);
-  for (const Path& input : files_read(inputs, settled)) check_distinct(output, input);
+  TextOptions resolved = options;
+  check(text_options(resolved));
+  resolve_input_format(inputs, resolved, true);
+  resolve_text_defaults(resolved, nullptr);
+  for (const Path& input : files_read(inputs, resolved)) check_distinct(output, input);
   check_writable(output);
 
-  const WordFilter filter(settled, {}, monitor);
+  const WordFilter filter(resolved, {}, monitor);
   const std::size_t workers = checked_threads(threads);
   Account account;
-  if (settled.phrases) {  // Only these need the text kept.
-    const Corpus corpus = read_corpus(inputs, settled, filter, Split::kBetweenTokens,
+  if (resolved.phrases) {  // Only these need the text kept.
+    const Corpus corpus = read_corpus(inputs, resolved, filter, Split::kBetweenTokens,
                                       {workers, default_scratch(output), monitor});
     write_vocabulary_file(corpus.vocabulary, output);
     account = corpus.account;
   } else {
-    InputPart part = whole_input(inputs, settled);
+    InputPart part = whole_input(inputs, resolved);
     part.split = Split::kBetweenTokens;
-    const Scan scan = scan_text(part, settled, workers, nullptr, monitor);
-    report_warnings(scan, settled, monitor);
+    const Scan scan = scan_text(part, resolved, workers, nullptr, monitor);
+    report_warnings(scan, resolved, monitor);
     const Selection selection = filter.select(scan.words);
     write_vocabulary_file(selection.vocabulary, output);
     account = scan.account;

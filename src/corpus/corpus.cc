@@ -10,23 +10,6 @@
 
 namespace firth {
 
-namespace {
-
-constexpr std::size_t kPhraseRounds = 2;
-
-Phrases join_phrases(Scan& scan, EncodedText& text, const WordFilter& filter) {
-  Phrases phrases = filter.inherited_phrases;
-  const std::size_t rounds = phrases.empty() ? kPhraseRounds : phrases.size();
-  for (std::size_t round = 0; round < rounds; ++round) {
-    if (round == phrases.size()) phrases.push_back(find_collocations(text, scan.words, filter));
-    scan.account.phrases += phrases[round].size();
-    scan.account.joined += join_pairs(phrases[round], text, scan.words);
-  }
-  return phrases;
-}
-
-}  // namespace
-
 std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const KeyTable& keys,
                                                   std::span<const Id> new_ids) {
   constexpr std::size_t kSampleTokens = 30;
@@ -57,7 +40,8 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   Scan scan = scan_text(divide_input(inputs, options, split, comm), options, place.threads, &file,
                         {.on_progress = on_progress});
   EncodedText text(std::move(file));
-  const Phrases phrases = options.phrases ? join_phrases(scan, text, filter) : Phrases();
+  const Phrases phrases =
+      options.phrases ? join_phrases(scan, text, options, filter, place.threads) : Phrases();
   Spread spread = filter.needs_spread() ? count_spread(text, scan.words.size()) : Spread();
   // A wrong encoding or format is the likeliest reason why no word is left, so this comes first.
   if (comm.size() == 1) report_warnings(scan, options, place.monitor);
@@ -73,13 +57,15 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   scan.account.vocabulary = selection.vocabulary.size();
   scan.account.dropped = std::move(selection.dropped);
   scan.account.seconds.read = stopwatch.seconds();
+  const std::uint64_t records = scan.account.records;
   return {std::move(selection.vocabulary),
           std::move(selection.frequencies),
           std::move(text),
           std::move(scan.account),
           std::move(scan.sources),
           phrases_to_text(phrases),
-          std::move(sample)};
+          std::move(sample),
+          records};
 }
 
 Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>& fill) {
@@ -94,6 +80,7 @@ Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>
     broadcast_from_root(corpus.graph.targets, comm);
     broadcast_from_root(corpus.graph.weights, comm);
     Json::parse(comm.broadcast(json_text(corpus.account))).get_to(corpus.account);
+    corpus.records = comm.all_reduce_sum(corpus.records);
     corpus.text = scatter_text(corpus.text, Split::kBetweenTokens, place.scratch, comm);
   }
   corpus.account.seconds.read = stopwatch.seconds();

@@ -21,11 +21,12 @@ struct Corpus {
   Vocabulary vocabulary;
   std::vector<std::uint64_t> frequencies;  // As in `Selection`.
   EncodedText text;
-  Account account;
+  Account account;  // Of reading. It is only passed on to the model: training goes by the rest.
   std::vector<InputStamp> sources;
   std::string phrases;                           // On the root, as `phrases_to_text` gives them.
   std::vector<std::vector<SampleToken>> sample;  // On the root: how the first records were read.
 
+  std::uint64_t records = 0;  // In the text, on all ranks.
   Graph graph;
   Vocabulary documents;  // Their ids, and how many records have each. Topics have none if all go by
                          // number.
@@ -35,11 +36,7 @@ struct Corpus {
   // topics, each document's held-out tokens, if any, and then `kEndOfRecord`.
   std::vector<Id> held_out;
 
-  // The tokens that were kept.
-  std::uint64_t tokens() const {
-    const auto sequences = account.events.find("sequences");
-    return text.size() - (sequences == account.events.end() ? account.records : sequences->second);
-  }
+  std::uint64_t tokens() const { return text.size() - records; }  // Those that were kept.
 };
 
 // What a reader needs of the run that it serves.

@@ -1,16 +1,13 @@
-// Text made ready for training, with an id for each of its records.
+// Gives each record of a text the id of its document.
 #pragma once
 
 #include "corpus/corpus.h"
 
 namespace firth {
 
-// The `inherited` ids come first, and documents that go by their numbers are numbered after them.
-Corpus read_docs(std::span<const Path> inputs, const DocOptions& options, const WordFilter& filter,
-                 Vocabulary inherited, const ReadContext& place);
-
-// Only the root has the ids.
-Corpus read_for_topics(std::span<const Path> inputs, const TopicOptions& options,
-                       const WordFilter& filter, const ReadContext& place);
+// Fills `documents` and `document_rows`, after any documents that are there already. A record
+// without an id gets its number, counted on from the highest there. Returns the rows whose id was
+// repeated.
+std::vector<Id> name_documents(Corpus& corpus, const RecordIds& ids);
 
 }  // namespace firth

@@ -5,8 +5,8 @@
 namespace firth {
 namespace {
 
-// Laid out whole, so that each lane can fetch its own node.
-void add_paths(gpu::VectorJob& job, const Objective& objective, std::size_t words,
+// Stores every word's Huffman path in full, so that each lane of a warp can fetch one node of it.
+void add_paths(gpu::VectorJob& job, const LogisticObjective& objective, std::size_t words,
                gpu::Memory& memory) {
   std::vector<std::uint64_t> offsets = {0};
   std::vector<Id> rows;
@@ -26,13 +26,13 @@ void add_paths(gpu::VectorJob& job, const Objective& objective, std::size_t word
 }  // namespace
 
 gpu::VectorJob make_gpu_job(const Hyperparameters& hyper,
-                            std::span<const std::uint64_t> frequencies, const Objective& objective,
-                            gpu::Memory& memory) {
-  gpu::VectorJob job{.width = static_cast<std::uint32_t>(padded<float>(hyper.dim.value())),
-                     .adagrad = hyper.optimizer == Optimizer::kAdagrad,
+                            std::span<const std::uint64_t> frequencies,
+                            const LogisticObjective& objective, gpu::Memory& memory) {
+  gpu::VectorJob job{.width = static_cast<std::uint32_t>(padded<float>(hyper.dim)),
+                     .adagrad = hyper.adagrad,
                      .adagrad_floor = kAdagradFloor,
-                     .bag = hyper.bag,
-                     .negatives = static_cast<std::uint32_t>(hyper.negative.value()),
+                     .bag = hyper.average,
+                     .negatives = static_cast<std::uint32_t>(hyper.negative),
                      .window = static_cast<std::uint32_t>(hyper.window),
                      .full_radius = hyper.full_radius,
                      .margin = static_cast<std::uint32_t>(window_margin(hyper)),

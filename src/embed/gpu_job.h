@@ -2,7 +2,7 @@
 #pragma once
 
 #include "embed/hyperparameters.h"
-#include "embed/objective.h"
+#include "embed/logistic_objective.h"
 #include "gpu/memory.h"
 
 namespace firth {
@@ -10,12 +10,12 @@ namespace firth {
 // More would not fit in the registers.
 inline constexpr std::size_t kVectorWarpsPerMultiprocessor = 12;
 
-// A job for text, with its objective on the device. It lacks rows, scratch and blocks.
+// Copies the objective to the device. The caller adds the rows, the blocks and the scratch memory.
 gpu::VectorJob make_gpu_job(const Hyperparameters& hyper,
-                            std::span<const std::uint64_t> frequencies, const Objective& objective,
-                            gpu::Memory& memory);
+                            std::span<const std::uint64_t> frequencies,
+                            const LogisticObjective& objective, gpu::Memory& memory);
 
-// For a job that knows its source.
+// Comes after the job's source of examples is set, on which its size depends.
 void add_scratch(gpu::VectorJob& job, std::size_t warps, gpu::Memory& memory);
 
 }  // namespace firth

@@ -1,43 +1,66 @@
-// One kind of vector model, as the trainer sees it.
+// What a kind of model tells the vector trainer: its tables, its examples and its objective.
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
 
 #include "corpus/corpus.h"
 #include "embed/examples/example_source.h"
 #include "embed/hyperparameters.h"
+#include "embed/objective.h"
+#include "model/model_file.h"
 
 namespace firth {
 
-// A run of the input table's rows, one for each key, and the tensor that it is saved as.
-struct InputRows {
-  std::string tensor;
-  const Vocabulary* keys;
-  float spread;  // They start uniform over a range this wide.
+// Consecutive rows of a table, which are saved as one tensor.
+struct TensorSpec {
+  std::string name;
+  std::size_t rows = 0;
+  float spread = 0;  // The numbers start uniform in a range this wide around zero.
+  // The name of each row, or null if rows have only their numbers. --init matches rows by name.
+  const Vocabulary* keys = nullptr;
+  // For rows without names: which of them each row of the --init model's tensor becomes. Without
+  // this function, or if it returns none, they start afresh.
+  std::function<std::optional<std::vector<Id>>(const ModelFile&, const Monitor&)> match_rows;
 };
 
+struct TableSpec {
+  std::vector<TensorSpec> tensors;
+  // About how many updates a row takes each time that a batch names it. On a cluster, a higher
+  // number has its replicas merged sooner.
+  std::size_t steps_per_use = 1;
+};
+
+// The trained rows of one tensor, for the root to read while the model is being written.
+struct TensorReader {
+  std::size_t rows_per_piece;
+  std::function<std::vector<float>(std::size_t piece)> read;
+  std::span<const std::uint8_t> trained;  // For rows of the input table.
+};
+using OpenTensor = std::function<TensorReader(const std::string& name)>;
+
+// The corpus that it was made from must outlive it.
 struct ModelSpec {
-  std::string kind;
-  std::string options;  // As JSON.
   Hyperparameters hyper;
-  const Vocabulary* keys;
-  // If none is the main vectors, those are all of these, each scaled to length one, and joined.
-  std::vector<InputRows> inputs;
-  bool has_outputs = true;
+  const Vocabulary* keys;         // The model's: one for each row of its `vectors`.
+  std::vector<TableSpec> tables;  // `kInputTable`, `kOutputTable`, and any others.
   std::unique_ptr<ExampleSource> examples;
-  std::string why_untrained;  // Goes on from "3 of 50".
-  std::string why_nothing;    // Why an input can have no example.
+  std::unique_ptr<Objective> objective;
+
+  // Adds tensors that are computed from the trained ones, or that never change. All ranks call it,
+  // and it must open its tensors before it returns.
+  std::function<void(ModelDraft&, const OpenTensor&)> add_tensors;
+
+  // For messages.
+  std::string name = "this kind of model";                // "--device cuda cannot train ...".
+  std::string why_untrained = "keys were in no example";  // "3 of 50 ...".
+  std::string why_nothing = "the input has no example";   // "nothing was trained: ...".
 };
 
-// No option is left to its default. The corpus must outlive the subject. All ranks call together.
-ModelSpec make_subject(const Corpus& corpus, WordOptions options, const Group& group);
-ModelSpec make_subject(const Corpus& corpus, DocOptions options, const Group& group);
-ModelSpec make_subject(const Corpus& corpus, GraphOptions options, const Group& group);
-ModelSpec make_subject(const Corpus& corpus, ItemOptions options, const Group& group);
+// How widely input rows should start, with or without averaging.
+float initial_spread(std::size_t dim, bool averaged);
 
-Hyperparameters recipe_of(const WordOptions& options);
-Hyperparameters recipe_of(const DocOptions& options);
+// word2vec over the corpus's vocabulary, which most kinds start from: a row of `vectors` for each
+// key, and the logistic objective with its output rows. The caller sets `examples`.
+ModelSpec word2vec_spec(const Corpus& corpus, const Hyperparameters& hyper, const Group& group);
 
 }  // namespace firth

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
-#include "kernels/nearest.h"
 #include "model/vector_tables.h"
 
 namespace firth {
@@ -24,63 +24,58 @@ void fail_diverged(double rate) {
   fail<Error>("training diverged at --rate {}; use a lower rate", rate);
 }
 
-Parameters::Parameters(const ModelSpec& spec, const Vocabulary& words, const Objective& objective,
-                       const Resources& resources)
+Parameters::Parameters(const ModelSpec& spec, const Resources& resources)
     : spec_(spec),
-      objective_(objective),
-      parts_(list_parts(words)),
-      dim_(spec.hyper.dim.value()),
-      rate_(spec.hyper.rate.value()),
-      adagrad_(spec.hyper.optimizer == Optimizer::kAdagrad),
+      parts_(list_parts()),
+      dim_(spec.hyper.dim),
+      adagrad_(spec.hyper.adagrad),
       comm_(resources.group),
       by_columns_(resources.placement == Placement::kColumns),
       columns_(by_columns_ ? even_part(dim_, comm_.rank(), comm_.size()) : Range{0, dim_}),
-      tables_(make_tables(spec.hyper)),
+      tables_(make_tables()),
       store_(by_columns_ ? Group() : resources.group, tables_,
              {.placement = by_columns_ ? Placement::kAuto : resources.placement}),
       trained_(tables_[kInputTable].rows) {}
 
-std::vector<TableOptions> Parameters::make_tables(const Hyperparameters& hyper) const {
+std::vector<TableOptions> Parameters::make_tables() const {
   const std::size_t squares = adagrad_ ? padded<float>(own_dim()) : 0;
-  std::vector tables(2, TableOptions{.width = adagrad_ ? 2 * squares : own_dim(),
-                                     .merge = Merge::kDamped,
-                                     .compact = true,
-                                     .state_columns = squares});
+  std::vector tables(spec_.tables.size(), TableOptions{.width = adagrad_ ? 2 * squares : own_dim(),
+                                                       .merge = Merge::kDamped,
+                                                       .compact = true,
+                                                       .state_columns = squares});
   for (const Part& part : parts_) tables[part.table].rows += part.rows;
-  tables[kInputTable].steps_per_use = hyper.steps_per_input * hyper.merge_haste;
-  tables[kOutputTable].steps_per_use = hyper.merge_haste;
-  tables[kInputTable].initial = [this](Key key, std::span<float> row) {
-    std::size_t part = 0;
-    while (key >= parts_[part].first_row + parts_[part].rows) ++part;
-    const float spread = spec_.inputs[part].spread;
-    Random random(spec_.hyper.seed, Stream::kInitialRow, key);
-    random.skip(columns_.first);
-    for (float& value : row.first(columns_.size())) value = (random.uniform() - 0.5F) * spread;
-  };
+  for (std::size_t table = 0; table < tables.size(); ++table) {
+    tables[table].steps_per_use = spec_.tables[table].steps_per_use;
+    if (std::ranges::none_of(spec_.tables[table].tensors, &TensorSpec::spread)) continue;
+    tables[table].initial = [this, table](Key key, std::span<float> row) {
+      const Part& part = *std::ranges::find_if(parts_, [&](const Part& each) {
+        return each.table == table && key < each.first_row + each.rows;
+      });
+      Random random(spec_.hyper.seed, Stream::kInitialRow, key, table);
+      random.skip(columns_.first);
+      for (float& value : row.first(columns_.size()))
+        value = (random.uniform() - 0.5F) * part.spread;
+    };
+  }
   return tables;
 }
 
-std::vector<Parameters::Part> Parameters::list_parts(const Vocabulary& words) const {
+std::vector<Parameters::Part> Parameters::list_parts() const {
   std::vector<Part> all;
-  for (Id first = 0; const InputRows& rows : spec_.inputs) {
-    all.push_back({rows.tensor, kInputTable, first, rows.keys->size(), rows.keys});
-    first += rows.keys->size();
+  for (std::size_t table = 0; table < spec_.tables.size(); ++table) {
+    for (Id first_row = 0; const TensorSpec& tensor : spec_.tables[table].tensors) {
+      if (tensor.rows > 0) all.push_back({tensor, table, first_row});
+      first_row += tensor.rows;
+    }
   }
-  const std::size_t word_rows = spec_.has_outputs ? objective_.word_rows() : 0;
-  all.push_back({kOutputTensor, kOutputTable, 0, word_rows, &words});
-  all.push_back(
-      {kTreeTensor, kOutputTable, static_cast<Id>(word_rows), objective_.tree_rows(), &words});
-  std::erase_if(all, [](const Part& part) { return part.rows == 0; });
   return all;
 }
 
-std::size_t Parameters::rows_at_once() const { return divide_up(1 << 19, dim_); }
-
 void Parameters::load(const ModelFile& model, const Part& part, bool state,
-                      std::span<const Id> new_ids) {
-  const std::size_t count = new_ids.empty() ? part.rows : new_ids.size();
-  std::vector views = {model.table<float>(part.tensor, count)};
-  if (state && adagrad_) views.push_back(model.table<float>(kSquaresPrefix + part.tensor, count));
+                      std::span<const Id> new_rows) {
+  const std::size_t count = new_rows.empty() ? part.rows : new_rows.size();
+  std::vector views = {model.table<float>(part.name, count)};
+  if (state && adagrad_) views.push_back(model.table<float>(kSquaresPrefix + part.name, count));
   for (const auto& view : views) {
     if (view.width() != dim_) model.fail_damaged("its tables differ in dimension");
   }
@@ -94,35 +89,28 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
       std::ranges::copy(views[i].row(row).subspan(columns_.first, columns_.size()),
                         values.begin() + i * table.state_columns);
     }
-    const Key key = part.first_row + (new_ids.empty() ? static_cast<Id>(row) : new_ids[row]);
+    const Key key = part.first_row + (new_rows.empty() ? static_cast<Id>(row) : new_rows[row]);
     worker.set(part.table, {&key, 1}, values);
   }
-}
-
-void Parameters::load_flags(const ModelFile& model, const Part& part, std::span<const Id> new_ids) {
-  if (part.table != kInputTable) return;
-  const std::size_t count = new_ids.empty() ? part.rows : new_ids.size();
-  const auto stored = model.table<std::uint8_t>(flags_name(part.tensor), count).all();
-  for (Id id = 0; id < count; ++id)
-    trained_[part.first_row + (new_ids.empty() ? id : new_ids[id])] = stored[id];
+  if (!part.has_flags()) return;
+  const auto stored = model.table<std::uint8_t>(flags_name(part.name), count).all();
+  for (Id row = 0; row < count; ++row)
+    trained_[part.first_row + (new_rows.empty() ? row : new_rows[row])] = stored[row];
 }
 
 void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
   for (const Part& part : parts_) {
-    const StoredKeys& old = keys_of_table(model, part.tensor);
-    std::vector<Id> new_ids(old.size());
-    for (Id id = 0; id < old.size(); ++id) new_ids[id] = part.keys->keys.find(old[id]).value();
-    if (!model.has(part.tensor) || model.view<float>(part.tensor).width() != dim_) {
+    if (!model.has(part.name) || model.view<float>(part.name).width() != dim_) {
       warn(monitor, "{} has no {} table that fits, so those rows start afresh", model.name(),
-           part.tensor);
-    } else if (part.tensor != kTreeTensor) {
-      load(model, part, false, new_ids);
-      load_flags(model, part, new_ids);
-    } else if (std::ranges::is_sorted(new_ids) &&
-               HuffmanTree(old.counts().all()) == objective_.tree()) {
-      load(model, part, false);
-    } else {
-      warn(monitor, "the new counts give a new Huffman tree, whose nodes start from zero");
+           part.name);
+    } else if (part.keys != nullptr) {
+      const StoredKeys& old = keys_of_table(model, part.name);
+      std::vector<Id> new_rows(old.size());
+      for (Id id = 0; id < old.size(); ++id) new_rows[id] = part.keys->keys.find(old[id]).value();
+      load(model, part, false, new_rows);
+    } else if (part.match_rows) {
+      if (const auto new_rows = part.match_rows(model, monitor))
+        load(model, part, false, *new_rows);
     }
   }
   store_.flush();
@@ -131,18 +119,11 @@ void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
 void Parameters::restore(const ModelFile& checkpoint) {
   for (const Part& part : parts_) {
     load(checkpoint, part, true);
-    load_flags(checkpoint, part);
   }
   store_.flush();
 }
 
-std::span<float> Parameters::whole(std::size_t table) {
-  Worker worker = store_.worker();
-  const Lease lease = worker.lease(table, {});
-  return {lease.base(), tables_[table].rows * lease.stride()};
-}
-
-void Parameters::settle() {
+void Parameters::flush() {
   if (by_columns_) return;
   store_.flush();
   comm_.gather([this] { return Writer().list(trained_).take(); },
@@ -160,19 +141,19 @@ ByteStream Parameters::stream_own(const Part& part, Range rows, std::size_t firs
     const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
     int faults = 0;
     for (const float value : pulled) faults |= std::isfinite(value) ? 0 : 1;
-    if (faults != 0) fail_diverged(rate_);
+    if (faults != 0) fail_diverged(spec_.hyper.rate);
     for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width)
       sink(bytes_of(std::span(pulled).subspan(at, columns_.size())));
   };
 }
 
-std::vector<ByteStream> Parameters::batches(const Part& part, std::size_t first_column,
-                                            StreamingGather& gather) const {
+std::vector<ByteStream> Parameters::pieces(const Part& part, std::size_t first_column,
+                                           StreamingGather& gather) const {
   std::vector<ByteStream> all;
-  for (std::size_t first = 0; first < part.rows; first += rows_at_once()) {
-    const Range rows = {first, std::min(part.rows, first + rows_at_once())};
+  for (std::size_t first = 0; first < part.rows; first += rows_per_piece()) {
+    const Range rows = {first, std::min(part.rows, first + rows_per_piece())};
     const ByteStream own = stream_own(part, rows, first_column);
-    // The funnel gives one rank's columns of the rows, and then the next's.
+    // Under column placement the gather gives one rank's columns of all the rows, then the next's.
     all.push_back(!by_columns_ ? own : [rows, joined = gather.join(own), this](const Sink& sink) {
       const std::string slices = gathered(joined);
       for (std::size_t row = 0; row < rows.size(); ++row) {
@@ -191,59 +172,41 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
   for (const Part& part : parts_) {
     for (const bool squares : {false, true}) {
       if (squares && !(state && adagrad_)) continue;
-      const auto stream = [all = batches(part, squares ? tables_[part.table].state_columns : 0,
-                                         gather)](const Sink& sink) {
-        for (const ByteStream& batch : all) batch(sink);
+      const auto stream = [all = pieces(part, squares ? tables_[part.table].state_columns : 0,
+                                        gather)](const Sink& sink) {
+        for (const ByteStream& piece : all) piece(sink);
       };
-      draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.tensor,
+      draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.name,
                                                      {part.rows, dim_}, stream));
     }
-    if (part.table == kInputTable)
-      draft.tensors.push_back(tensor_of(flags_name(part.tensor), flags(part)));
+    if (part.has_flags()) draft.tensors.push_back(tensor_of(flags_name(part.name), flags(part)));
   }
-  if (std::ranges::count(parts_, kVectorsTensor, &Part::tensor) == 0) save_joined(draft, gather);
   draft.account.untrained = untrained();
-}
-
-// A part in which a key is untrained adds zeros, and not noise.
-void Parameters::save_joined(ModelDraft& draft, StreamingGather& gather) const {
-  const std::span<const Part> parts = std::span(parts_).first(spec_.inputs.size());
-  std::vector<std::vector<ByteStream>> sources;
-  for (const Part& part : parts) sources.push_back(batches(part, 0, gather));
-  const auto stream = [=, this](const Sink& sink) {
-    Matrix<float> unit(1, dim_);
-    std::vector<std::string> pieces(parts.size());
-    for (std::size_t key = 0; key < spec_.keys->size(); ++key) {
-      for (std::size_t i = 0; i < parts.size(); ++i) {
-        if (key % rows_at_once() == 0) pieces[i] = gathered(sources[i][key / rows_at_once()]);
-        const auto* const rows = reinterpret_cast<const float*>(pieces[i].data());
-        copy_unit({rows + key % rows_at_once() * dim_, dim_}, unit[0]);
-        if (flags(parts[i])[key] == 0) std::ranges::fill(unit[0], 0.0F);
-        sink(bytes_of(unit[0]));
-      }
-    }
-  };
-  const std::size_t keys = spec_.keys->size();
-  draft.tensors.push_back(
-      streamed_tensor<float>(kVectorsTensor, {keys, parts.size() * dim_}, stream));
-  draft.tensors.push_back(streamed_tensor<std::uint8_t>(
-      flags_name(kVectorsTensor), {keys},
-      [all = flags_of_keys()](const Sink& sink) { sink(bytes_of(std::span(all))); }));
+  if (!spec_.add_tensors) return;
+  spec_.add_tensors(draft, [&](const std::string& name) {
+    const Part& part = *std::ranges::find(parts_, name, &Part::name);
+    const auto read = [all = pieces(part, 0, gather)](std::size_t piece) {
+      const std::string bytes = gathered(all.at(piece));
+      std::vector<float> numbers(bytes.size() / sizeof(float));
+      std::memcpy(numbers.data(), bytes.data(), bytes.size());
+      return numbers;
+    };
+    return TensorReader{rows_per_piece(), read,
+                        part.has_flags() ? flags(part) : std::span<const std::uint8_t>()};
+  });
 }
 
 std::span<const std::uint8_t> Parameters::flags(const Part& part) const {
   return std::span(trained_).subspan(part.first_row, part.rows);
 }
 
-std::vector<std::uint8_t> Parameters::flags_of_keys() const {
+std::size_t Parameters::untrained() const {
   std::vector<std::uint8_t> any(spec_.keys->size());
   for (const Part& part : parts_) {
     if (part.table == kInputTable && part.keys == spec_.keys)
       std::ranges::transform(any, flags(part), any.begin(), std::bit_or());
   }
-  return any;
+  return std::ranges::count(any, 0);
 }
-
-std::size_t Parameters::untrained() const { return std::ranges::count(flags_of_keys(), 0); }
 
 }  // namespace firth

@@ -19,10 +19,10 @@ Tally& Tally::operator+=(const Tally& other) {
 Schedule::Schedule(std::size_t blocks, Range own, std::size_t epochs, std::uint64_t seed,
                    const Group& group)
     : own_(own), epochs_(epochs), seed_(seed), comm_(group), finished_(blocks) {
-  line_up();
+  shuffle_remaining();
 }
 
-void Schedule::line_up() {
+void Schedule::shuffle_remaining() {
   waiting_.resize(own_.size());
   std::iota(waiting_.begin(), waiting_.end(), own_.first);
   Random(seed_, Stream::kBlockOrder, losses_.size(), own_.first).shuffle(std::span(waiting_));
@@ -49,12 +49,12 @@ void Schedule::finish(const Task& task, const Tally& tally) {
   finished_[task.block] = 1;
   ++own_finished_;
   tally_ += tally;
-  unsettled_ += tally;
+  unsynced_ += tally;
 }
 
-void Schedule::settle() {
+void Schedule::sync() {
   Writer own;
-  own.value(std::exchange(unsettled_, {})).value(own_.first);
+  own.value(std::exchange(unsynced_, {})).value(own_.first);
   own.list(std::span(finished_).subspan(own_.first, own_.size()));
   const auto messages = comm_.all_to_all(std::vector(comm_.size(), own.take()));
   for (std::size_t rank = 0; rank < messages.size(); ++rank) {
@@ -69,7 +69,7 @@ void Schedule::settle() {
     tally_ = {.predictions = tally_.predictions};
     std::ranges::fill(finished_, 0);
   }
-  line_up();
+  shuffle_remaining();
 }
 
 Progress Schedule::progress() const {
@@ -106,7 +106,7 @@ void Schedule::restore(const ModelFile& checkpoint) {
   const auto flags =
       checkpoint.table<std::uint8_t>("state.finished_blocks", finished_.size()).all();
   finished_.assign(flags.begin(), flags.end());
-  line_up();
+  shuffle_remaining();
 }
 
 }  // namespace firth

@@ -30,14 +30,14 @@ class Schedule {
   Schedule(std::size_t blocks, Range own, std::size_t epochs, std::uint64_t seed,
            const Group& group);
 
-  // The unfinished blocks as they were at the last `settle`, in their turns, or one after another.
+  // The blocks that were unfinished at the last `sync`: by their place in line, or the next one.
   std::optional<Task> task(std::size_t turn) const;
   std::optional<Task> take();
   void finish(const Task& task, const Tally& tally);
 
   // Learns what the other ranks have finished, and moves to the next epoch if that is every block.
   // All ranks call it together, with no task under way.
-  void settle();
+  void sync();
 
   Progress progress() const;
   std::uint64_t predictions() const { return tally_.predictions; }
@@ -45,13 +45,13 @@ class Schedule {
   void restore(const ModelFile& checkpoint);
 
  private:
-  void line_up();
+  void shuffle_remaining();
 
   Range own_;
   std::size_t epochs_;
   std::uint64_t seed_;
   Communicator comm_;
-  std::vector<std::size_t> waiting_;  // The own blocks that were unfinished at the last `settle`.
+  std::vector<std::size_t> waiting_;  // The own blocks that were unfinished at the last `sync`.
 
   mutable std::mutex mutex_;
   std::vector<double> losses_;  // One for each finished epoch.
@@ -59,7 +59,7 @@ class Schedule {
   std::size_t own_finished_ = 0;
   std::size_t next_ = 0;
   Tally tally_;  // Of this epoch, except that predictions count from the start.
-  Tally unsettled_;
+  Tally unsynced_;
 };
 
 }  // namespace firth

@@ -117,6 +117,16 @@ std::vector<Path> files_named(std::span<const Path> inputs) {
   return files;
 }
 
+std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& options) {
+  inputs = files_named(inputs);
+  inputs.push_back(options.vocab);
+  inputs.emplace_back(options.stop_words);
+  if (std::ranges::count_if(inputs, is_standard_stream) > 1) {
+    fail<OptionError>("standard input ('-') is named twice, and can be read only once");
+  }
+  return inputs;
+}
+
 InputPart whole_input(std::span<const Path> inputs, const InputOptions& options) {
   return divide_input(inputs, TextOptions{options}, Split::kBetweenRecords, Communicator(Group()));
 }

@@ -20,6 +20,9 @@ struct InputPart {
 // folder's files in its place.
 std::vector<Path> files_named(std::span<const Path> inputs);
 
+// The inputs, and the files that the options name: none of them may be written over.
+std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& options);
+
 InputPart whole_input(std::span<const Path> inputs, const InputOptions& options = {});
 
 // Ranks that share their files get even parts of the bytes, in order; only lines are cut within a

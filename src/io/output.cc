@@ -147,6 +147,13 @@ void check_writable(const Path& path, std::uint64_t bytes, std::string_view why)
   }
 }
 
+Path default_scratch(const Path& output) {
+  if (!output.empty() && is_replaceable(output)) return folder_of(output);
+  std::error_code unusable;
+  const Path folder = std::filesystem::temp_directory_path(unusable);
+  return unusable ? "." : folder;
+}
+
 void check_distinct(const Path& output, const Path& input) {
   if (same_file(output, input)) {
     fail<OptionError>("writing {} would replace {}, which this run also uses; choose another name",

@@ -54,6 +54,10 @@ class Output {
 // Throws now if `bytes` could not be written to `path` later. `why` explains their number.
 void check_writable(const Path& path, std::uint64_t bytes = 0, std::string_view why = "");
 
+// The folder for scratch files: beside the output if that is a file, since the system's temporary
+// folder often lives in memory.
+Path default_scratch(const Path& output);
+
 // Throws if writing `output` would replace `input`.
 void check_distinct(const Path& output, const Path& input);
 

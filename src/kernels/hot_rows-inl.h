@@ -1,9 +1,9 @@
 // A thread's own copies of the rows that one batch names most often.
 //
 // A row's cache lines travel to each core that writes it. With dozens of cores, they would all
-// queue for the commonest negatives and the top of the Huffman tree. Every 29th mention is sampled,
-// and a row that is sampled twice is copied. However hot a row is, a batch then writes the shared
-// one about 25 times at most, on average.
+// queue for the commonest negatives and the top of the Huffman tree. Every 29th use of a row is
+// sampled, and a row that is sampled twice is copied. However hot a row is, a batch then writes the
+// shared one about 25 times at most, on average.
 #if defined(FIRTH_KERNELS_HOT_ROWS_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef FIRTH_KERNELS_HOT_ROWS_INL_H
 #undef FIRTH_KERNELS_HOT_ROWS_INL_H
@@ -21,7 +21,8 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
-// Or the linker could give the racing kernel a copy that ThreadSanitizer watches.
+// Internal linkage: the window kernel is built without ThreadSanitizer, and the linker must not
+// swap in an instrumented copy of this class.
 namespace {
 
 class HotRows {

@@ -1,4 +1,5 @@
-// Moving rows along their gradients, once the scores have been turned into steps.
+// Moving rows along their gradients, once the scores have been turned into errors: each is the
+// label less the predicted probability, times SGD's rate.
 #if defined(FIRTH_KERNELS_UPDATES_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef FIRTH_KERNELS_UPDATES_INL_H
 #undef FIRTH_KERNELS_UPDATES_INL_H

@@ -50,7 +50,7 @@ class StepRunner {
     for (const std::size_t last : ends) {
       std::size_t count = 0;
       for (const Step& step : batch_.steps.subspan(first, last - first))
-        count += (batch_.bag ? 1 : step.inputs()) * step.outputs;
+        count += (batch_.average ? 1 : step.inputs()) * step.outputs;
       scores.resize(count + kLine);
 
       const std::size_t first_output = next_output_;
@@ -85,13 +85,13 @@ class StepRunner {
     }
   }
 
-  // The two phases, scores and updates, meet only in the tiles' numbers.
+  // Scores a step and updates its rows; or, under column placement, does one of the two.
   template <Phase kPhase>
   HWY_INLINE void run_step(Optimizer optimizer) {
     const float share = 1 / static_cast<float>(static_cast<int>(inputs_.count));
-    if (batch_.bag) average_bag(inputs_, share);
-    const std::span scored = batch_.bag ? std::span<float* const>(&inputs_.carry, 1)
-                                        : std::span(inputs_.rows, inputs_.count);
+    if (batch_.average) average_bag(inputs_, share);
+    const std::span scored = batch_.average ? std::span<float* const>(&inputs_.carry, 1)
+                                            : std::span(inputs_.rows, inputs_.count);
     for (Tile& tile : tiles_) {
       if constexpr (kPhase != Phase::kUpdates) score(tile, scored);
       if constexpr (kPhase != Phase::kBoth) move_scores<kPhase>(tile, scored.size());
@@ -102,14 +102,16 @@ class StepRunner {
       logistic_.scores_to_errors(tile.errors, scored.size(), tile.signs, tile.size,
                                  optimizer.error_scale());
     }
-    if (batch_.bag) {
+    if (batch_.average) {
       update_bag(tiles_, inputs_, share, optimizer);
     } else {
       for (const Tile& tile : tiles_) update(tile, optimizer);
     }
   }
 
-  // Whole lines are copied. Their spare ends are written over, or meet a sign of 0.
+  // Copies scores out of the tile for the all-reduce, or back in. It copies whole lines; the
+  // numbers past the tile's size are either overwritten by the next copy, or ignored through a sign
+  // of 0.
   template <Phase kPhase>
   HWY_INLINE void move_scores(Tile& tile, std::size_t lines) {
     for (std::size_t line = 0; line < lines; ++line, next_score_ += tile.size) {
@@ -119,7 +121,8 @@ class StepRunner {
     }
   }
 
-  // Shares the outputs evenly, since a tile of one would leave the arithmetic units idle.
+  // Divides the outputs evenly among tiles, since a tile of one would leave the arithmetic units
+  // idle.
   HWY_INLINE void gather_tiles(const Step& step) {
     const std::size_t count = divide_up(step.outputs, kTile);
     if (tile_pool_.size() < count) tile_pool_.resize(count);

@@ -17,11 +17,17 @@ constexpr int kMaxSectionDepth = 16;
 
 }  // namespace
 
-ModelDraft::ModelDraft(std::string kind, const Vocabulary& vocabulary)
-    : metadata{{"format", "firth"},
-               {"version", std::to_string(kFormatVersion)},
-               {"kind", std::move(kind)}},
-      tensors(key_tensors(vocabulary, "")) {}
+ModelDraft::ModelDraft(const Vocabulary& keys)
+    : metadata{{"format", "firth"}, {"version", "1"}}, tensors(key_tensors(keys, "")) {}
+
+void ModelDraft::set_kind(const KindInfo& kind) {
+  metadata["kind"] = kind.name;
+  key_type = kind.keys;
+}
+
+void ModelDraft::require_version(int version) {
+  metadata["version"] = std::to_string(std::max(version, std::stoi(metadata["version"])));
+}
 
 void ModelDraft::set(const std::string& section, const Json& value) {
   metadata[section] = json_text(value);
@@ -39,7 +45,8 @@ void ModelDraft::write(Output& output) const {
   write_tensors(output, complete, tensors);
 }
 
-ModelFile::ModelFile(const File& file) : TensorFile(file) {
+ModelFile::ModelFile(const File& file, const std::function<KeyType(const ModelFile&)>& key_type)
+    : TensorFile(file) {
   Metadata fields = metadata();
   if (fields["format"] != "firth") fail<DataError>("{} is not a Firth model", name());
   version_ = parse_number<int>(fields["version"]).value_or(0);
@@ -48,6 +55,7 @@ ModelFile::ModelFile(const File& file) : TensorFile(file) {
                     name(), excerpt(fields["version"]), kFormatVersion);
   }
   kind_ = fields["kind"];
+  if (key_type) key_type_ = key_type(*this);
   try {
     section("account").get_to(account_);
     std::optional<Tokenizer> tokenizer;
@@ -57,7 +65,7 @@ ModelFile::ModelFile(const File& file) : TensorFile(file) {
     fail_damaged("its metadata is malformed");
   }
   keys_ = StoredKeys(*this, "");
-  words_ = kind_ == kDocsKind ? StoredKeys(*this, kWordsPrefix) : keys_;
+  words_ = keys_are_documents() ? StoredKeys(*this, kWordsPrefix) : keys_;
 }
 
 Json ModelFile::section(const std::string& name) const {
@@ -73,7 +81,7 @@ Json ModelFile::section(const std::string& name) const {
 
 std::optional<Id> ModelFile::find_typed(std::string_view key) const {
   if (const auto exact = find(key)) return exact;
-  if (kind_ == kDocsKind || kind_ == kGraphKind || kind_ == kItemsKind) return find(composed(key));
+  if (key_type_ == KeyType::kIds) return find(composed(key));
   std::string word = fold(key);
   if (has(kPhrasesTensor)) std::ranges::replace(word, ' ', '_');
   return find(word);
@@ -88,17 +96,14 @@ Lexicon ModelFile::lexicon() const {
   return {tokenizer_, phrases_, [this](std::string_view word) { return words_.find(word); }};
 }
 
-std::shared_ptr<const ModelFile> open_model(const Path& path) {
-  return std::make_shared<const ModelFile>(File::open(path));
-}
-
 std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,
                                             const Path& scratch) {
   const bool direct = !path.empty() && is_replaceable(path);
   Output output = direct ? Output(path) : Output(File::scratch(scratch));
   draft.write(output);
   output.commit();
-  auto model = std::make_shared<const ModelFile>(output.file());
+  auto model = std::make_shared<const ModelFile>(output.file(),
+                                                 [&](const ModelFile&) { return draft.key_type; });
   if (!direct && !path.empty()) copy_model(*model, path);
   return model;
 }

@@ -11,27 +11,29 @@
 #include "firth/account.h"
 #include "json/json_fwd.h"
 #include "model/stored_keys.h"
+#include "options/kind_info.h"
 
 namespace firth {
 
-inline constexpr int kFormatVersion = 1;
+inline constexpr int kFormatVersion = 1;  // The newest that this release reads.
 
-inline const std::string kWordsKind = "words";
-inline const std::string kDocsKind = "docs";
-inline const std::string kGraphKind = "graph";
-inline const std::string kItemsKind = "items";
 // The keys of a model of documents are their ids, and its words lie under this prefix.
 inline const std::string kWordsPrefix = "words.";
 inline const std::string kPhrasesTensor = "phrases";
 
 // A model that is yet to be written. What its tensors stream must outlive it.
 struct ModelDraft {
-  ModelDraft(std::string kind, const Vocabulary& vocabulary);
+  explicit ModelDraft(const Vocabulary& keys);
+
+  void set_kind(const KindInfo& kind);
+  // For content that a release which reads only older formats would misread.
+  void require_version(int version);
 
   void set(const std::string& section, const Json& value);
   std::uint64_t bytes() const;
   void write(Output& output) const;  // The caller commits it.
 
+  KeyType key_type = KeyType::kIds;
   Account account;
   Metadata metadata;
   std::vector<Tensor> tensors;
@@ -39,7 +41,9 @@ struct ModelDraft {
 
 class ModelFile : public TensorFile {
  public:
-  explicit ModelFile(const File& file);
+  // `key_type` is asked how the file's kind spells its keys. Without it, they count as ids.
+  explicit ModelFile(const File& file,
+                     const std::function<KeyType(const ModelFile&)>& key_type = {});
 
   const std::string& kind() const { return kind_; }
   int version() const { return version_; }
@@ -52,6 +56,7 @@ class ModelFile : public TensorFile {
 
   const StoredKeys& keys() const { return keys_; }
   // What training predicts: the keys, but for the words of a model of documents.
+  bool keys_are_documents() const { return has(kWordsPrefix + "keys.offsets"); }
   const StoredKeys& words() const { return words_; }
 
   std::size_t size() const { return keys_.size(); }
@@ -73,6 +78,7 @@ class ModelFile : public TensorFile {
 
  private:
   std::string kind_;
+  KeyType key_type_ = KeyType::kIds;
   int version_ = 0;
   Account account_;
   Tokenizer tokenizer_ = Tokenizer::kWords;
@@ -81,8 +87,6 @@ class ModelFile : public TensorFile {
   mutable std::once_flag phrases_read_;
   mutable Phrases phrases_;
 };
-
-std::shared_ptr<const ModelFile> open_model(const Path& path);
 
 // Writes the model to `path`, and opens what was written. If the path is empty or cannot be mapped,
 // as a pipe cannot, the model that is opened lives in a scratch file.

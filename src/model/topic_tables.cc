@@ -8,7 +8,7 @@
 namespace firth {
 
 TopicTables::TopicTables(const ModelFile& file) : file_(file) {
-  if (file.kind() != kTopicsKind)
+  if (!has_topics(file))
     fail<DataError>("{} is a model of {}, and has no topics", file.name(), printable(file.kind()));
   alpha_ = file.view<double>("alpha").all();
   beta_ = file.view<double>("beta")[0];

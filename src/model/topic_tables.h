@@ -11,7 +11,8 @@
 
 namespace firth {
 
-inline const std::string kTopicsKind = "topics";
+inline bool has_topics(const ModelFile& file) { return file.has("alpha"); }
+
 // If the input gave the documents ids: the distinct ones, and which of them each document has.
 inline const std::string kIdsPrefix = "ids.";
 inline const std::string kDocumentIdsTensor = "documents.ids";

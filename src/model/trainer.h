@@ -1,4 +1,4 @@
-// What a run needs of any kind of trainer in order to report on it, pause it and save it.
+// What the `Driver` needs of any trainer in order to report on it, pause it and save it.
 // On a cluster, all ranks call each of these together, but for `progress`.
 #pragma once
 
@@ -45,13 +45,14 @@ class Trainer {
   virtual Progress progress() const = 0;
   virtual std::uint64_t tokens_per_epoch() const = 0;
 
-  // The model so far. With `state`, also all that is needed to go on from exactly here. The
-  // root can write it within `funnel.run`.
+  // The model so far, but for its kind and options. With `state`, also all that is needed to go on
+  // from exactly here. The root can write it within `funnel.run`.
   virtual ModelDraft draft(bool state, StreamingGather& gather) const = 0;
 
-  // Of this rank. The run counts the bytes.
+  // Of this rank, but for the bytes sent, which the driver counts.
   virtual Traffic traffic() const = 0;
-  virtual Placement placement() const = 0;
+  // None for a trainer whose parameters are not in the store.
+  virtual std::optional<Placement> placement() const { return std::nullopt; }
 
   // Warns of whatever a user should know about the finished model, or refuses a useless one.
   virtual void review(const Monitor& monitor) const = 0;

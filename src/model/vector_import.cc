@@ -169,8 +169,9 @@ class RowReader {
 
 }  // namespace
 
-std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const Path& output,
-                                                    const Path& scratch, const Monitor& monitor) {
+std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const KindInfo& kind,
+                                                    const Path& output, const Path& scratch,
+                                                    const Monitor& monitor) {
   RowReader reader(path);
   Vocabulary vocabulary;
   Account account;
@@ -199,7 +200,8 @@ std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const Path
       sink(bytes_of(std::span(row)));
     }
   };
-  ModelDraft draft(kWordsKind, vocabulary);
+  ModelDraft draft(vocabulary);
+  draft.set_kind(kind);
   draft.account = account;
   draft.account.vocabulary = vocabulary.size();
   draft.set("options", {{"dim", reader.values.size()}});

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
+#include "base/workers.h"
+
 namespace firth {
-namespace {
 
 OptionList start_options(StartOptions& o) {
   return {
@@ -17,32 +18,13 @@ OptionList start_options(StartOptions& o) {
   };
 }
 
-// Also takes "all".
-Option whole_window_option(Option window, std::int64_t& field) {
-  window.type = Option::Type::kText;
-  window.placeholder = "N|all";
-  window.help += "; all spans the whole sequence";
-  window.get = [&field, get = window.get] {
-    return field == ItemOptions::kWholeSequence ? "all" : get();
-  };
-  window.set = [&field, set = window.set](std::string_view text) {
-    if (std::ranges::equal(text, std::string_view("all"), {}, [](char c) { return c | ' '; })) {
-      field = ItemOptions::kWholeSequence;
-    } else {
-      set(text);
-    }
-  };
-  return window;
-}
-
 Option encoding_option(std::string& encoding) {
   return option("encoding", encoding, "NAME",
                 "The input's, such as windows-1252 (default: UTF-8, or as a byte order mark says)");
 }
 
-// The texts are the defaults that are set later.
 OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
-                          std::string_view optimizer = "sgd") {
+                          std::string_view optimizer) {
   return {
       option("dim", o.dim, {1, kMaxDim},
              fmt::format("Numbers per vector (default: {}, or as in --init)", dim)),
@@ -71,17 +53,13 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
   };
 }
 
-constexpr std::string_view kTextSubsample = "0.0001, or 100 / tokens if that is more";
-
-}  // namespace
-
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer) {
   return choice("tokenizer", tokenizer, {"words", "whitespace"},
                 "Unicode words, normalised and case-folded; or tokens exactly as written "
                 "(default: words, or as in --init)");
 }
 
-OptionList options_of(InputOptions& options) {
+OptionList input_options(InputOptions& options) {
   Option format =
       choice("input-format", options.input_format,
              {"lines", "files", "csv", "tsv", "jsonl", "uci", "lda-c", "matrix-market", "ids"},
@@ -104,8 +82,8 @@ OptionList options_of(InputOptions& options) {
   };
 }
 
-OptionList options_of(TextOptions& options) {
-  return options_of(static_cast<InputOptions&>(options)) +
+OptionList text_options(TextOptions& options) {
+  return input_options(options) +
          OptionList{
              tokenizer_option(options.tokenizer),
              option("phrases", options.phrases, "Join words that go together, such as new_york"),
@@ -122,113 +100,22 @@ OptionList options_of(TextOptions& options) {
          };
 }
 
-OptionList options_of(WordOptions& options) {
-  const OptionList method = {choice("method", options.method, {"skipgram", "cbow"},
-                                    "Predict a word from each context word, or from their mean")};
-  return method + vector_options(options, "128", kTextSubsample) +
-         options_of(static_cast<TextOptions&>(options)) + start_options(options);
-}
-
-OptionList options_of(DocOptions& options) {
-  const OptionList own = {
-      choice("method", options.method, {"dbow", "dm"},
-             "Predict each word from its document, or from the mean of that and its context"),
-      option("train-words", options.train_words, "With dbow, also learn word vectors by skip-gram"),
-  };
-  return own + vector_options(options, "100", kTextSubsample) +
-         options_of(static_cast<TextOptions&>(options)) + start_options(options);
-}
-
 OptionList options_of(InferOptions& options) {
-  return options_of(static_cast<InputOptions&>(options)) +
+  return input_options(options) +
          OptionList{option("seed", options.seed, {0}, "For docs: seed of every random choice"),
                     threads_option(options.threads),
                     choice("device", options.device, {"cpu", "cuda"},
                            "For docs: infer on the processor's cores, or on an NVIDIA GPU")};
 }
 
-OptionList options_of(GraphOptions& options) {
-  const OptionList own = {
-      choice("method", options.method, {"deepwalk", "node2vec", "line"},
-             "Learn from uniform walks, from biased walks, or from single edges"),
-      choice("input-format", options.input_format, {"edges", "adjacency"},
-             "A line is an edge, or a node and all its neighbours (default: edges, but for "
-             "*.adjlist)"),
-      encoding_option(options.encoding),
-      option("directed", options.directed, "An edge leads only from its first node to its second"),
-      option("weighted", options.weighted, "The third column is the edge's weight"),
-      option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
-      option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
-      option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
-      option("q", options.q, {1e-6, 1e6}, "node2vec: a step away weighs 1/q (default: 1)"),
-      choice(
-          "order", options.order, {"1", "2", "both"},
-          "LINE: nodes are alike if they are joined, or if their neighbours are; both gives each "
-          "half of the vector (default: both)"),
-      option("edge-samples", options.edge_samples, {1, 1e13},
-             "LINE: edges drawn for each order (default: 100 for each edge, and 100,000 at least)"),
-      option("hold-out", options.hold_out,
-             "Train without a tenth of the edges, and report how well the vectors predict them"),
-  };
-  OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
-                                      "adagrad, but sgd for line");
-  std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
-  return own + vectors + start_options(options);
-}
-
-OptionList options_of(ItemOptions& options) {
-  const OptionList own = {
-      encoding_option(options.encoding),
-      option("user-column", options.user_column, "NAME",
-             "The column of users or baskets; a number, from 1, if there is no header (default: a "
-             "usual name, such as user_id)"),
-      option("item-column", options.item_column, "NAME", "The column of items, likewise"),
-      option("time-column", options.time_column, "NAME", "The column of times, likewise"),
-      choice(
-          "date-order", options.date_order, {"dmy", "mdy"},
-          "Whether 01/02/2024 has its day or its month first (default: as the other dates show)"),
-      option("gap", options.gap, "TIME",
-             "Start a new sequence after a longer pause than this, such as 30m (default: never)"),
-      option("min-count", options.min_count, {0}, "Drop items that occur fewer times"),
-      option("max-vocab", options.max_vocab, {1}, "Keep only this many of the most frequent items"),
-      option("hold-out", options.hold_out,
-             "Train without each user's last event, and report how well the vectors predict it"),
-  };
-  OptionList vectors =
-      vector_options(options, "64", "0.001, or 100 / events if that is more", "adagrad");
-  Option& window = *std::ranges::find(vectors, "window", &Option::name);
-  window = whole_window_option(window, options.window);
-  return own + vectors + start_options(options);
-}
-
-OptionList options_of(TopicOptions& options) {
-  const OptionList own = {
-      option("topics", options.topics, {1, kMaxTopics},
-             "How many topics to find (required, but for --init)"),
-      option("sweeps", options.sweeps, {1, 1'000'000}, "Passes of Gibbs sampling over the text"),
-      option("alpha", options.alpha, {kLeastPrior, kMostPrior},
-             "Prior weight of each topic in a document, at the start (default: 5 / topics, at most "
-             "0.5)"),
-      option("beta", options.beta, {kLeastPrior, kMostPrior},
-             "Prior weight of each word in a topic, at the start (default: 0.01)"),
-      option("fixed-priors", options.fixed_priors,
-             "Keep alpha and beta as given, instead of learning them"),
-      option("max-doc-share", options.max_doc_share, {0, 1},
-             "Drop words found in more than this share of the documents (default: 0.5 with the "
-             "words tokenizer and 100 documents or more, else 1)"),
-      option("staleness", options.staleness, {1, 1'000},
-             "On a cluster, exchange counts only every so many sweeps (default: several times a "
-             "sweep)"),
-      option("hold-out", options.hold_out,
-             "Train without half the words of a tenth of the documents, and report the perplexity "
-             "on them"),
-  };
-  return own + options_of(static_cast<TextOptions&>(options)) + start_options(options);
-}
-
 Option threads_option(std::optional<std::int64_t>& threads) {
   return option("threads", threads, {1, 4'096},
                 "Threads to run (default: the cores that the process may use)");
+}
+
+std::size_t checked_threads(std::optional<std::int64_t> threads) {
+  check({threads_option(threads)});
+  return thread_count(threads);
 }
 
 OptionList options_of(ReportOptions& options) {
@@ -240,7 +127,7 @@ OptionList options_of(ReportOptions& options) {
       option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
       option("labels", options.labels, "FILE", "Likewise, on these keys' labels"),
       threads_option(options.threads)};
-  return own + options_of(static_cast<InputOptions&>(options));
+  return own + input_options(options);
 }
 
 OptionList options_of(SearchOptions& options) {

@@ -1,4 +1,4 @@
-// The name, range and help of every setting in firth/options.h.
+// The name, range and help of the settings in firth/options.h. Each kind of model lists its own.
 #pragma once
 
 #include "firth/options.h"
@@ -16,20 +16,23 @@ inline constexpr double kMostPrior = 1e6;
 inline const std::vector<std::string> kPlacementNames = {"auto",     "adaptive", "replicate",
                                                          "relocate", "static",   "columns"};
 
-OptionList options_of(InputOptions& options);
-OptionList options_of(TextOptions& options);
-OptionList options_of(WordOptions& options);
-OptionList options_of(DocOptions& options);
+// Parts of the kinds' lists.
+OptionList input_options(InputOptions& options);
+OptionList text_options(TextOptions& options);
+OptionList start_options(StartOptions& o);
+// The three texts tell the help what those options' defaults are.
+OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
+                          std::string_view optimizer = "sgd");
+Option encoding_option(std::string& encoding);
+Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
+
 OptionList options_of(InferOptions& options);
-OptionList options_of(GraphOptions& options);
-OptionList options_of(ItemOptions& options);
-OptionList options_of(TopicOptions& options);
 OptionList options_of(ReportOptions& options);
 OptionList options_of(SearchOptions& options);
 OptionList options_of(RunOptions& options);
 
-Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
-// The part of `RunOptions` that every parallel job has.
+// The part of `RunOptions` that every parallel job has, and the number that it stands for.
 Option threads_option(std::optional<std::int64_t>& threads);
+std::size_t checked_threads(std::optional<std::int64_t> threads);
 
 }  // namespace firth

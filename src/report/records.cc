@@ -18,7 +18,7 @@ constexpr std::size_t kKeptBytes = 1 << 14;
 void inherit_reading(const ModelFile& model, std::span<const Path> inputs, ReportOptions& options) {
   if (options.input_format) return;
   InputOptions before;
-  options_from_json(model.section("options"), options_of(before));
+  options_from_json(model.section("options"), input_options(before));
   for (const auto field :
        {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column}) {
     if ((options.*field).empty()) options.*field = before.*field;
@@ -71,7 +71,7 @@ Records read_records(const ModelFile& model, std::span<const Path> inputs, Repor
   InputWarnings warnings = part.warnings;
   ChunkReader reader(part, text_options, warnings, options.by);
 
-  const bool of_topics = model.kind() == kTopicsKind;
+  const bool of_topics = has_topics(model);
   const std::size_t documents = of_topics ? TopicTables(model).document_count() : model.size();
   Records records;
   for (const std::size_t row : wanted) records.texts[row];

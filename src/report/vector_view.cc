@@ -23,7 +23,7 @@ std::vector<Id> keys_to_show(const ModelFile& model) {
   }
   std::vector<Id> shown(std::min(kMostKeys, all.size()));
   for (std::size_t i = 0; i < shown.size(); ++i)
-    shown[i] = all[model.kind() == kDocsKind ? i * all.size() / shown.size() : i];
+    shown[i] = all[model.keys_are_documents() ? i * all.size() / shown.size() : i];
   return shown;
 }
 

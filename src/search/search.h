@@ -1,7 +1,6 @@
 // The options of a search for neighbours, checked and with their list of keys read.
 #pragma once
 
-#include "api/settings.h"
 #include "options/option_lists.h"
 #include "search/key_lists.h"
 #include "search/neighbours.h"

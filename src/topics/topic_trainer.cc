@@ -3,8 +3,6 @@
 #include <numeric>
 
 #include "base/fail.h"
-#include "json/json.h"
-#include "options/option_lists.h"
 #include "topics/gpu_sampler.h"
 #include "topics/sampler.h"
 
@@ -47,11 +45,11 @@ void put(const Sink& sink, T value) {
 
 }  // namespace
 
-Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
+Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
                        const Resources& resources) {
-  const std::size_t topics = options.topics.value();
+  const std::size_t topics = hyper.topics;
   const std::uint64_t tokens = corpus.tokens();
-  const std::uint64_t documents = corpus.account.records;
+  const std::uint64_t documents = corpus.records;
   const bool sparse = choose_shape(topics, corpus.text, 1, 1, false).sparse;
   std::uint64_t bytes = tokens * (sizeof(Id) + sizeof(Topic));
   for (const std::uint64_t count : corpus.frequencies)
@@ -61,41 +59,40 @@ Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
     of_documents += CountTable::row_bytes(length, topics, sparse);
   return {bytes + Communicator(resources.group).all_reduce_sum(of_documents) +
               documents * 2 * sizeof(std::uint64_t),
-          fmt::format("lower --topics from {}, read fewer than {} tokens with --max-tokens", topics,
-                      corpus.account.tokens)};
+          fmt::format("lower --topics from {}, read fewer tokens with --max-tokens", topics)};
 }
 
-TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
+TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
                            const Resources& resources, const ModelFile* init)
     : corpus_(corpus),
-      options_(options),
+      hyper_(hyper),
       tokens_(corpus.tokens()),
       comm_(resources.group),
-      chain_(make_chain(corpus, options.topics.value(), options.deterministic, resources,
+      chain_(make_chain(corpus, hyper.topics, hyper.deterministic, resources,
                         tokens_in(init, corpus.vocabulary))),
       account_(corpus.account) {
   account_.empty_records = comm_.all_reduce_sum(std::ranges::count(chain_->lengths(), 0));
   if (init == nullptr) {
-    chain_->start(options.seed);
+    chain_->start(hyper.seed);
   } else {
     const TopicTables tables(*init);
     priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-    chain_->start(options.seed, [&](Id word) {
+    chain_->start(hyper.seed, [&](Id word) {
       const auto old = init->find(corpus.vocabulary.keys[word]);
       return old ? tables.word(*old) : WordTopics();
     });
   }
-  if (options.alpha) priors_.alpha.assign(*options.topics, *options.alpha);
-  if (options.beta) priors_.beta = *options.beta;
+  if (hyper.alpha) priors_.alpha.assign(hyper.topics, *hyper.alpha);
+  if (hyper.beta) priors_.beta = *hyper.beta;
 }
 
-TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
+TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
                            const ModelFile& checkpoint, const Resources& resources)
     : corpus_(corpus),
-      options_(options),
+      hyper_(hyper),
       tokens_(corpus.tokens()),
       comm_(resources.group),
-      chain_(make_chain(corpus, TopicTables(checkpoint).topics(), options.deterministic, resources,
+      chain_(make_chain(corpus, TopicTables(checkpoint).topics(), hyper.deterministic, resources,
                         tokens_in(&checkpoint, corpus.vocabulary))),
       account_(corpus.account) {
   const TopicTables tables(checkpoint);
@@ -104,13 +101,13 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicOptions& options,
 }
 
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
-  const auto all = static_cast<std::uint64_t>(options_.sweeps);
+  const auto all = hyper_.sweeps;
   const std::uint64_t before = account_.sweeps;
-  const bool stale = options_.staleness && comm_.size() > 1 && before + kLastFreshSweeps < all;
+  const bool stale = hyper_.staleness && comm_.size() > 1 && before + kLastFreshSweeps < all;
   const std::uint64_t goal =
-      stale ? std::min(before + *options_.staleness, all - kLastFreshSweeps) : before + 1;
+      stale ? std::min(before + *hyper_.staleness, all - kLastFreshSweeps) : before + 1;
   for (; account_.sweeps < goal; ++account_.sweeps)
-    chain_->sweep(priors_, options_.seed, account_.sweeps, !stale, [&] { keep_going(); });
+    chain_->sweep(priors_, hyper_.seed, account_.sweeps, !stale, [&] { keep_going(); });
   chain_->merge();
   if (before == 0 || goal == all || goal / kSweepsPerTrace > before / kSweepsPerTrace) trace();
 }
@@ -118,10 +115,10 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
 void TopicTrainer::trace() {
   const std::uint64_t done = account_.sweeps;
   const CountHistograms counts = chain_->histograms();
-  const auto burn_in = std::min<std::uint64_t>(kBurnIn, options_.sweeps / 4);
-  if (comm_.is_root() && !options_.fixed_priors && done > 1 && done >= burn_in) {
+  const auto burn_in = std::min<std::uint64_t>(kBurnIn, hyper_.sweeps / 4);
+  if (comm_.is_root() && hyper_.fit_priors && done > 1 && done >= burn_in) {
     // An inherited alpha stays: a few new documents would erase every topic that they lack.
-    if (options_.alpha) fit_alpha(counts, priors_);
+    if (hyper_.alpha) fit_alpha(counts, priors_);
     fit_beta(counts, priors_);
   }
   // The two numbers of tokens differ only under --init, whose counts stay in the topics.
@@ -142,7 +139,7 @@ Progress TopicTrainer::progress() const {
   Progress progress;
   progress.stage = Progress::Stage::kSampling;
   progress.epochs_done = static_cast<std::int64_t>(account_.sweeps);
-  progress.epochs = options_.sweeps;
+  progress.epochs = static_cast<std::int64_t>(hyper_.sweeps);
   progress.fraction =
       static_cast<double>(progress.epochs_done) / static_cast<double>(progress.epochs);
   if (!account_.log_likelihood.empty()) progress.log_likelihood = account_.log_likelihood.back();
@@ -151,11 +148,9 @@ Progress TopicTrainer::progress() const {
 
 // The assignments are the whole state, so a model and a checkpoint hold the same tensors.
 ModelDraft TopicTrainer::draft(bool /*state*/, StreamingGather& gather) const {
-  ModelDraft draft(kTopicsKind, corpus_.vocabulary);
+  ModelDraft draft(corpus_.vocabulary);
   draft.account = account_;
-  draft.account.finished = std::cmp_equal(account_.sweeps, options_.sweeps);
-  TopicOptions options = options_;
-  draft.set("options", options_to_json(options_of(options)));
+  draft.account.finished = account_.sweeps == hyper_.sweeps;
   draft.tensors.push_back(tensor_of("alpha", std::span(priors_.alpha)));
   draft.tensors.push_back(tensor_of("beta", std::span(&priors_.beta, 1)));
   add_word_tensors(draft, gather);
@@ -200,7 +195,7 @@ void TopicTrainer::add_document_tensors(ModelDraft& draft, StreamingGather& gath
   };
   const auto stream_topics = [this](const Sink& sink) { chain_->stream_topics(sink); };
   draft.tensors.push_back(streamed_tensor<std::uint64_t>(
-      "documents.offsets", {account_.records + 1}, gather.join(offsets_of(chain_->lengths()))));
+      "documents.offsets", {corpus_.records + 1}, gather.join(offsets_of(chain_->lengths()))));
   draft.tensors.push_back(
       streamed_tensor<Id>("documents.words", {tokens_}, gather.join(stream_words)));
   draft.tensors.push_back(
@@ -223,9 +218,9 @@ void TopicTrainer::review(const Monitor& monitor) const {
     warn(
         monitor,
         "{} of {} documents have no kept word; their rows hold the prior, and are flagged as empty",
-        account_.empty_records, account_.records);
+        account_.empty_records, corpus_.records);
   }
-  if (account_.records - account_.empty_records == 1) {
+  if (corpus_.records - account_.empty_records == 1) {
     warn(monitor,
          "the input is one document, and topics need many: put each on a line of its own, or in a "
          "file of a folder");

@@ -7,16 +7,29 @@
 
 namespace firth {
 
-Footprint footprint_of(const TopicOptions& options, const Corpus& corpus,
+// The settings of a topic model, resolved.
+struct TopicHyperparameters {
+  std::size_t topics;
+  std::uint64_t sweeps;
+  // The priors at the start. Where one is unset, that of the --init model is used.
+  std::optional<double> alpha;
+  std::optional<double> beta;
+  bool fit_priors;
+  std::optional<std::uint64_t> staleness;  // In sweeps. If unset, counts are exchanged within each.
+  std::uint64_t seed;
+  bool deterministic;
+};
+
+Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
                        const Resources& resources);
 
 class TopicTrainer final : public Trainer {
  public:
   // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.
-  TopicTrainer(const Corpus& corpus, const TopicOptions& options, const Resources& resources,
+  TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const Resources& resources,
                const ModelFile* init);
   // Goes on from a checkpoint.
-  TopicTrainer(const Corpus& corpus, const TopicOptions& options, const ModelFile& checkpoint,
+  TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const ModelFile& checkpoint,
                const Resources& resources);
 
   // One whole sweep, or as many as lie between two exchanges, whatever `keep_going` says.
@@ -25,7 +38,6 @@ class TopicTrainer final : public Trainer {
   std::uint64_t tokens_per_epoch() const override { return tokens_; }
   ModelDraft draft(bool state, StreamingGather& gather) const override;
   Traffic traffic() const override { return chain_->traffic(); }
-  Placement placement() const override { return Placement::kStatic; }
   void review(const Monitor& monitor) const override;
 
  private:
@@ -35,7 +47,7 @@ class TopicTrainer final : public Trainer {
   ByteStream offsets_of(std::vector<std::uint64_t> lengths) const;
 
   const Corpus& corpus_;
-  TopicOptions options_;
+  TopicHyperparameters hyper_;
   std::uint64_t tokens_;
   Communicator comm_;
   std::unique_ptr<Chain> chain_;

@@ -30,7 +30,7 @@ Path text_path(const Path& checkpoint, const Json& section) {
 
 // The text file that was written for the checkpoint now at `path`, if there is such a thing.
 Path previous_text(const Path& path) try {
-  const Json section = checkpoint_section(*open_model(path));
+  const Json section = checkpoint_section(ModelFile(File::open(path)));
   const Path text = text_path(path, section);
   const bool own = text.extension() == ".ids" && text.stem().stem() == path.filename();
   return own ? text : Path();  // A copy of a checkpoint shares the original's text.
@@ -62,22 +62,21 @@ void restore_arrays(const ModelFile& checkpoint, Corpus& corpus) {
     array.assign(stored.begin(), stored.end());
   });
   const std::size_t words = corpus.vocabulary.size();
-  const bool of_graph = checkpoint.kind() == kGraphKind;
-  if (checkpoint.kind() == kDocsKind) corpus.documents = checkpoint.keys().vocabulary();
+  if (checkpoint.keys_are_documents()) corpus.documents = checkpoint.keys().vocabulary();
   if (has_document_ids(checkpoint))
     corpus.documents = StoredKeys(checkpoint, kIdsPrefix).vocabulary();
-  const bool of_docs = checkpoint.kind() == kDocsKind || has_document_ids(checkpoint);
+  const bool has_text = corpus.text.size() > 0;
   const auto is_document = [&](Id row) { return row < corpus.documents.size(); };
-  const auto is_event = [&](Id key) { return key < words || (!of_graph && key >= kDropped); };
-  if (corpus.frequencies.size() != words || (of_graph && !corpus.graph.is_sound(words)) ||
-      corpus.document_rows.size() != (of_docs ? corpus.account.records : 0) ||
+  const auto may_be_held_out = [&](Id id) { return id < words || (has_text && id >= kDropped); };
+  if (corpus.frequencies.size() != words || (!has_text && !corpus.graph.is_sound(words)) ||
+      corpus.document_rows.size() != (corpus.documents.size() > 0 ? corpus.records : 0) ||
       !std::ranges::all_of(corpus.document_rows, is_document) ||
-      !std::ranges::all_of(corpus.held_out, is_event))
+      !std::ranges::all_of(corpus.held_out, may_be_held_out))
     checkpoint.fail_damaged("its state does not fit its keys");
 }
 
-EncodedText stored_text(const ModelFile& checkpoint, const Path& path, const Communicator& comm) {
-  if (checkpoint.kind() == kGraphKind) return EncodedText(File::open("/dev/null"));
+EncodedText stored_text(const ModelFile& checkpoint, const Path& path, Split split,
+                        const Communicator& comm) {
   const Json section = checkpoint_section(checkpoint);
   const Path text_file = text_path(path, section);
   if (!std::filesystem::exists(text_file)) {
@@ -91,8 +90,6 @@ EncodedText stored_text(const ModelFile& checkpoint, const Path& path, const Com
     fail<DataError>("{} has changed since {} was written; restore it, or train anew",
                     text_file.string(), path.string());
   }
-  const bool by_records = checkpoint.kind() != kWordsKind && checkpoint.kind() != kItemsKind;
-  const Split split = by_records ? Split::kBetweenRecords : Split::kBetweenTokens;
   text.set_own(partition_text(text, 0, text.size(), split, comm)[comm.rank()]);
   return text;
 }
@@ -147,7 +144,8 @@ RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
   return run;
 }
 
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group& group) {
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optional<Split> split,
+                     const Group& group) {
   const Communicator comm(group);
   const Json section = checkpoint_section(checkpoint);
   auto sources = nlohmann::json(section.at("sources")).get<std::vector<InputStamp>>();
@@ -160,10 +158,12 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group&
     }
   }
   Corpus corpus{.vocabulary = checkpoint.words().vocabulary(),
-                .text = stored_text(checkpoint, path, comm),
+                .text = split ? stored_text(checkpoint, path, *split, comm)
+                              : EncodedText(File::open("/dev/null")),
                 .account = checkpoint.account(),
                 .sources = std::move(sources),
                 .phrases = std::string(checkpoint.phrase_text())};
+  corpus.records = comm.all_reduce_sum(corpus.text.for_each_token([](std::size_t, Id) {}));
   restore_arrays(checkpoint, corpus);
   return corpus;
 }

@@ -29,7 +29,9 @@ class CheckpointWriter {
 // The options that the stopped run was given. The output is empty unless it was a file.
 RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 
+// `split` says where the text may be divided among ranks; without it, the corpus has no text.
 // Throws if the encoded text, or an input that is still there, has changed.
-Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, const Group& group);
+Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optional<Split> split,
+                     const Group& group);
 
 }  // namespace firth

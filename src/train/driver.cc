@@ -1,11 +1,9 @@
 #include "train/driver.h"
 
-#include "api/internals.h"
-#include "api/settings.h"
 #include "base/fail.h"
 #include "base/parse.h"
-#include "eval/held_out.h"
 #include "firth/model.h"
+#include "model/internals.h"
 #include "options/option_lists.h"
 #include "platform/machine.h"
 #include "train/checkpoint.h"
@@ -72,7 +70,7 @@ void Driver::check_paths(std::span<const Path> inputs, const Path& init) const {
 }
 
 void Driver::warn_of_earlier_checkpoint() const try {
-  if (is_replaceable(checkpoint_) && !open_model(checkpoint_)->account().finished) {
+  if (is_replaceable(checkpoint_) && !ModelFile(File::open(checkpoint_)).account().finished) {
     warn(monitor_,
          "this run will replace the unfinished one in {} when it saves a checkpoint; `firth "
          "resume` would go on with that one",
@@ -101,7 +99,7 @@ void Driver::check_space(const Trainer& trainer, const Corpus& corpus) const {
           (same_file(folder_of(checkpoint_), folder_of(options_.output)) ? model_bytes : 0));
 }
 
-void Driver::plan_memory(const Footprint& footprint) {
+void Driver::reserve_memory(const Footprint& footprint) {
   check_memory(footprint, resources_);
   planned_bytes_ = resident_memory() + footprint.bytes_on_rank(resources_);
 }
@@ -119,18 +117,19 @@ Driver::Reasons& Driver::Reasons::operator+=(const Reasons& other) {
   return *this;
 }
 
-std::shared_ptr<const ModelFile> Driver::drive(Trainer& trainer, const Corpus& corpus) {
+std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& corpus,
+                                             const ModelHeader& header) {
   check_space(trainer, corpus);
   CheckpointWriter checkpoints(corpus, options_);
   std::shared_ptr<const ModelFile> model;
-  // A long run is worth more than one of its by-products, so those may fail.
+  // Failing to write a checkpoint or an epoch's model only warns, since the run is worth more.
   const auto save_checkpoint = [&] {
-    return save(trainer, corpus, true, true, [&](ModelDraft draft, const ByteStream& ids) {
+    return save(trainer, corpus, header, true, true, [&](ModelDraft draft, const ByteStream& ids) {
       checkpoints.write(std::move(draft), ids, checkpoint_);
     });
   };
   const auto save_as = [&](const Path& path, bool may_fail) {
-    save(trainer, corpus, false, may_fail, [&](const ModelDraft& draft, const ByteStream&) {
+    save(trainer, corpus, header, false, may_fail, [&](const ModelDraft& draft, const ByteStream&) {
       model = save_model(draft, path, scratch_);
     });
   };
@@ -144,7 +143,14 @@ std::shared_ptr<const ModelFile> Driver::drive(Trainer& trainer, const Corpus& c
   Reasons reasons{.cancelled = comm_.all_reduce_sum(report(trainer)).cancelled};
   while (!reasons.stop() && !finished()) {
     const std::int64_t epochs_before = progress.epochs_done;
-    train_stretch(trainer);
+    const Stopwatch stretch;
+    trainer.train([&] {
+      const Reasons own = report(trainer);
+      if (own.stop() || own.checkpoint_is_due) stop_signal_.raise();
+      return !stop_signal_.is_raised();
+    });
+    stop_signal_.reset();
+    seconds_.train += stretch.seconds();
     progress = trainer.progress();
     if (progress.epochs_done > epochs_before && options_.keep_epochs)
       save_as(epoch_path(progress.epochs_done), true);
@@ -168,8 +174,7 @@ std::shared_ptr<const ModelFile> Driver::drive(Trainer& trainer, const Corpus& c
   if (finished()) {
     trainer.review(monitor_);
     if (comm_.any(!corpus.held_out.empty())) save_as({}, false);
-    if (!corpus.held_out.empty() && comm_.is_root())
-      held_out_ = score_held_out(*model, corpus, resources_.threads);
+    if (!corpus.held_out.empty() && comm_.is_root()) held_out_ = header.score_held_out(*model);
   } else {
     std::string sequel = "no checkpoint was kept";
     if (!checkpoint_.empty() && save_checkpoint()) {
@@ -190,17 +195,6 @@ std::shared_ptr<const ModelFile> Driver::drive(Trainer& trainer, const Corpus& c
   return model;
 }
 
-void Driver::train_stretch(Trainer& trainer) {
-  const Stopwatch stretch;
-  trainer.train([&] {
-    const Reasons reasons = report(trainer);
-    if (reasons.stop() || reasons.checkpoint_is_due) stop_signal_.raise();
-    return !stop_signal_.is_raised();
-  });
-  stop_signal_.reset();
-  seconds_.train += stretch.seconds();
-}
-
 Driver::Reasons Driver::report(const Trainer& trainer) {
   Progress progress = trainer.progress();
   if (const double done = progress.fraction.value_or(0) - first_fraction_; done > 0) {
@@ -215,11 +209,13 @@ Driver::Reasons Driver::report(const Trainer& trainer) {
           since_checkpoint_.seconds() >= checkpoint_every_.seconds};
 }
 
-bool Driver::save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
-                  const Write& write) const {
+bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeader& header,
+                  bool state, bool may_fail, const Write& write) const {
   StreamingGather gather(comm_);
   ModelDraft draft = trainer.draft(state, gather);
-  complete(draft.account, trainer);
+  draft.set_kind(header.kind);
+  draft.metadata["options"] = header.options;
+  complete_account(draft.account, trainer);
   if (!corpus.phrases.empty())
     draft.tensors.push_back(tensor_of(kPhrasesTensor, std::span(corpus.phrases)));
   const ByteStream ids = gather.join([&](const Sink& sink) { corpus.text.stream(sink); });
@@ -235,7 +231,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, bool state, bool
   });
 }
 
-void Driver::complete(Account& account, const Trainer& trainer) const {
+void Driver::complete_account(Account& account, const Trainer& trainer) const {
   account.held_out = held_out_;
   account.seconds = seconds_;
   account.seconds.total += since_start_.seconds();
@@ -245,7 +241,8 @@ void Driver::complete(Account& account, const Trainer& trainer) const {
   own.seconds_waiting /= static_cast<double>(comm_.size());
   account.traffic += comm_.all_reduce_sum(own);
   account.ranks = comm_.size();
-  account.placement = kPlacementNames[static_cast<std::size_t>(trainer.placement())];
+  const std::optional<Placement> placement = trainer.placement();
+  account.placement = placement ? kPlacementNames[static_cast<std::size_t>(*placement)] : "";
 }
 
 Path Driver::epoch_path(std::int64_t epoch) const {

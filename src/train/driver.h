@@ -1,4 +1,4 @@
-// Drives any trainer to its end: progress, checkpoints, early stops and the final model.
+// Takes any trainer to its end, with progress, checkpoints, early stops and the final model.
 // On a cluster the ranks decide together when to pause, and the root writes every file.
 #pragma once
 
@@ -13,6 +13,14 @@
 
 namespace firth {
 
+// What the driver needs of a model beside its trainer.
+struct ModelHeader {
+  const KindInfo& kind;
+  std::string options;  // As JSON, for the model's metadata.
+  // Called on the root with the finished model, if the corpus has held something out.
+  std::function<std::map<std::string, double>(const ModelFile&)> score_held_out;
+};
+
 class Driver {
  public:
   // Checks the options, and that all it will write can be written and is none of `inputs`. The
@@ -22,17 +30,19 @@ class Driver {
          const Path& init, const Path& resumed = {});
 
   const Resources& resources() const { return resources_; }
+  const Monitor& monitor() const { return monitor_; }
   ReadContext read_context() const {
     return {resources_.threads, scratch_, monitor_, resources_.group};
   }
 
-  // Throws if it cannot fit. Comes before the trainer is made.
-  void plan_memory(const Footprint& footprint);
-  // In place of `drive`.
+  // Throws if a trainer of this size cannot fit. Call it before that is made.
+  void reserve_memory(const Footprint& footprint);
+  // A dry run, in place of `run`.
   Forecast forecast(Trainer& trainer, const Corpus& corpus) const;
 
   // Null on all ranks but the root.
-  std::shared_ptr<const ModelFile> drive(Trainer& trainer, const Corpus& corpus);
+  std::shared_ptr<const ModelFile> run(Trainer& trainer, const Corpus& corpus,
+                                       const ModelHeader& header);
 
  private:
   // Why the ranks would pause. Any rank's reason holds for all.
@@ -52,11 +62,10 @@ class Driver {
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;
   Reasons report(const Trainer& trainer);
-  void train_stretch(Trainer& trainer);
   // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
-  bool save(const Trainer& trainer, const Corpus& corpus, bool state, bool may_fail,
-            const Write& write) const;
-  void complete(Account& account, const Trainer& trainer) const;
+  bool save(const Trainer& trainer, const Corpus& corpus, const ModelHeader& header, bool state,
+            bool may_fail, const Write& write) const;
+  void complete_account(Account& account, const Trainer& trainer) const;
   Path epoch_path(std::int64_t epoch) const;
 
   Communicator comm_;

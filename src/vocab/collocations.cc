@@ -88,4 +88,17 @@ KeyTable find_collocations(const EncodedText& text, const Vocabulary& words,
   return pairs;
 }
 
+Phrases join_phrases(Scan& scan, EncodedText& text, const TextOptions& /*options*/,
+                     const WordFilter& filter, std::size_t /*threads*/) {
+  constexpr std::size_t kPhraseRounds = 2;
+  Phrases phrases = filter.inherited_phrases;
+  const std::size_t rounds = phrases.empty() ? kPhraseRounds : phrases.size();
+  for (std::size_t round = 0; round < rounds; ++round) {
+    if (round == phrases.size()) phrases.push_back(find_collocations(text, scan.words, filter));
+    scan.account.phrases += phrases[round].size();
+    scan.account.joined += join_pairs(phrases[round], text, scan.words);
+  }
+  return phrases;
+}
+
 }  // namespace firth

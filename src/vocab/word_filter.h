@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "firth/monitor.h"
+#include "firth/options.h"
 #include "vocab/phrases.h"
 
 namespace firth {

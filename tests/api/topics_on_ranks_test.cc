@@ -1,7 +1,7 @@
 #include <map>
 #include <numeric>
 
-#include "api/internals.h"
+#include "model/internals.h"
 #include "model/topic_tables.h"
 #include "support/support.h"
 #include "topics/reference.h"

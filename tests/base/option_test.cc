@@ -1,5 +1,5 @@
 #include "json/json.h"
-#include "options/option_lists.h"
+#include "present/flags.h"
 #include "support/support.h"
 
 namespace firth {
@@ -25,8 +25,10 @@ TEST(Option, SurvivesJsonExactly) {
   options.rate = 0.1 + 0.2;
   options.hierarchical = true;
   options.seed = 9'007'199'254'740'993;
-  WordOptions copy;
-  options_from_json(Json::parse(options_to_json(options_of(options)).dump()), options_of(copy));
+  ModelOptions written = options;
+  ModelOptions read = WordOptions();
+  options_from_json(Json::parse(options_to_json(kind_flags(written)).dump()), kind_flags(read));
+  const auto& copy = std::get<WordOptions>(read);
   EXPECT_EQ(copy.method, options.method);
   EXPECT_EQ(copy.tokenizer, options.tokenizer);
   EXPECT_EQ(copy.rate, options.rate);
@@ -36,9 +38,9 @@ TEST(Option, SurvivesJsonExactly) {
 }
 
 TEST(Option, ChecksFieldsThatWereSetDirectly) {
-  WordOptions options;
-  options.rate = std::nan("");
-  EXPECT_THAT(message_of<OptionError>([&] { check(options_of(options)); }), HasSubstr("--rate"));
+  ModelOptions options = WordOptions();
+  std::get<WordOptions>(options).rate = std::nan("");
+  EXPECT_THAT(message_of<OptionError>([&] { check(kind_flags(options)); }), HasSubstr("--rate"));
 }
 
 }  // namespace

@@ -2,35 +2,39 @@
 #include <set>
 
 #include "embed/examples/text_examples.h"
+#include "embed/logistic_objective.h"
 #include "embed/model_spec.h"
-#include "embed/objective.h"
 #include "embed/schedule.h"
 #include "support/support.h"
 
 namespace firth {
 namespace {
 
-class Planning : public testing::Test {
+class Batches : public testing::Test {
  protected:
-  Planning() {
+  Batches() {
     options.dim = 8;
     options.negative = 5;
     options.subsample = 0;
+    options.rate = 0.1;
+    options.optimizer = Optimizer::kSgd;
   }
 
   // Calls `visit` with each block's batch.
-  void plan_epoch(const std::string& text, const std::function<void(const ExampleBatch&)>& visit) {
+  void for_each_batch(const std::string& text,
+                      const std::function<void(const ExampleBatch&)>& visit) {
     const std::vector<Path> inputs = {folder.write("text", text)};
     const Corpus corpus = read_corpus(inputs, options, WordFilter(options, {}, {}),
                                       Split::kBetweenTokens, {1, folder.path()});
-    const TextExamples windows(corpus, recipe_of(options));
-    const Objective objective(corpus.vocabulary.counts, corpus.frequencies, options, Group());
+    const TextExamples windows(corpus, {options, options});
+    const LogisticObjective objective(corpus.vocabulary.counts, corpus.frequencies,
+                                      {options, options}, Group());
     ExampleBatch batch;
     for (std::size_t block = 0; block < windows.blocks(); ++block) {
       Random random(1, Stream::kTest, block);
       batch.task.block = block;
       windows.load(batch);
-      windows.arrange(batch, random);
+      windows.make_examples(batch, random);
       objective.choose_outputs(batch, random);
       visit(batch);
     }
@@ -40,14 +44,14 @@ class Planning : public testing::Test {
   WordOptions options;
 };
 
-TEST_F(Planning, ReachIsUniformAndWindowsCrossBlocksWhole) {
+TEST_F(Batches, RadiusIsUniformAndWindowsCrossBlocksWhole) {
   constexpr int kWords = 30'000;  // All distinct, so that a word's id is its position.
   std::string text;
   for (int i = 0; i < kWords; ++i) text += std::to_string(i) + " ";
   options.window = 20;
   std::vector<int> left(kWords);
   std::vector<int> right(kWords);
-  plan_epoch(text, [&](const ExampleBatch& batch) {
+  for_each_batch(text, [&](const ExampleBatch& batch) {
     for (const Step& step : batch.steps) {
       ASSERT_GE(step.inputs(), 1);
       ASSERT_LE(step.inputs(), kMaxSeparateInputs);
@@ -56,17 +60,17 @@ TEST_F(Planning, ReachIsUniformAndWindowsCrossBlocksWhole) {
       }
     }
   });
-  std::vector<double> reaches(20);
+  std::vector<double> radii(20);
   for (int word = 20; word < kWords - 20; ++word) {
     ASSERT_EQ(left[word], right[word]);
-    ++reaches.at(left[word] - 1);
+    ++radii.at(left[word] - 1);
   }
-  EXPECT_LT(chi_square_excess(reaches, std::vector(20, 1.0)), 4);
+  EXPECT_LT(chi_square_excess(radii, std::vector(20, 1.0)), 4);
 }
 
-TEST_F(Planning, WindowsStayWithinTheirLine) {
+TEST_F(Batches, WindowsStayWithinTheirLine) {
   std::size_t steps = 0;
-  plan_epoch(repeated("oak oak oak\nelm elm\nash\n", 3000), [&](const ExampleBatch& batch) {
+  for_each_batch(repeated("oak oak oak\nelm elm\nash\n", 3000), [&](const ExampleBatch& batch) {
     for (const Step& step : batch.steps) {
       for (std::uint32_t at = step.first; at < step.last; ++at)
         ASSERT_EQ(batch.inputs[at], batch.inputs[step.centre]);
@@ -76,25 +80,25 @@ TEST_F(Planning, WindowsStayWithinTheirLine) {
   EXPECT_EQ(steps, 5 * 3000);
 }
 
-TEST_F(Planning, SubsamplingKeepsTheStatedShare) {
+TEST_F(Batches, SubsamplingKeepsTheStatedShare) {
   options.subsample = 0.01;
   std::vector<double> kept(3);
-  plan_epoch(repeated(repeated("the ", 90) + repeated("oak ", 9) + "yew ", 1000),
-             [&](const ExampleBatch& batch) {
-               for (const Step& step : batch.steps) ++kept[batch.inputs[step.centre]];
-             });
+  for_each_batch(repeated(repeated("the ", 90) + repeated("oak ", 9) + "yew ", 1000),
+                 [&](const ExampleBatch& batch) {
+                   for (const Step& step : batch.steps) ++kept[batch.inputs[step.centre]];
+                 });
   EXPECT_NEAR(kept[0], 90'000 * (std::sqrt(1 / 90.0) + 1 / 90.0), 400);
   EXPECT_NEAR(kept[1], 9'000 * (std::sqrt(1 / 9.0) + 1 / 9.0), 200);
   EXPECT_EQ(kept[2], 1000);
 }
 
-TEST_F(Planning, NegativesFollowThePowerOfTheCounts) {
+TEST_F(Batches, NegativesFollowThePowerOfTheCounts) {
   const std::string text =
       repeated(repeated("the ", 12) + repeated("oak ", 5) + "elm elm yew\n", 2000);
   for (const double power : {0.75, 0.0, -0.5, 2.0}) {
     options.negative_power = power;
     std::vector counts(5, std::vector<double>(4));  // Apart for each place, as places share draws.
-    plan_epoch(text, [&](const ExampleBatch& batch) {
+    for_each_batch(text, [&](const ExampleBatch& batch) {
       for (std::size_t at = 0; at < batch.outputs.size(); ++at) {
         const Id word = batch.inputs[batch.steps[at / 6].centre];
         if (at % 6 == 0) {
@@ -110,7 +114,7 @@ TEST_F(Planning, NegativesFollowThePowerOfTheCounts) {
   }
 }
 
-TEST_F(Planning, SmallRoundsMayShareNegatives) {
+TEST_F(Batches, SmallStepsMayShareNegatives) {
   const std::vector<std::uint64_t> counts(1000, 1);
   options.sampling = Sampling::kExact;
   ExampleBatch batch;
@@ -118,7 +122,9 @@ TEST_F(Planning, SmallRoundsMayShareNegatives) {
     batch.steps.push_back({1, 0, 1 + inputs, 0});
   batch.targets.assign(6, 0);
   Random random(1, Stream::kTest);
-  Objective(counts, counts, options, Group()).choose_outputs(batch, random, 6);
+  Hyperparameters hyper(options, options);
+  hyper.negatives_shared_by = 6;
+  LogisticObjective(counts, counts, hyper, Group()).choose_outputs(batch, random);
   std::vector<bool> kept;
   for (auto at = batch.outputs.begin(); at + 6 != batch.outputs.end(); at += 6)
     kept.push_back(std::equal(at, at + 6, at + 6));
@@ -164,7 +170,7 @@ TEST(Schedule, ShufflesEveryEpochAndAveragesItsLossInDoublePrecision) {
       order.push_back(task->block);
       schedule.finish(*task, {.loss = order.size() == 1 ? 0x1p28 : epoch, .examples = 2});
     }
-    schedule.settle();
+    schedule.sync();
     EXPECT_EQ(schedule.progress().loss, (0x1p28 + 49 * epoch) / 100);
     EXPECT_EQ(std::set(order.begin(), order.end()).size(), 50);
     orders.insert(order);

@@ -63,7 +63,7 @@ struct GpuRound {
         testing::PrintToString(std::tuple(dim, text.size(), negatives, path, bag, adagrad)));
     const std::size_t centre = frozen ? 0 : 1;
     const Id target = text[centre];
-    ReferenceStep reference{.inputs = text, .bag = bag};
+    ReferenceStep reference{.inputs = text, .average = bag};
     reference.inputs.erase(reference.inputs.begin() + centre);
     if (frozen) reference.inputs = {7};
     for (Id node = 0; node < path; ++node) {

@@ -10,7 +10,7 @@ FIRTH_ON_EVERY_TARGET(Columns);
 
 // Twelve steps, of which each four in a row share no row, on some columns of 100 rows.
 struct ColumnBatch {
-  ColumnBatch(Range own, bool bag, bool adagrad)
+  ColumnBatch(Range own, bool average, bool adagrad)
       : rows(100, padded<float>(own.size()) * (adagrad ? 2 : 1)) {
     for (Slot row = 0; row < rows.rows(); ++row) {
       Random random(row, Stream::kTest);
@@ -27,7 +27,7 @@ struct ColumnBatch {
       }
     }
     const Rows all{rows.data(), rows.stride()};
-    batch = {own.size(), all, all, inputs, outputs, signs, steps, 2, bag, adagrad};
+    batch = {own.size(), all, all, inputs, outputs, signs, steps, 2, average, adagrad};
     batch.first_rate = 0.2F;
     batch.last_rate = 0.1F;
   }

@@ -14,14 +14,14 @@ struct ReferenceStep {
   std::vector<Slot> inputs;
   std::vector<Slot> outputs;
   std::vector<std::int8_t> signs;
-  bool bag = false;
+  bool average = false;
 
   // Returns the loss. If given tables for them, adds the downhill gradients to those.
   double loss(const Doubles& in, const Doubles& out, Doubles* in_slope = nullptr,
               Doubles* out_slope = nullptr) const {
     std::vector<std::vector<Slot>> groups;
     for (const Slot input : inputs) {
-      if (groups.empty() || !bag) groups.emplace_back();
+      if (groups.empty() || !average) groups.emplace_back();
       groups.back().push_back(input);
     }
     double total = 0;

@@ -27,13 +27,13 @@ struct TestTable {
 };
 
 struct Trial {
-  Trial(std::size_t dimension, Slot inputs, Slot outputs, bool bag, bool with_adagrad)
+  Trial(std::size_t dimension, Slot inputs, Slot outputs, bool average, bool with_adagrad)
       : dim(dimension),
         adagrad(with_adagrad),
         random(dim, Stream::kTest, inputs, outputs),
         in(inputs + 1, dim, adagrad, random),
         out(outputs, dim, adagrad, random) {
-    step.bag = bag;
+    step.average = average;
     for (Slot i = 0; i < inputs; ++i) step.inputs.push_back(inputs - i);  // Row 0 is the centre.
     for (Slot o = 0; o < outputs; ++o) {
       step.outputs.push_back(outputs - 1 - o);
@@ -62,7 +62,7 @@ struct Trial {
                           .signs = signs,
                           .steps = steps,
                           .radius = 5,
-                          .bag = step.bag,
+                          .average = step.average,
                           .adagrad = adagrad,
                           .copy_hot_rows = copy_hot_rows,
                           .first_rate = rate,
@@ -104,25 +104,26 @@ struct Trial {
 
 TEST_P(Rounds, MatchTheReferenceAtEveryShape) {
   for (const int mode : {0, 1, 2, 3}) {
-    const bool bag = mode % 2 == 1;
+    const bool average = mode % 2 == 1;
     const bool adagrad = mode >= 2;
     const double allowed = adagrad ? 5e-3 : 2e-4;  // NEON's reciprocal root has eight bits.
     for (const std::size_t dim : {1, 3, 8, 17, 50, 100, 128, 301}) {
-      for (const Slot inputs : {1, 2, 7, bag ? 40 : 16}) {
-        EXPECT_LT(Trial(dim, inputs, 6, bag, adagrad).error(0.1F), allowed)
+      for (const Slot inputs : {1, 2, 7, average ? 40 : 16}) {
+        EXPECT_LT(Trial(dim, inputs, 6, average, adagrad).error(0.1F), allowed)
             << mode << " " << dim << " " << inputs;
       }
     }
     for (Slot outputs = 1; outputs <= 26; ++outputs) {
-      EXPECT_LT(Trial(53, 3, outputs, bag, adagrad).error(0.1F), allowed) << mode << " " << outputs;
+      EXPECT_LT(Trial(53, 3, outputs, average, adagrad).error(0.1F), allowed)
+          << mode << " " << outputs;
     }
   }
 }
 
 TEST_P(Rounds, MoveAlongFiniteDifferencesOfTheLoss) {
   constexpr double kNudge = 1e-6;
-  for (const bool bag : {false, true}) {
-    Trial trial(11, 4, 9, bag, false);
+  for (const bool average : {false, true}) {
+    Trial trial(11, 4, 9, average, false);
     trial.run(1);
     for (TestTable* table : {&trial.in, &trial.out}) {
       for (std::size_t cell = 0; cell < table->before.size() * trial.dim; ++cell) {
@@ -141,8 +142,8 @@ TEST_P(Rounds, MoveAlongFiniteDifferencesOfTheLoss) {
 }
 
 TEST_P(Rounds, GiveARowThatIsNamedTwiceBothUpdates) {
-  for (const bool bag : {false, true}) {
-    Trial trial(20, 3, 6, bag, false);
+  for (const bool average : {false, true}) {
+    Trial trial(20, 3, 6, average, false);
     trial.step.inputs = {1, 2, 1};
     trial.step.outputs = {0, 1, 1, 2, 0, 1};
     EXPECT_LT(trial.error(1e-3F), 2e-2);  // A lost update would be near 1.

@@ -40,10 +40,20 @@ TEST(ModelFile, DamageIsFoundWhenItsChunkIsFirstUsed) {
 TEST(ModelFile, ALaterFormatIsRefusedByName) {
   const Folder folder;
   const Vocabulary none;
-  ModelDraft draft("words", none);
+  ModelDraft draft(none);
   draft.metadata["version"] = std::to_string(kFormatVersion + 1);
   EXPECT_THAT(message_of<DataError>([&] { save_model(draft, {}, folder.path()); }),
               HasSubstr("upgrade"));
+}
+
+TEST(ModelFile, AnUnknownKindIsRefusedByName) {
+  const Folder folder;
+  const Vocabulary none;
+  ModelDraft draft(none);
+  draft.set_kind({.name = "sounds"});
+  save_model(draft, folder / "model", folder.path());
+  EXPECT_THAT(message_of<DataError>([&] { Model(folder / "model").size(); }),
+              AllOf(HasSubstr("'sounds'"), HasSubstr("upgrade")));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "api/internals.h"
+#include "model/internals.h"
 #include "model/vector_tables.h"
 #include "support/support.h"
 
@@ -75,7 +75,8 @@ TEST_F(Word2vec, RefusesToWriteWhatItCouldNotRead) {
   keys.add("red fox", 2);
   keys.add("owl", 1);
   const std::vector<float> values = {1, 2};
-  ModelDraft draft("words", keys);
+  ModelDraft draft(keys);
+  draft.set_kind({.name = "words"});
   draft.tensors.push_back(tensor_of(kVectorsTensor, std::span(values)));
   const Model model = Internals::model(save_model(draft, {}, folder.path()));
   EXPECT_THAT(message_of<DataError>([&] { model.export_to(folder / "out", "word2vec"); }),

@@ -3,20 +3,21 @@
 namespace firth {
 namespace {
 
-std::size_t samples_per_block(const GraphOptions& options) {
-  return std::min<std::size_t>(8192, (1 << 20) / (1 + options.negative.value()));
+std::size_t samples_per_block(std::size_t negatives) {
+  return std::min<std::size_t>(8192, (1 << 20) / (1 + negatives));
 }
 
 }  // namespace
 
-EdgeSamples::EdgeSamples(const Graph& graph, const GraphOptions& options, const Group& group)
+EdgeSamples::EdgeSamples(const Graph& graph, Order order, std::uint64_t samples,
+                         std::size_t negatives, const Group& group)
     : sampler_(graph),
       nodes_(graph.nodes()),
-      order_(options.order.value()),
+      order_(order),
       orders_(order_ == Order::kBoth ? 2 : 1),
-      samples_(options.edge_samples.value()),
+      samples_(samples),
       blocks_per_order_(
-          round_up(divide_up(samples_, samples_per_block(options)), sampler_.regions())),
+          round_up(divide_up(samples_, samples_per_block(negatives)), sampler_.regions())),
       own_(even_part(blocks(), group.rank(), group.size())) {}
 
 EdgeSamples::Part EdgeSamples::part_of(std::size_t block) const {
@@ -28,7 +29,7 @@ EdgeSamples::Part EdgeSamples::part_of(std::size_t block) const {
           .tied = order_ != Order::kSecond && !upper};
 }
 
-void EdgeSamples::arrange(ExampleBatch& batch, Random& random) const {
+void EdgeSamples::make_examples(ExampleBatch& batch, Random& random) const {
   const Part part = part_of(batch.task.block);
   const std::size_t count = part.samples.size();
   batch.tied = part.tied;
@@ -36,7 +37,7 @@ void EdgeSamples::arrange(ExampleBatch& batch, Random& random) const {
   batch.targets.resize(count);
   sampler_.draw(part.region, batch.text, batch.targets, random);
 
-  // A step's centre is no input, so a second mention of the source stands in for it.
+  // The kernel skips a step's centre, so a step lists its source twice: as input, and as centre.
   batch.inputs.resize(2 * count);
   batch.steps.resize(count);
   for (std::uint32_t i = 0; i < count; ++i) {
@@ -47,7 +48,7 @@ void EdgeSamples::arrange(ExampleBatch& batch, Random& random) const {
   batch.text.clear();
 }
 
-GpuLoader EdgeSamples::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+std::optional<GpuLoader> EdgeSamples::gpu_loader(gpu::VectorJob& job, gpu::Memory& memory) const {
   job.source = gpu::Source::kEdges;
   job.owned = true;
   job.window = 0;
@@ -65,7 +66,7 @@ GpuLoader EdgeSamples::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
     described.tied = part.tied;
     return described;
   };
-  return {0, describe};
+  return GpuLoader{0, describe};
 }
 
 }  // namespace firth

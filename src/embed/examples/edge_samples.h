@@ -11,13 +11,15 @@ namespace firth {
 // With both orders, the input table has a row for each node in the first, and then in the second.
 class EdgeSamples final : public ExampleSource {
  public:
-  EdgeSamples(const Graph& graph, const GraphOptions& options, const Group& group);
+  // `samples` is the number of edges drawn for each order in an epoch.
+  EdgeSamples(const Graph& graph, Order order, std::uint64_t samples, std::size_t negatives,
+              const Group& group);
 
   std::size_t blocks() const override { return orders_ * blocks_per_order_; }
   Range own_blocks() const override { return own_; }
   std::uint64_t tokens() const override { return orders_ * samples_; }
-  void arrange(ExampleBatch& batch, Random& random) const override;
-  GpuLoader feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
+  void make_examples(ExampleBatch& batch, Random& random) const override;
+  std::optional<GpuLoader> gpu_loader(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  private:
   struct Part {

@@ -1,5 +1,6 @@
-// Examples from encoded text. Every word of a block is a centre in this block alone; windows reach
-// into the blocks on both sides, but not across lines.
+// Examples for word2vec (Mikolov et al., 2013): the words of a window predict its centre. Each
+// token is a centre in one block. A window may reach into the blocks on both sides, but not across
+// lines.
 #pragma once
 
 #include "corpus/corpus.h"
@@ -8,10 +9,11 @@
 
 namespace firth {
 
-// Skip-gram and CBOW (Mikolov et al., 2013). The corpus must outlive it.
-class TextExamples : public ExampleSource {
+// Cuts the corpus's text into blocks and loads them, for any source of examples that reads text.
+// The corpus must outlive it.
+class TextBlocks : public ExampleSource {
  public:
-  TextExamples(const Corpus& corpus, const Hyperparameters& hyper);
+  TextBlocks(const Corpus& corpus, const Hyperparameters& hyper);
 
   // Blocks are even slices of the text. They depend on nothing but its length and the options.
   std::size_t blocks() const final { return blocks_; }
@@ -20,13 +22,13 @@ class TextExamples : public ExampleSource {
   bool has_examples(const Communicator& comm) const override;
 
   void load(ExampleBatch& batch) const override;
-  void arrange(ExampleBatch& batch, Random& random) const override;
-  GpuLoader feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  protected:
   std::uint64_t boundary(std::size_t block) const;
   // Where the block lies within the text that `load` gives.
   Range centres(std::size_t block) const;
+  // Brings the blocks to a GPU, which makes plain windows of them unless the job says otherwise.
+  GpuLoader text_loader(gpu::Memory& memory) const;
   const Corpus& corpus() const { return corpus_; }
   const Windows& windows() const { return windows_; }
 
@@ -39,20 +41,18 @@ class TextExamples : public ExampleSource {
   std::size_t blocks_;
 };
 
-// Paragraph vectors (Le and Mikolov, 2014). The documents' rows follow those of the words, if the
-// words are inputs too, as `context`. A rank's text must be whole records.
-class DocumentExamples final : public TextExamples {
+class TextExamples final : public TextBlocks {
  public:
-  DocumentExamples(const Corpus& corpus, const Hyperparameters& hyper, bool with_words,
-                   const Communicator& comm);
+  using TextBlocks::TextBlocks;
 
-  bool has_examples(const Communicator& /*comm*/) const override { return true; }
-  void arrange(ExampleBatch& batch, Random& random) const override;
-  GpuLoader feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
+  void make_examples(ExampleBatch& batch, Random& random) const override {
+    batch.inputs.swap(batch.text);
+    windows().make_examples(batch, centres(batch.task.block), random);
+  }
 
- private:
-  bool with_words_;
-  std::vector<std::uint64_t> records_before_;  // Each of the rank's own blocks.
+  std::optional<GpuLoader> gpu_loader(gpu::VectorJob& /*job*/, gpu::Memory& memory) const override {
+    return text_loader(memory);
+  }
 };
 
 }  // namespace firth

@@ -11,20 +11,20 @@ std::vector<Id> nodes_with_arcs(const Graph& graph) {
 
 }  // namespace
 
-Walks::Walks(const Corpus& corpus, const GraphOptions& options, const Hyperparameters& hyper,
+Walks::Walks(const Corpus& corpus, const WalkSettings& settings, const Hyperparameters& hyper,
              const Group& group)
     : graph_(corpus.graph),
-      walker_(corpus.graph, options.p.value_or(1), options.q.value_or(1)),
+      walker_(corpus.graph, settings.p, settings.q),
       windows_(corpus.frequencies, hyper),
       starts_(nodes_with_arcs(corpus.graph)),
-      walks_(options.walks.value()),
-      length_(options.walk_length.value()),
+      walks_(settings.walks),
+      length_(settings.length),
       per_block_(divide_up(block_length(hyper), length_)),
       blocks_(divide_up(starts_.size() * walks_, per_block_)),
       own_(even_part(blocks_, group.rank(), group.size())) {}
 
-// Walks go step a block's worth of nodes until each has had its number, and then on to the next
-// nodes. So a rank's walks start in a few communities.
+// The start nodes, in order of community, are taken in groups of one block's walks. All the walks
+// of a group come before those of the next, so a rank's walks start in a few communities.
 Id Walks::start_of(std::uint64_t walk) const {
   const std::size_t first = walk / (per_block_ * walks_) * per_block_;
   return starts_[first + (walk - first * walks_) % std::min(per_block_, starts_.size() - first)];
@@ -35,16 +35,16 @@ Range Walks::walks_of(std::size_t block) const {
       {0, starts_.size() * walks_});
 }
 
-void Walks::arrange(ExampleBatch& batch, Random& random) const {
+void Walks::make_examples(ExampleBatch& batch, Random& random) const {
   const Range walks = walks_of(batch.task.block);
   batch.inputs.assign(walks.size() * (length_ + 1), kEndOfRecord);
   for (std::size_t i = 0; i < walks.size(); ++i)
     batch.inputs[i * (length_ + 1)] = start_of(walks.first + i);
   walker_.walk(batch.inputs, length_, random);
-  windows_.arrange(batch, {0, batch.inputs.size()}, random);
+  windows_.make_examples(batch, {0, batch.inputs.size()}, random);
 }
 
-GpuLoader Walks::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
+std::optional<GpuLoader> Walks::gpu_loader(gpu::VectorJob& job, gpu::Memory& memory) const {
   job.source = gpu::Source::kWalks;
   job.walk_length = length_;
   job.per_piece = divide_up(gpu::kPiece, length_);
@@ -60,7 +60,7 @@ GpuLoader Walks::feed(gpu::VectorJob& job, gpu::Memory& memory) const {
     for (std::size_t i = 0; i < starts.size(); ++i) starts[i] = start_of(walks.first + i);
     return gpu::Block{.keys = stage(starts), .last = walks.size(), .origin = walks.first};
   };
-  return {per_block_, describe};
+  return GpuLoader{per_block_, describe};
 }
 
 }  // namespace firth

@@ -1,4 +1,5 @@
-// Examples from random walks: DeepWalk (Perozzi, Al-Rfou and Skiena, 2014) and node2vec. Each block
+// Examples from random walks: DeepWalk (Perozzi, Al-Rfou and Skiena, 2014) and node2vec (Grover
+// and Leskovec, 2016). Each block
 // makes its own walks, anew in every epoch, and none is ever stored.
 #pragma once
 
@@ -9,17 +10,24 @@
 
 namespace firth {
 
+struct WalkSettings {
+  std::uint64_t walks;  // From each node.
+  std::size_t length;
+  double p;  // node2vec's return and in-out parameters. Both are 1 for DeepWalk.
+  double q;
+};
+
 // The corpus must outlive it.
 class Walks final : public ExampleSource {
  public:
-  Walks(const Corpus& corpus, const GraphOptions& options, const Hyperparameters& hyper,
+  Walks(const Corpus& corpus, const WalkSettings& settings, const Hyperparameters& hyper,
         const Group& group);
 
   std::size_t blocks() const override { return blocks_; }
   Range own_blocks() const override { return own_; }
   std::uint64_t tokens() const override { return starts_.size() * walks_ * length_; }
-  void arrange(ExampleBatch& batch, Random& random) const override;
-  GpuLoader feed(gpu::VectorJob& job, gpu::Memory& memory) const override;
+  void make_examples(ExampleBatch& batch, Random& random) const override;
+  std::optional<GpuLoader> gpu_loader(gpu::VectorJob& job, gpu::Memory& memory) const override;
 
  private:
   Range walks_of(std::size_t block) const;

@@ -25,43 +25,42 @@ double keep_probability(double share, double subsample) {
 // still, which bounds a batch's memory.
 std::size_t block_length(const Hyperparameters& hyper) {
   const std::size_t steps = divide_up(2 * hyper.window, kMaxSeparateInputs);
-  const std::size_t outputs = 1 + hyper.negative.value() + (hyper.hierarchical ? 16 : 0);
+  const std::size_t outputs = 1 + hyper.negative + (hyper.hierarchical ? 16 : 0);
   return std::clamp<std::size_t>((1 << 20) / (steps * outputs), 4, 8192);
 }
 
 Windows::Windows(std::span<const std::uint64_t> frequencies, const Hyperparameters& hyper)
     : window_(static_cast<std::uint32_t>(hyper.window)),
       full_radius_(hyper.full_radius),
-      most_inputs_(hyper.bag ? 2 * window_ + 1 : kMaxSeparateInputs) {
+      most_inputs_(hyper.average ? 2 * window_ + 1 : kMaxSeparateInputs) {
   const double total = std::accumulate(frequencies.begin(), frequencies.end(), 0.0);
   for (const std::uint64_t frequency : frequencies) {
-    const double keep =
-        keep_probability(static_cast<double>(frequency) / total, hyper.subsample.value());
+    const double keep = keep_probability(static_cast<double>(frequency) / total, hyper.subsample);
     keep_below_.push_back(static_cast<std::uint32_t>(keep * 0xFFFFFFFF));
   }
 }
 
-// In place, without a branch on the coin.
-Windows::Layout Windows::subsample(std::vector<Id>& keys, Range centres, Random& random) const {
-  for (const Id key : keys) __builtin_prefetch(&keep_below_[key == kEndOfRecord ? 0 : key]);
+// In place, and without a branch on the random draw, which the processor could not predict.
+Windows::Layout Windows::subsample(std::vector<Id>& ids, Range centres, Random& random) const {
+  for (const Id id : ids) __builtin_prefetch(&keep_below_[id == kEndOfRecord ? 0 : id]);
   std::vector<std::uint32_t> ends;
   std::uint32_t kept = 0;
   const auto keep = [&](std::size_t from, std::size_t to) {
     for (std::size_t at = from; at < to; ++at) {
-      const Id key = keys[at];
-      if (key == kEndOfRecord) {
+      const Id id = ids[at];
+      if (id == kEndOfRecord) {
         ends.push_back(kept);
       } else {
-        keys[kept] = key;
-        kept += static_cast<std::uint32_t>(random.next()) <= keep_below_[key] ? 1 : 0;
+        ids[kept] = id;
+        kept += static_cast<std::uint32_t>(random.next()) <= keep_below_[id] ? 1 : 0;
       }
     }
     return kept;
   };
   const std::uint32_t first_centre = keep(0, centres.first);
   const std::uint32_t last_centre = keep(centres.first, centres.last);
-  ends.push_back(keep(centres.last, keys.size()));
-  keys.resize(kept);
+  ends.push_back(keep(centres.last, ids.size()));
+  ids.resize(kept);
   return {std::move(ends), first_centre, last_centre};
 }
 
@@ -78,7 +77,7 @@ inline void Windows::add_steps(Step step, ExampleBatch& batch) const {
   batch.steps.push_back(step);
 }
 
-void Windows::arrange(ExampleBatch& batch, Range centres, Random& random) const {
+void Windows::make_examples(ExampleBatch& batch, Range centres, Random& random) const {
   const Layout layout = subsample(batch.inputs, centres, random);
   batch.steps.clear();
   std::uint32_t start = 0;
@@ -92,8 +91,8 @@ void Windows::arrange(ExampleBatch& batch, Range centres, Random& random) const 
 }
 
 // A step's inputs must lie side by side, so each gets a list of its own after the sequences.
-void Windows::arrange(ExampleBatch& batch, Range centres, std::span<const Id> documents,
-                      bool with_words, Random& random) const {
+void Windows::make_examples(ExampleBatch& batch, Range centres, std::span<const Id> documents,
+                            bool with_words, Random& random) const {
   std::vector<Id>& inputs = batch.inputs;
   const Layout layout = subsample(inputs, centres, random);
   const std::vector<Id> words = inputs;

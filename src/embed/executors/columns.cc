@@ -1,23 +1,17 @@
-// Column placement (Ordentlich et al., 2016). The rank that has a block's text sends it to all,
-// each batches it from the same seed, and only sums of partial dot products cross the network after
-// that. Thread t of every rank works on the same blocks, and talks on a communicator of its own.
+// Column placement (Ordentlich et al., 2016): each rank has some columns of every row. The rank
+// that has a block's text broadcasts it, all make the same examples of it from the same seed, and
+// they all-reduce their partial dot products. Thread t of every rank works on the same blocks, and
+// has a communicator of its own.
+
 #include <atomic>
 
 #include "base/stopwatch.h"
 #include "base/workers.h"
-#include "embed/training_context.h"
+#include "embed/column_minibatches.h"
+#include "embed/executors/executor.h"
 
 namespace firth {
 namespace {
-
-// The scores of a minibatch all precede its updates, so a row that recurs in it takes all its steps
-// blind. A minibatch is as long as lets the most frequent output, and a typical one, recur so
-// often.
-constexpr double kMostRecurrences = 16;
-constexpr double kTypicalRecurrences = 1.5;
-constexpr double kLongestMinibatch = 2048;
-// It ends sooner in a burst of one word, once that has been an input of so many steps.
-constexpr std::uint32_t kMostInputUses = 12;
 
 class ColumnExecutor final : public Executor {
  public:
@@ -46,32 +40,29 @@ class ColumnExecutor final : public Executor {
   void work(std::size_t thread, const std::stop_token& stop) {
     const Communicator& comm = comms_[thread];
     Worker worker = context_.parameters.store().worker();
-    std::vector<std::uint32_t> uses(
-        std::ranges::max(context_.parameters.tables(), {}, &TableOptions::rows).rows);
     double waited = 0;
     const auto all_reduce = [&](std::span<float> scores) {
       const Stopwatch stopwatch;
       comm.all_reduce(scores);
       waited += stopwatch.seconds();
     };
+    ColumnMinibatches minibatches(
+        std::ranges::max(context_.parameters.tables(), {}, &TableOptions::rows).rows, all_reduce);
+    Workspace workspace{.dim = context_.parameters.own_dim(), .columns = &minibatches};
     ExampleBatch batch;
     for (std::size_t turn = thread; const auto task = context_.schedule.task(turn);
          turn += comms_.size()) {
       batch.task = *task;
-      if (!share_text(batch, stop.stop_requested(), comm)) break;
-      context_.complete(batch);
-      const Lease inputs = worker.lease(kInputTable, batch.inputs);
-      const Lease outputs = worker.lease(kOutputTable, batch.outputs);
-      const WindowBatch windows =
-          context_.batch(batch, rows_of(inputs), inputs.slots(), rows_of(outputs), outputs.slots());
-      context_.finish(batch,
-                      train_windows_by_columns(windows, minibatch_ends(windows, uses), all_reduce));
+      if (!broadcast_text(batch, stop.stop_requested(), comm)) break;
+      context_.make_batch(batch);
+      const BatchLease lease(worker, batch, context_.parameters.tables().size());
+      context_.finish(batch, context_.objective.train(batch, lease.tables(), workspace));
     }
     waited_ += waited;
   }
 
-  // False if the block's rank says to pause, which decides for all.
-  bool share_text(ExampleBatch& batch, bool pause, const Communicator& comm) const {
+  // The rank that has the text also decides for all whether to pause, and this then returns false.
+  bool broadcast_text(ExampleBatch& batch, bool pause, const Communicator& comm) const {
     const auto owner = std::ranges::upper_bound(owned_, batch.task.block, {}, &Range::last);
     const std::size_t from = owner - owned_.begin();
     if (from == comm.rank()) context_.examples.load(batch);
@@ -81,41 +72,6 @@ class ColumnExecutor final : public Executor {
     if (reader.value<bool>()) return false;
     batch.text = reader.vector<Id>();
     return true;
-  }
-
-  // Here and below, `uses` is zeros before and after.
-  static std::vector<std::size_t> minibatch_ends(const WindowBatch& batch,
-                                                 std::vector<std::uint32_t>& uses) {
-    const std::size_t length = minibatch_length(batch, uses);
-    std::vector<std::size_t> ends;
-    std::vector<Slot> used;
-    for (std::size_t end = 0; end < batch.steps.size(); ends.push_back(end)) {
-      const std::size_t limit = std::min(end + length, batch.steps.size());
-      for (std::uint32_t most = 0; end < limit && most < kMostInputUses; ++end) {
-        const Step& step = batch.steps[end];
-        for (std::uint32_t at = step.first; at < step.last; ++at) {
-          if (at != step.centre) most = std::max(most, ++uses[used.emplace_back(batch.inputs[at])]);
-        }
-      }
-      for (const Slot key : used) uses[key] = 0;
-      used.clear();
-    }
-    return ends;
-  }
-
-  static std::size_t minibatch_length(const WindowBatch& batch, std::vector<std::uint32_t>& uses) {
-    std::uint32_t most = 1;
-    std::uint64_t pairs = 1;
-    for (const Slot key : batch.outputs) {
-      pairs += 2 * uses[key];
-      most = std::max(most, ++uses[key]);
-    }
-    for (const Slot key : batch.outputs) uses[key] = 0;
-    const double typical =
-        static_cast<double>(pairs) / static_cast<double>(batch.outputs.size() + 1);
-    const double share = std::min(kMostRecurrences / most, kTypicalRecurrences / typical);
-    return static_cast<std::size_t>(
-        std::clamp(share * static_cast<double>(batch.steps.size()), 1.0, kLongestMinibatch));
   }
 
   TrainingContext context_;

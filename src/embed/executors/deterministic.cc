@@ -1,12 +1,13 @@
-// Repeatable training. In each superstep every logical worker runs one block on its own copies of
-// the rows, and the copies are merged as those of ranks are. Threads only share out that fixed
-// work.
+// The executor of --deterministic. In each superstep, each of a fixed number of logical workers
+// trains one block on private copies of its rows, and the copies are then merged as those of ranks
+// are. Threads only divide that fixed work among them, so their number does not change the result.
+
 #include <array>
 #include <atomic>
 #include <cstring>
 
 #include "base/workers.h"
-#include "embed/training_context.h"
+#include "embed/executors/executor.h"
 #include "kernels/row_changes.h"
 
 namespace firth {
@@ -15,7 +16,7 @@ namespace {
 // Results depend on it. More would allow more threads, and cost quality.
 constexpr std::size_t kLogicalWorkers = 8;
 
-// The distinct rows of one table that one block uses.
+// A logical worker's copies of the distinct rows that its block uses in one table.
 class Copies {
  public:
   explicit Copies(const TableOptions& table)
@@ -63,17 +64,22 @@ class DeterministicExecutor final : public Executor {
       : context_(context), threads_(std::min(resources.threads, kLogicalWorkers)) {
     const std::vector<TableOptions>& tables = context.parameters.tables();
     format_ = {padded<float>(context.parameters.own_dim()), tables[kInputTable].state_columns};
+    copies_.resize(tables.size());
     for (std::size_t worker = 0; worker < kLogicalWorkers; ++worker) {
-      for (std::size_t table = 0; table < copies_.size(); ++table)
+      workspaces_[worker].dim = context.parameters.own_dim();
+      for (std::size_t table = 0; table < tables.size(); ++table)
         copies_[table].emplace_back(tables[table]);
     }
   }
 
   void run(const std::function<bool()>& keep_going) override {
     Worker worker = context_.parameters.store().worker();
-    const Lease inputs = worker.lease(kInputTable, {});  // On one rank, a lease reaches every row.
-    const Lease outputs = worker.lease(kOutputTable, {});
-    tables_ = {rows_of(inputs), rows_of(outputs)};
+    std::vector<Lease> leases;
+    tables_.clear();
+    for (std::size_t table = 0; table < copies_.size(); ++table) {
+      const Lease& lease = leases.emplace_back(worker.lease_all(table));
+      tables_.push_back({lease.base(), lease.stride()});
+    }
 
     std::atomic<bool> pause = false;
     Barrier trained(threads_, [this] {
@@ -86,8 +92,8 @@ class DeterministicExecutor final : public Executor {
       while (merged.wait(failed) && busy_ > 0) {
         for (std::size_t w = next_++; w < busy_; w = next_++) train(w);
         if (!trained.wait(failed)) return;
-        for (std::size_t job = next_++; job < 2 * busy_; job = next_++)
-          merge(job % 2, job / 2, scratch.data());
+        for (std::size_t job = next_++; job < tables_.size() * busy_; job = next_++)
+          merge(job % tables_.size(), job / tables_.size(), scratch.data());
       }
     };
     run_workers(threads_, work, [&] {
@@ -109,13 +115,14 @@ class DeterministicExecutor final : public Executor {
   void train(std::size_t worker) {
     ExampleBatch& batch = batches_[worker];
     context_.examples.load(batch);
-    context_.complete(batch);
-    Copies& inputs = copies_[kInputTable][worker];
-    Copies& outputs = copies_[kOutputTable][worker];
-    inputs.take(batch.inputs, tables_[kInputTable]);
-    outputs.take(batch.outputs, tables_[kOutputTable]);
-    losses_[worker] = train_windows(
-        context_.batch(batch, inputs.rows(), inputs.slots(), outputs.rows(), outputs.slots()));
+    context_.make_batch(batch);
+    std::vector<LeasedRows> leased;
+    for (std::size_t table = 0; table < tables_.size(); ++table) {
+      Copies& copies = copies_[table][worker];
+      copies.take(batch.rows(table), tables_[table]);
+      leased.push_back({copies.rows(), copies.slots()});
+    }
+    losses_[worker] = context_.objective.train(batch, leased, workspaces_[worker]);
   }
 
   // Merges the rows that this worker is the first to have a copy of.
@@ -141,9 +148,10 @@ class DeterministicExecutor final : public Executor {
   TrainingContext context_;
   std::size_t threads_;
   RowFormat format_;
-  std::array<Rows, 2> tables_;
-  std::array<std::vector<Copies>, 2> copies_;  // By table and worker.
+  std::vector<Rows> tables_;                 // Valid while `run` holds its leases.
+  std::vector<std::vector<Copies>> copies_;  // By table and worker.
   std::array<ExampleBatch, kLogicalWorkers> batches_;
+  std::array<Workspace, kLogicalWorkers> workspaces_;
   std::array<double, kLogicalWorkers> losses_{};
   std::size_t busy_ = 0;  // The workers that have a block in this superstep.
   std::atomic<std::size_t> next_ = 0;

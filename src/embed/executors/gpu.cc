@@ -1,25 +1,28 @@
+// The executor of --device cuda. The rows stay on the GPU, which makes its own examples for many
+// blocks in each launch.
+
 #include <array>
 #include <cmath>
 #include <utility>
 
 #include "base/stopwatch.h"
 #include "embed/examples/windows.h"
+#include "embed/executors/executor.h"
 #include "embed/gpu_job.h"
-#include "embed/training_context.h"
 
 namespace firth {
 namespace {
 
 // Warps that meet on a row work from stale values, so a small vocabulary gets few of them.
 constexpr std::size_t kKeysPerWarp = 32;
-// In a launch. Its last pieces leave warps idle, and more would delay a pause.
+// The work of one launch. With less, warps idle at its end for too much of it; more delays a pause.
 constexpr std::size_t kPiecesPerWarp = 16;
 constexpr double kSecondsPerReport = 0.1;
 
 class GpuExecutor final : public Executor {
  public:
-  GpuExecutor(const TrainingContext& context, std::span<const std::uint64_t> frequencies,
-              const Resources& resources)
+  GpuExecutor(const TrainingContext& context, const LogisticObjective& objective,
+              std::span<const std::uint64_t> frequencies, const Resources& resources)
       : context_(context),
         memory_(resources.device),
         warps_(std::clamp<std::size_t>(
@@ -28,11 +31,17 @@ class GpuExecutor final : public Executor {
         blocks_at_once_(std::min(
             context.examples.blocks(),
             divide_up(warps_ * kPiecesPerWarp * gpu::kPiece, block_length(context.hyper)))),
-        job_(make_gpu_job(context.hyper, frequencies, context.objective, memory_)) {
-    job_.input_rows = memory_.allocate<float>(context.parameters.whole(kInputTable).size());
-    job_.output_rows = memory_.allocate<float>(context.parameters.whole(kOutputTable).size());
-    job_.trained = memory_.allocate<std::uint8_t>(context.parameters.trained().size());
-    loader_ = context.examples.feed(job_, memory_);
+        job_(make_gpu_job(context.hyper, frequencies, objective, memory_)) {}
+
+  // Allocates all that it needs on the device. False if the examples have no GPU support.
+  bool allocate() {
+    for_each_table([&](float*& on_device, std::span<float> rows) {
+      on_device = memory_.allocate<float>(rows.size());
+    });
+    job_.trained = memory_.allocate<std::uint8_t>(context_.parameters.trained().size());
+    const std::optional<GpuLoader> loader = context_.examples.gpu_loader(job_, memory_);
+    if (!loader) return false;
+    loader_ = *loader;
     add_scratch(job_, warps_, memory_);
     for (Launch& launch : launches_) {
       launch.blocks = memory_.allocate<gpu::Block>(blocks_at_once_);
@@ -40,13 +49,14 @@ class GpuExecutor final : public Executor {
       launch.report = memory_.allocate<gpu::Report>(1);
     }
     memory_.check("use a smaller --dim or fewer keys");
+    return true;
   }
 
   // Each launch is made ready while the one before it runs.
   void run(const std::function<bool()>& keep_going) override {
     if (!std::exchange(uploaded_, true)) {
-      memory_.upload(job_.input_rows, context_.parameters.whole(kInputTable));
-      memory_.upload(job_.output_rows, context_.parameters.whole(kOutputTable));
+      for_each_table(
+          [&](float* on_device, std::span<float> rows) { memory_.upload(on_device, rows); });
       memory_.upload(job_.trained, context_.parameters.trained());
     }
     fetched_ = false;
@@ -64,8 +74,8 @@ class GpuExecutor final : public Executor {
 
   void fetch() override {
     if (fetched_) return;
-    memory_.download(context_.parameters.whole(kInputTable), job_.input_rows);
-    memory_.download(context_.parameters.whole(kOutputTable), job_.output_rows);
+    for_each_table(
+        [&](float* on_device, std::span<float> rows) { memory_.download(rows, on_device); });
     memory_.download(context_.parameters.trained(), job_.trained);
     fetched_ = true;
   }
@@ -78,6 +88,16 @@ class GpuExecutor final : public Executor {
     std::vector<Task> tasks;
     gpu::VectorJob job;
   };
+
+  // Calls `visit` with each table's address on the device and, under a lease, all its numbers here.
+  void for_each_table(const std::function<void(float*&, std::span<float>)>& visit) {
+    Worker worker = context_.parameters.store().worker();
+    for (const std::size_t table : {kInputTable, kOutputTable}) {
+      const Lease lease = worker.lease_all(table);
+      visit(table == kInputTable ? job_.input_rows : job_.output_rows,
+            {lease.base(), context_.parameters.tables()[table].rows * lease.stride()});
+    }
+  }
 
   void prepare(Launch& launch) const {
     launch.tasks.clear();
@@ -113,7 +133,7 @@ class GpuExecutor final : public Executor {
     memory_.device().wait();
     gpu::Report report;
     memory_.download(std::span(&report, 1), launch.report);
-    if (std::isnan(report.loss)) fail_diverged(context_.hyper.rate.value());
+    if (std::isnan(report.loss)) fail_diverged(context_.hyper.rate);
     Tally tally = {report.loss, report.examples, report.predictions};
     for (const Task& task : launch.tasks) context_.schedule.finish(task, std::exchange(tally, {}));
   }
@@ -134,7 +154,10 @@ class GpuExecutor final : public Executor {
 std::unique_ptr<Executor> make_gpu_executor(const TrainingContext& context,
                                             std::span<const std::uint64_t> frequencies,
                                             const Resources& resources) {
-  return std::make_unique<GpuExecutor>(context, frequencies, resources);
+  const auto* const objective = dynamic_cast<const LogisticObjective*>(&context.objective);
+  if (objective == nullptr) return nullptr;
+  auto executor = std::make_unique<GpuExecutor>(context, *objective, frequencies, resources);
+  return executor->allocate() ? std::move(executor) : nullptr;
 }
 
 }  // namespace firth

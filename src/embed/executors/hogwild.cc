@@ -1,10 +1,14 @@
+// The usual executor, alone or on a cluster. Each thread takes a block whenever it is free, leases
+// its rows from the store, and updates them without locks (Hogwild: Niu et al., 2011).
+
 #include "base/workers.h"
-#include "embed/training_context.h"
+#include "embed/executors/executor.h"
 
 namespace firth {
 namespace {
 
-// With fewer, finding the hot rows costs more than waiting for them, unless one is a tree's root.
+// With fewer threads, copying the hot rows costs more than contending for them. The root of a
+// Huffman tree is the exception, since every step writes it.
 constexpr std::size_t kManyThreads = 8;
 
 class HogwildExecutor final : public Executor {
@@ -27,32 +31,31 @@ class HogwildExecutor final : public Executor {
   }
 
  private:
-  // The worker's clock counts its blocks. Those that are planned but not run stay unfinished.
-  // It runs one even if it starts after the call to stop, so that every stretch gains ground.
+  // A thread makes its batches `look_ahead_` blocks early, and tells the store which rows they will
+  // need. The worker's clock counts the blocks that it has trained; those that were only made stay
+  // unfinished. It trains one even if it starts after the request to stop, so a run always
+  // advances.
   void work(const std::stop_token& stop) const {
     Worker worker = context_.parameters.store().worker();
+    const std::size_t tables = context_.parameters.tables().size();
+    Workspace workspace{.dim = context_.parameters.own_dim(), .copy_hot_rows = copy_hot_rows_};
     std::vector<ExampleBatch> batches(look_ahead_ + 1);
-    for (std::uint64_t planned = 0; planned == 0 || !stop.stop_requested(); worker.advance()) {
-      for (; planned <= worker.clock() + look_ahead_; ++planned) {
+    for (std::uint64_t made = 0; made == 0 || !stop.stop_requested(); worker.advance()) {
+      for (; made <= worker.clock() + look_ahead_; ++made) {
         const auto task = context_.schedule.take();
         if (!task) break;
-        ExampleBatch& batch = batches[planned % batches.size()];
+        ExampleBatch& batch = batches[made % batches.size()];
         batch.task = *task;
         context_.examples.load(batch);
-        context_.complete(batch);
-        if (look_ahead_ == 0) continue;
-        worker.intent(kInputTable, batch.inputs, planned, planned + 1);
-        worker.intent(kOutputTable, batch.outputs, planned, planned + 1);
+        context_.make_batch(batch);
+        for (std::size_t table = 0; look_ahead_ > 0 && table < tables; ++table)
+          worker.intent(table, batch.rows(table), made, made + 1);
       }
-      if (planned == worker.clock()) break;
+      if (made == worker.clock()) break;
 
       const ExampleBatch& batch = batches[worker.clock() % batches.size()];
-      const Lease inputs = worker.lease(kInputTable, batch.inputs);
-      const Lease outputs = worker.lease(kOutputTable, batch.outputs);
-      WindowBatch windows =
-          context_.batch(batch, rows_of(inputs), inputs.slots(), rows_of(outputs), outputs.slots());
-      windows.copy_hot_rows = copy_hot_rows_;
-      context_.finish(batch, train_windows(windows));
+      const BatchLease lease(worker, batch, tables);
+      context_.finish(batch, context_.objective.train(batch, lease.tables(), workspace));
     }
   }
 

@@ -3,11 +3,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "embed/model_spec.h"
 #include "io/encoded_text.h"
-#include "json/json.h"
+#include "kinds/list.h"
 #include "model/vector_tables.h"
-#include "options/option_lists.h"
 
 namespace firth {
 namespace {
@@ -16,17 +14,20 @@ constexpr Id kTheDocument = kDropped;  // No word's key.
 constexpr std::size_t kRowsAtOnce = 64;
 
 DocOptions options_for_inference(const ModelFile& model) {
-  if (model.kind() != kDocsKind) {
+  const ModelOptions stored = stored_options(model);
+  if (!std::holds_alternative<DocOptions>(stored))
     fail<DataError>("{} is a model of {}; new texts need one of docs, or of topics for infer",
-                    model.name(), printable(model.kind()));
-  }
-  DocOptions options;
-  options_from_json(model.section("options"), options_of(options));
-  if (!options.negative || !options.subsample || !options.rate)
+                    model.name(), model.kind());
+  DocOptions options = std::get<DocOptions>(stored);
+  if (!options.negative || !options.subsample || !options.rate || !options.optimizer)
     model.fail_damaged("its options are incomplete");
   options.dim = vector_table(model).width();
-  options.train_words = false;
   return options;
+}
+
+Hyperparameters averaged(Hyperparameters hyper) {
+  hyper.average = true;
+  return hyper;
 }
 
 std::span<const float> frozen_rows(const ModelFile& model, const std::string& name,
@@ -46,7 +47,7 @@ DocInference::DocInference(const ModelFile& model)
     : DocInference(model, options_for_inference(model)) {}
 
 DocInference::DocInference(const ModelFile& model, const DocOptions& options)
-    : hyper_(recipe_of(options)),
+    : hyper_(averaged({options, options})),
       with_words_(options.method == DocMethod::kDm),
       frequencies_(model.words().counts().all()),
       windows_(frequencies_, hyper_),
@@ -56,18 +57,19 @@ DocInference::DocInference(const ModelFile& model, const DocOptions& options)
       tree_(frozen_rows(model, kTreeTensor, objective_.tree_rows())) {}
 
 std::vector<float> DocInference::infer(std::span<const Id> words, std::uint64_t seed) const {
-  const std::size_t dim = hyper_.dim.value();
+  const std::size_t dim = hyper_.dim;
   const std::size_t most_in_step =
-      2 * hyper_.window + 1 + hyper_.negative.value() + Objective::kLongestPath;
-  const bool adagrad = hyper_.optimizer == Optimizer::kAdagrad;
+      2 * hyper_.window + 1 + hyper_.negative + LogisticObjective::kLongestPath;
+  const bool adagrad = hyper_.adagrad;
   Matrix<float> rows(1 + kRowsAtOnce + most_in_step, padded<float>(dim) * (adagrad ? 2 : 1),
                      Backing::kAsUsed);
   ExampleBatch batch;
   const auto epochs = static_cast<double>(hyper_.epochs);
-  for (std::int64_t epoch = 0; epoch < hyper_.epochs; ++epoch) {
+  for (std::size_t epoch = 0; epoch < hyper_.epochs; ++epoch) {
     Random random(seed, Stream::kBlock, epoch);
     batch.inputs.assign(words.begin(), words.end());
-    windows_.arrange(batch, {0, words.size()}, std::span(&kTheDocument, 1), with_words_, random);
+    windows_.make_examples(batch, {0, words.size()}, std::span(&kTheDocument, 1), with_words_,
+                           random);
     objective_.choose_outputs(batch, random);
     const auto done = static_cast<double>(epoch);
     run(batch, done / epochs, (done + 1) / epochs, rows);
@@ -75,11 +77,11 @@ std::vector<float> DocInference::infer(std::span<const Id> words, std::uint64_t 
   return {rows[0].begin(), rows[0].begin() + dim};
 }
 
-// Each mention of a frozen row gets a copy of its own, so what the kernel writes there is never
-// read.
+// The kernel updates every row that it is given. So each use of a frozen row gets a scratch copy of
+// its own, whose update is thrown away.
 void DocInference::run(const ExampleBatch& batch, double start, double end,
                        Matrix<float>& rows) const {
-  const std::size_t dim = hyper_.dim.value();
+  const std::size_t dim = hyper_.dim;
   const auto rate_at = [&](std::size_t step) {
     const double share = static_cast<double>(step) / static_cast<double>(batch.steps.size());
     return hyper_.rate_at(start + (end - start) * share);
@@ -118,8 +120,8 @@ void DocInference::run(const ExampleBatch& batch, double start, double end,
          .outputs = outputs,
          .signs = std::span(batch.signs).subspan(next_output - outputs.size(), outputs.size()),
          .steps = steps,
-         .bag = true,
-         .adagrad = hyper_.optimizer == Optimizer::kAdagrad,
+         .average = true,
+         .adagrad = hyper_.adagrad,
          .first_rate = rate_at(first),
          .last_rate = rate_at(first + steps.size())});
     if (std::isnan(loss)) fail_inference_diverged();

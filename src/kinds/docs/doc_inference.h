@@ -2,7 +2,8 @@
 #pragma once
 
 #include "embed/examples/windows.h"
-#include "embed/objective.h"
+#include "embed/logistic_objective.h"
+#include "kinds/inference.h"
 #include "model/model_file.h"
 
 namespace firth {
@@ -27,10 +28,13 @@ class DocInference {
   bool with_words_;
   std::span<const std::uint64_t> frequencies_;
   Windows windows_;
-  Objective objective_;
+  LogisticObjective objective_;
   std::span<const float> words_;
   std::span<const float> outputs_;
   std::span<const float> tree_;
 };
+
+// For many documents, on all threads or on a GPU.
+std::unique_ptr<Inferrer> make_doc_inferrer(const ModelFile& model, const InferOptions& options);
 
 }  // namespace firth

@@ -12,7 +12,7 @@ constexpr std::size_t kDocumentsPerWarp = 8;  // In a batch, so that their lengt
 GpuInference::GpuInference(const DocInference& model, Documents documents, std::uint64_t seed,
                            std::shared_ptr<gpu::Device> device)
     : documents_(documents),
-      dim_(model.hyper_.dim.value()),
+      dim_(model.hyper_.dim),
       memory_(std::move(device)),
       job_(make_gpu_job(model.hyper_, model.frequencies_, model.objective_, memory_)),
       stride_(job_.width * (job_.adagrad ? 2 : 1)),

@@ -39,8 +39,8 @@ void count_nodes(const Graph& graph, std::span<const Id> nodes, Account& account
   }
 }
 
-void fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOptions& options,
-                const WordFilter& filter, const Monitor& monitor) {
+GraphSize fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOptions& options,
+                     const WordFilter& filter, const Monitor& monitor) {
   RowTally tally(monitor);
   std::vector<Edge> edges;
   tally.read_files(inputs, options.encoding, [&](const Path& path, Input& input) {
@@ -69,6 +69,7 @@ void fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOptions
   for (Edge& edge : edges) edge = {ids[edge.from], ids[edge.to], edge.weight};
   account.graph["duplicates"] = merge_repeats(edges, options.directed);
   account.graph["edges"] = edges.size();
+  const GraphSize size = {ids.size(), edges.size()};
   const std::size_t nodes = account.vocabulary = selection.vocabulary.size();
   if (options.hold_out) {
     corpus.held_out = hold_out_edges(edges, nodes, options.seed);
@@ -79,14 +80,18 @@ void fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOptions
   corpus.frequencies = node_frequencies(corpus.graph, options);
   corpus.vocabulary = std::move(selection.vocabulary);
   corpus.sources = std::move(tally.scan.sources);
+  return size;
 }
 
 }  // namespace
 
 Corpus read_graph(std::span<const Path> inputs, const GraphOptions& options,
-                  const WordFilter& filter, const ReadContext& place) {
-  return read_on_root(
-      place, [&](Corpus& corpus) { fill_graph(corpus, inputs, options, filter, place.monitor); });
+                  const WordFilter& filter, const ReadContext& place, GraphSize& size) {
+  Corpus whole = read_on_root(place, [&](Corpus& corpus) {
+    size = fill_graph(corpus, inputs, options, filter, place.monitor);
+  });
+  size = Communicator(place.group).all_gather(size)[0];
+  return whole;
 }
 
 }  // namespace firth

@@ -5,8 +5,14 @@
 
 namespace firth {
 
-// The root reads the edges, and every rank gets the whole graph. The options are settled.
+// Of the input alone: without the nodes that only --init has, and with the held-out edges.
+struct GraphSize {
+  std::uint64_t nodes = 0;
+  std::uint64_t edges = 0;
+};
+
+// The root reads the edges, and every rank gets the whole graph. The options are resolved.
 Corpus read_graph(std::span<const Path> inputs, const GraphOptions& options,
-                  const WordFilter& filter, const ReadContext& place);
+                  const WordFilter& filter, const ReadContext& place, GraphSize& size);
 
 }  // namespace firth

@@ -48,6 +48,7 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
     for (const Event& event : own) corpus.held_out.push_back(ids[event.item]);
     corpus.held_out.push_back(kEndOfRecord);
   });
+  corpus.records = sequences;
   account.events["users"] = events.back().user + 1;
   account.vocabulary = selection.vocabulary.size();
   account.dropped = std::move(selection.dropped);

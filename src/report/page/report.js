@@ -1,12 +1,5 @@
 // What every report has, and the page as a whole.
 
-const KINDS = {
-  words: ["Word vectors", "words"],
-  docs: ["Document vectors", "documents"],
-  items: ["Item vectors", "items"],
-  graph: ["Node vectors", "nodes"],
-  topics: ["Topic model", "words"],
-};
 const DROPPED = {
   min_count: "too rare",
   max_vocab: "beyond the largest vocabulary",
@@ -18,9 +11,9 @@ const DROPPED = {
 const spaced = (name) => name.replaceAll("_", " ");
 const sentence = (name) => name[0].toUpperCase() + spaced(name).slice(1);
 
-function trainingCard({ curve, kind, account }) {
+function trainingCard({ curve, ofTopics, account }) {
   if (curve.length === 0) return null;
-  const [title, about] = kind === "topics"
+  const [title, about] = ofTopics
     ? ["Likelihood by sweep", "Log-likelihood per token. It should level off."]
     : ["Loss by epoch", "The mean per example. Lower is better."];
   return card(title, about,
@@ -79,9 +72,7 @@ function settingsCard({ settings }) {
 }
 
 function showReport(data) {
-  const { view, account } = data;
-  const [kind, noun] = KINDS[data.kind] ?? ["Vectors", "keys"];
-  const ofTopics = data.kind === "topics";
+  const { view, account, title: kind, noun, ofTopics } = data;
   const title = ofTopics ? `${count(view.count)} topics in ${count(view.documents)} documents`
     : `${count(data.keys)} ${noun} in ${count(view.dim)} dimensions`;
   document.title = `${data.name || kind}: ${title}`;

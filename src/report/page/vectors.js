@@ -6,7 +6,7 @@ function groupColour(group, { groups, ordered }) {
   return `oklch(${ordered ? 0.45 + (0.35 * group) / groups.length : 0.64} 0.14 ${hue})`;
 }
 
-function vectorSections({ view, kind, keys }, noun) {
+function vectorSections({ view, ofDocuments, ofWords, keys }, noun) {
   const { points, groups } = view;
   if (points.length === 0) return [];
   const detail = html("section", { class: "card", id: "detail" });
@@ -14,13 +14,13 @@ function vectorSections({ view, kind, keys }, noun) {
   const map = new VectorMap(points, {
     choose,
     colour: (point) => groups && groupColour(point.group, view),
-    labelled: kind !== "docs",
+    labelled: !ofDocuments,
   });
 
   function choose(point) {
     map.light(point.near_on_map.map(([index]) => points[index]), point);
     const about = [
-      kind !== "docs" && point.count > 0 && `Occurs ${count(point.count)} times`,
+      !ofDocuments && point.count > 0 && `Occurs ${count(point.count)} times`,
       groups?.[point.group].name,
     ].filter(Boolean).join(" · ");
     replace(detail, html("h2", { dir: "auto" }, point.key), about && note(about),
@@ -54,9 +54,9 @@ function vectorSections({ view, kind, keys }, noun) {
   const zoom = (sign, name, factor) =>
     html("button", { class: "tool", "aria-label": name, onclick: () => map.zoom(factor) }, sign);
   const title = points.length >= keys ? `Map of the ${noun}`
-    : `Map of ${count(points.length)}${kind === "docs" ? "" : " frequent"} ${noun}`;
+    : `Map of ${count(points.length)}${ofDocuments ? "" : " frequent"} ${noun}`;
   // The most frequent words are the least telling.
-  choose(points[kind === "words" ? Math.floor(points.length / 8) : 0]);
+  choose(points[ofWords ? Math.floor(points.length / 8) : 0]);
   return row("lead",
     card(title, "Near ones have like vectors; long distances mean little. Click one for its neighbours.",
       html("div", { class: "tools" }, search, zoom("+", "Zoom in", 2), zoom("−", "Zoom out", 0.5)),

@@ -1,0 +1,170 @@
+// Node embeddings, by DeepWalk, node2vec or LINE.
+
+#include <cmath>
+
+#include "embed/examples/edge_samples.h"
+#include "embed/examples/walks.h"
+#include "kinds/graph/graph_corpus.h"
+#include "kinds/graph/line_orders.h"
+#include "kinds/graph/link_scores.h"
+#include "kinds/vector_kind.h"
+
+namespace firth {
+namespace {
+
+constexpr Rates kLineRates = {0.025, 0.025, 0.05};
+
+// More walks mean more steps over the same graph, so the rate falls with them, or it would overfit.
+Rates walk_rates(const GraphOptions& options) {
+  const double visits = static_cast<double>(options.walks.value() * options.walk_length.value()) *
+                        static_cast<double>(options.epochs);
+  const double scale = std::clamp(std::pow(800 / visits, 0.75), 0.1, 2.0);
+  return {std::min(0.04 * scale, 0.04), std::min(0.025 * scale, 0.025), 0.095 * scale};
+}
+
+void refuse_if(bool given, std::string_view flags, std::string_view method) {
+  if (given) fail<OptionError>("{} only with --method {}", flags, method);
+}
+
+ModelSpec walk_spec(const GraphOptions& options, const Corpus& corpus, const Group& group) {
+  ModelSpec spec = word2vec_spec(corpus, {options, options}, group);
+  // Ranks walk in different communities, so their replicas drift apart sooner than words' do.
+  for (TableSpec& table : spec.tables) table.steps_per_use *= 8;
+  const WalkSettings walks = {static_cast<std::uint64_t>(options.walks.value()),
+                              static_cast<std::size_t>(options.walk_length.value()),
+                              options.p.value_or(1), options.q.value_or(1)};
+  spec.examples = std::make_unique<Walks>(corpus, walks, spec.hyper, group);
+  spec.why_untrained = "nodes are isolated, or no walk met them";
+  return spec;
+}
+
+ModelSpec line_spec(const GraphOptions& options, const Corpus& corpus, const Group& group) {
+  const Order order = options.order.value();
+  Hyperparameters hyper(options, options);
+  hyper.window = 8;      // LINE has none, and this only says how far ahead the kernel prefetches.
+  hyper.average = true;  // A step has one input, and averaging it is the faster path of the kernel.
+  if (order == Order::kBoth) hyper.dim /= 2;
+  ModelSpec spec = word2vec_spec(corpus, hyper, group);
+  spec.tables[kInputTable].steps_per_use = 1;
+  spec.tables[kInputTable].tensors[0].spread = initial_spread(options.dim.value(), false);
+  if (order == Order::kBoth) split_into_orders(spec);
+  if (order == Order::kFirst) spec.tables[kOutputTable].tensors.clear();
+  spec.examples = std::make_unique<EdgeSamples>(corpus.graph, order, options.edge_samples.value(),
+                                                hyper.negative, group);
+  spec.why_untrained = "nodes were in no drawn edge; the second order needs one that leaves them";
+  return spec;
+}
+
+class GraphKind final : public VectorKind {
+ public:
+  GraphKind()
+      : VectorKind(
+            {.name = "graph",
+             .defaults = GraphOptions(),
+             .input = InputType::kEdges,
+             .keys = KeyType::kIds,
+             .summary = "Learn a vector for each node of a graph",
+             .example = "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5",
+             .input_help = "A list with the two nodes of an edge on each line",
+             .title = "Node vectors",
+             .key_noun = "nodes"}) {}
+
+  OptionList flags(ModelOptions& any) const override {
+    auto& options = std::get<GraphOptions>(any);
+    const OptionList own = {
+        choice("method", options.method, {"deepwalk", "node2vec", "line"},
+               "Learn from uniform walks, from biased walks, or from single edges"),
+        choice("input-format", options.input_format, {"edges", "adjacency"},
+               "A line is an edge, or a node and all its neighbours (default: edges, but for "
+               "*.adjlist)"),
+        encoding_option(options.encoding),
+        option("directed", options.directed,
+               "An edge leads only from its first node to its second"),
+        option("weighted", options.weighted, "The third column is the edge's weight"),
+        option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
+        option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
+        option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
+        option("q", options.q, {1e-6, 1e6}, "node2vec: a step away weighs 1/q (default: 1)"),
+        choice(
+            "order", options.order, {"1", "2", "both"},
+            "LINE: nodes are alike if they are joined, or if their neighbours are; both gives each "
+            "half of the vector (default: both)"),
+        option(
+            "edge-samples", options.edge_samples, {1, 1e13},
+            "LINE: edges drawn for each order (default: 100 for each edge, and 100,000 at least)"),
+        option("hold-out", options.hold_out,
+               "Train without a tenth of the edges, and report how well the vectors predict them"),
+    };
+    OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
+                                        "adagrad, but sgd for line");
+    std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
+    return own + vectors + start_options(options);
+  }
+
+  void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
+    auto& options = std::get<GraphOptions>(any);
+    check_init(init);
+    if (options.method == GraphMethod::kNode2vec) {
+      options.p = options.p.value_or(1);
+      options.q = options.q.value_or(1);
+    } else {
+      refuse_if(options.p || options.q, "--p and --q apply", "node2vec");
+    }
+    if (options.method != GraphMethod::kLine) {
+      refuse_if(options.order || options.edge_samples, "--order and --edge-samples apply", "line");
+      options.walks = options.walks.value_or(80);
+      options.walk_length = options.walk_length.value_or(40);
+      options.optimizer = options.optimizer.value_or(Optimizer::kAdagrad);
+      resolve_vector_defaults(options, init, 128, walk_rates(options));
+      return;
+    }
+    refuse_if(options.walks || options.walk_length || options.subsample > 0,
+              "--walks, --walk-length and --subsample apply", "deepwalk or node2vec");
+    resolve_vector_defaults(options, init, 128, kLineRates);
+    options.subsample = 0;
+    options.order = options.order.value_or(Order::kBoth);
+    if (options.hierarchical && options.order != Order::kSecond)
+      fail<OptionError>("LINE's first order has no hierarchical softmax; add --order 2");
+    if (options.order == Order::kBoth && options.dim.value() % 2 != 0)
+      fail<OptionError>("--order both halves the vector, so --dim must be even, not {}",
+                        *options.dim);
+  }
+
+  Corpus read(ModelOptions& any, const ReadRequest& request) const override {
+    auto& options = std::get<GraphOptions>(any);
+    GraphSize size;
+    Corpus corpus = read_graph(request.inputs, options, request.filter, request.context, size);
+    if (!options.subsample)
+      options.subsample = std::clamp(10 / static_cast<double>(size.nodes), 1e-3, 1.0);
+    if (options.method == GraphMethod::kLine && !options.edge_samples)
+      options.edge_samples = std::max<std::uint64_t>(100 * size.edges, 100'000);
+    return corpus;
+  }
+
+  std::optional<Split> text_split() const override { return std::nullopt; }
+
+  ModelSpec describe(const ModelOptions& any, const Corpus& corpus,
+                     const Group& group) const override {
+    const auto& options = std::get<GraphOptions>(any);
+    return options.method == GraphMethod::kLine ? line_spec(options, corpus, group)
+                                                : walk_spec(options, corpus, group);
+  }
+
+  std::map<std::string, double> score_held_out(const ModelFile& model, const Corpus& corpus,
+                                               std::size_t threads) const override {
+    return score_links(model, corpus, threads);
+  }
+
+  std::uint64_t held_out_bytes(const Corpus& corpus, std::size_t dim) const override {
+    return corpus.held_out.size() / 2 * padded<float>(2 * dim + 2) * sizeof(float);
+  }
+};
+
+}  // namespace
+
+const Kind& kind_for(const GraphOptions& /*options*/) {
+  static const GraphKind kKind;
+  return kKind;
+}
+
+}  // namespace firth

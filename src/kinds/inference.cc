@@ -1,0 +1,80 @@
+#include "kinds/inference.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "base/stopwatch.h"
+#include "base/workers.h"
+#include "formats/bag_of_words.h"
+#include "formats/input_part.h"
+#include "kinds/list.h"
+#include "kinds/text_options.h"
+#include "model/topic_export.h"
+#include "options/option_lists.h"
+
+namespace firth {
+
+NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
+                                const std::vector<Path>& inputs, const Path& output,
+                                InferOptions options, const Monitor& monitor) {
+  check(options_of(options));
+  TextOptions text{options};
+  for (const Path& input : files_read(inputs, text)) check_distinct(output, input);
+  resolve_input_format(inputs, options, kind_of(model).info.input == InputType::kTextsOrCounts);
+  check_word_numbers(options, model);
+  if (!options.vocab.empty() && !holds_bags(options.input_format))
+    fail<OptionError>(
+        "the model has its own words, so --vocab is only for counted documents; see "
+        "--input-format");
+  return read_documents(inputs, options, lexicon, thread_count(options.threads),
+                        default_scratch(output), monitor);
+}
+
+Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
+                   const Path& output, const InferOptions& options, const Monitor& monitor,
+                   const std::function<void(std::span<const InferredRow>)>& take) {
+  const Stopwatch stopwatch;
+  NewDocuments read = read_new_documents(model, inferrer.lexicon, inputs, output, options, monitor);
+  read.account.seconds.read = stopwatch.seconds();
+
+  const Documents all = read.view();
+  const std::size_t batch = inferrer.begin(all);
+  for (std::size_t first = 0; first < all.size(); first += batch) {
+    std::vector<InferredRow> rows(std::min(batch, all.size() - first));
+    for (std::size_t i = 0; i < rows.size(); ++i)
+      rows[i].id = read.ids[first + i].value_or(std::to_string(first + i + 1));
+    inferrer.infer(all, first, rows);
+    take(rows);
+
+    const std::size_t done = first + rows.size();
+    const double seconds = stopwatch.seconds() - read.account.seconds.read;
+    const double fraction = static_cast<double>(done) / static_cast<double>(all.size());
+    const Progress progress{.stage = Progress::Stage::kInferring,
+                            .fraction = fraction,
+                            .seconds_left = seconds * (1 - fraction) / fraction,
+                            .tokens_per_second = static_cast<double>(all.offsets[done]) / seconds};
+    if (monitor.on_progress && !monitor.on_progress(progress))
+      fail<Interrupted>("stopped while inferring");
+  }
+  read.account.seconds.total = stopwatch.seconds();
+  return read.account;
+}
+
+Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
+                    const InferOptions& options, const Monitor& monitor) {
+  const std::unique_ptr<Inferrer> inferrer = kind_of(model).make_inferrer(model, options);
+  check_distinct(output, model.name());
+  Output table(output, Compression::kByName);
+  table.write(document_header(inferrer->column, inferrer->width));
+  Account account = infer_rows(model, *inferrer, inputs, output, options, monitor, [&](auto rows) {
+    std::vector<std::string> lines(rows.size());
+    for_each_index(rows.size(), inferrer->threads, [&](std::size_t i) {
+      lines[i] = document_row(rows[i].id, rows[i].empty, rows[i].values);
+    });
+    for (const std::string& line : lines) table.write(line);
+  });
+  table.commit();
+  return account;
+}
+
+}  // namespace firth

@@ -1,0 +1,60 @@
+// Inference: a row of numbers for each new document, such as its vector or its topics' proportions.
+#pragma once
+
+#include "corpus/documents.h"
+#include "model/model_file.h"
+#include "options/option_lists.h"
+
+namespace firth {
+
+struct InferredRow {
+  std::string id;
+  bool empty = false;  // It has no word to go by.
+  std::vector<float> values;
+
+  // A vector of zeros counts as empty.
+  void set_vector(std::span<const float> vector) {
+    values.assign(vector.begin(), vector.end());
+    empty = std::ranges::all_of(vector, [](float value) { return value == 0; });
+  }
+};
+
+// How one kind of model infers one set of documents.
+class Inferrer {
+ public:
+  Inferrer(const ModelFile& model, const InferOptions& options, std::string_view name,
+           std::size_t values)
+      : lexicon(model.lexicon()),
+        threads(checked_threads(options.threads)),
+        column(name),
+        width(values) {}
+  Inferrer(const Inferrer&) = delete;
+  Inferrer& operator=(const Inferrer&) = delete;
+  virtual ~Inferrer() = default;
+
+  // Called once the documents are read. Returns the most rows that `infer` takes at once.
+  virtual std::size_t begin(Documents /*all*/) { return 256 * threads; }
+  // Fills the values of the documents from `first` on.
+  virtual void infer(Documents all, std::size_t first, std::span<InferredRow> rows) = 0;
+
+  Lexicon lexicon;  // How the documents are to be read.
+  std::size_t threads;
+  std::string_view column;  // The table's columns are such as dim_0 and dim_1.
+  std::size_t width;
+};
+
+// Reads documents for the model. Nothing that they come from may be `output`.
+NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
+                                const std::vector<Path>& inputs, const Path& output,
+                                InferOptions options, const Monitor& monitor);
+
+// Hands the rows to `take` in batches, in the input's order.
+Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
+                   const Path& output, const InferOptions& options, const Monitor& monitor,
+                   const std::function<void(std::span<const InferredRow>)>& take);
+
+// Writes them as CSV.
+Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
+                    const InferOptions& options, const Monitor& monitor);
+
+}  // namespace firth

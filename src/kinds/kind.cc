@@ -1,0 +1,23 @@
+#include "kinds/kind.h"
+
+#include "base/fail.h"
+
+namespace firth {
+
+TextOptions Kind::key_rules(const ModelOptions& options) const {
+  const auto* const text = options_as<const TextOptions>(options);
+  return text == nullptr ? TextOptions() : *text;
+}
+
+std::unique_ptr<Inferrer> Kind::make_inferrer(const ModelFile& model,
+                                              const InferOptions& /*options*/) const {
+  fail<DataError>("{} is a model of {}; new texts need one of docs, or of topics for infer",
+                  model.name(), info.name);
+}
+
+void refuse_search_options(const ExportOptions& options) {
+  if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
+    fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");
+}
+
+}  // namespace firth

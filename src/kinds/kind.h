@@ -1,0 +1,93 @@
+// A kind of model, such as words or topics, as one value: all that the rest of Firth needs to know
+// about it. Nothing outside a kind's own folder asks which kind it is working with.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "corpus/corpus.h"
+#include "kinds/inference.h"
+#include "model/trainer.h"
+#include "options/kind_info.h"
+#include "options/option_lists.h"
+
+namespace firth {
+
+struct ReadRequest {
+  std::span<const Path> inputs;
+  WordFilter& filter;     // Made from `key_rules`.
+  const ModelFile* init;  // The model to start from, or null.
+  ReadContext context;
+};
+
+struct TrainerRequest {
+  const Corpus& corpus;  // It outlives the trainer.
+  const Resources& resources;
+  const Monitor& monitor;
+  // Call it before allocating much. It throws if that would not fit.
+  std::function<void(const Footprint&)> reserve_memory;
+  // At most one of these is set.
+  const ModelFile* init = nullptr;
+  const ModelFile* checkpoint = nullptr;
+};
+
+// Each function's `ModelOptions` hold this kind's own type of options. On a cluster, all ranks make
+// the calls for training together.
+class Kind {
+ public:
+  explicit Kind(KindInfo facts) : info(std::move(facts)) {}
+  Kind(const Kind&) = delete;
+  Kind& operator=(const Kind&) = delete;
+  virtual ~Kind() = default;
+
+  const KindInfo info;
+
+  // Its flags, bound to the fields. Help, Python's keywords and the metadata follow from them.
+  virtual OptionList flags(ModelOptions& options) const = 0;
+
+  // Training calls these in this order. A resumed run skips `key_rules` and `read`.
+
+  // Sets the defaults that need no input, and refuses options that contradict each other or `init`.
+  // Those of `TextOptions` are already set. It must leave resolved options as they are.
+  virtual void resolve_defaults(ModelOptions& options, const ModelFile* init) const = 0;
+  // Refuses options that the ranks, the placement or the device cannot follow.
+  virtual void check_run(const ModelOptions& /*options*/, const RunOptions& /*run*/,
+                         const Resources& /*resources*/) const {}
+  // Which keys are kept: by default, as the kind's `TextOptions` say, or all if it has none.
+  virtual TextOptions key_rules(const ModelOptions& options) const;
+  // Reads the input, and sets the defaults that depend on it.
+  virtual Corpus read(ModelOptions& options, const ReadRequest& request) const = 0;
+  virtual std::unique_ptr<Trainer> make_trainer(const ModelOptions& options,
+                                                const TrainerRequest& request) const = 0;
+  // For `Account::held_out`, if `read` filled `Corpus::held_out`. Only the root calls it.
+  virtual std::map<std::string, double> score_held_out(const ModelFile& /*model*/,
+                                                       const Corpus& /*corpus*/,
+                                                       std::size_t /*threads*/) const {
+    return {};
+  }
+
+  // Where a checkpoint's text may be divided among ranks, as in `read`. None if there is no text.
+  virtual std::optional<Split> text_split() const { return Split::kBetweenTokens; }
+
+  // Using a trained model, which must outlive an inferrer.
+  virtual std::unique_ptr<Inferrer> make_inferrer(const ModelFile& model,
+                                                  const InferOptions& options) const;
+  virtual void export_model(const ModelFile& model, const Path& path, std::string_view format,
+                            const ExportOptions& options, const Monitor& monitor) const = 0;
+};
+
+// For an export that searches no neighbours.
+void refuse_search_options(const ExportOptions& options);
+
+// The part of the options that is a `Base`, such as `TextOptions`; null if they have none.
+template <class Base, class Any>
+Base* options_as(Any& options) {
+  return std::visit(
+      []<class Own>(Own& own) -> Base* {
+        if constexpr (std::is_base_of_v<Base, Own>) return &own;
+        return nullptr;
+      },
+      options);
+}
+
+}  // namespace firth

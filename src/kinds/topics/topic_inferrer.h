@@ -1,0 +1,35 @@
+// New documents' topic proportions.
+#pragma once
+
+#include "base/fail.h"
+#include "base/workers.h"
+#include "kinds/inference.h"
+#include "topics/inference.h"
+
+namespace firth {
+
+inline void check_topic_device(const InferOptions& options) {
+  if (options.device == Device::kCuda)
+    fail<OptionError>("--device cuda infers only document vectors; for topics, leave it out");
+}
+
+class TopicInferrer final : public Inferrer {
+ public:
+  TopicInferrer(const ModelFile& model, const InferOptions& options)
+      : Inferrer(model, options, "topic", TopicTables(model).topics()), tables_(model) {
+    check_topic_device(options);
+  }
+
+  void infer(Documents all, std::size_t first, std::span<InferredRow> rows) override {
+    for_each_index(rows.size(), threads, [&](std::size_t i) {
+      const std::vector<double> proportions = infer_proportions(tables_, all[first + i]);
+      rows[i].values.assign(proportions.begin(), proportions.end());
+      rows[i].empty = all[first + i].empty();
+    });
+  }
+
+ private:
+  TopicTables tables_;
+};
+
+}  // namespace firth

@@ -1,0 +1,126 @@
+#include "kinds/training.h"
+
+#include "base/fail.h"
+#include "json/json.h"
+#include "kinds/text_options.h"
+#include "train/checkpoint.h"
+
+namespace firth {
+namespace {
+
+// Sets the defaults that need no input. Returns the model to start from, or null.
+std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions& options,
+                                                 std::span<const Path> inputs) {
+  check(kind.flags(options));
+  const Path& path = options_as<StartOptions>(options)->init;
+  auto init = path.empty() ? nullptr : open_model(path);
+  if (auto* const text = options_as<TextOptions>(options)) {
+    resolve_input_format(inputs, *text, kind.info.input == InputType::kTextsOrCounts);
+    resolve_text_defaults(*text, init.get());
+  }
+  kind.resolve_defaults(options, init.get());
+  return init;
+}
+
+void check_run(const ModelOptions& options, const RunOptions& run, const Resources& resources) {
+  if (options_as<const StartOptions>(options)->deterministic) {
+    if (resources.group.size() > 1)
+      fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
+    if (resources.placement == Placement::kColumns)
+      fail<OptionError>("--deterministic cannot use --placement columns");
+    if (resources.device)
+      fail<OptionError>("a GPU's warps race, so a --deterministic run needs --device cpu");
+  }
+  kind_of(options).check_run(options, run, resources);
+}
+
+RunOptions resumed_options(const ModelFile& checkpoint, const Path& path, RunOptions changes) {
+  RunOptions run = stored_run_options(checkpoint, path);
+  changes.keep_epochs = changes.keep_epochs || run.keep_epochs;
+  const OptionList fields = options_of(run);
+  const OptionList changed = options_of(changes);
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (const std::string value = changed[i].get(); !value.empty()) fields[i].set(value);
+  }
+  check_distinct(run.output, path);
+  return run;
+}
+
+}  // namespace
+
+Training::Training(const Group& group, const std::vector<Path>& input_paths, ModelOptions given,
+                   const RunOptions& run, const Monitor& monitor)
+    : inputs(input_paths),
+      kind(kind_of(given)),
+      options(std::move(given)),
+      init(resolve_options(kind, options, inputs)),
+      driver(group, run, monitor, files_read(inputs, kind.key_rules(options)),
+             options_as<StartOptions>(options)->init) {
+  check_run(options, run, driver.resources());
+}
+
+Corpus Training::read() {
+  // Only the root chooses the keys, so the files that say how need be nowhere else.
+  const bool chooses = driver.resources().group.rank() == 0;
+  WordFilter filter(chooses ? kind.key_rules(options) : TextOptions(),
+                    chooses && init ? init->words().vocabulary() : Vocabulary(), driver.monitor());
+  if (init) filter.inherited_phrases = init->lexicon().phrases;
+  return kind.read(options, {inputs, filter, init.get(), driver.read_context()});
+}
+
+ModelHeader header_of(ModelOptions options, const Corpus& corpus, std::size_t threads) {
+  const Kind& kind = kind_of(options);
+  return {kind.info, json_text(options_to_json(kind.flags(options))),
+          [&kind, &corpus, threads](const ModelFile& model) {
+            return kind.score_held_out(model, corpus, threads);
+          }};
+}
+
+TrainerRequest trainer_request(const Corpus& corpus, Driver& driver) {
+  return {corpus, driver.resources(), driver.monitor(),
+          std::bind_front(&Driver::reserve_memory, &driver)};
+}
+
+std::shared_ptr<const ModelFile> train_model(Training training, Forecast* forecast) {
+  Driver& driver = training.driver;
+  const Corpus corpus = training.read();
+  TrainerRequest request = trainer_request(corpus, driver);
+  request.init = training.init.get();
+  const std::unique_ptr<Trainer> trainer = training.kind.make_trainer(training.options, request);
+  training.init.reset();
+  if (forecast == nullptr)
+    return driver.run(*trainer, corpus,
+                      header_of(training.options, corpus, driver.resources().threads));
+  *forecast = driver.forecast(*trainer, corpus);
+  return nullptr;
+}
+
+std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& checkpoint,
+                                              const RunOptions& run, const Monitor& monitor) try {
+  auto file = open_model(checkpoint);
+  const Kind& kind = kind_of(*file);
+  const RunOptions resumed = resumed_options(*file, checkpoint, run);
+  const Corpus corpus = stored_corpus(*file, checkpoint, kind.text_split(), group);
+  std::vector<Path> inputs;
+  inputs.reserve(corpus.sources.size());
+  for (const InputStamp& source : corpus.sources) inputs.emplace_back(source.path);
+  Driver driver(group, resumed, monitor, inputs, {}, checkpoint);
+
+  ModelOptions options = stored_options(*file);
+  kind.resolve_defaults(options, nullptr);
+  check_run(options, resumed, driver.resources());
+  TrainerRequest request = trainer_request(corpus, driver);
+  request.checkpoint = file.get();
+  std::unique_ptr<Trainer> trainer;
+  try {
+    trainer = kind.make_trainer(options, request);
+  } catch (const std::bad_optional_access&) {
+    file->fail_damaged("its options are incomplete");
+  }
+  file.reset();
+  return driver.run(*trainer, corpus, header_of(options, corpus, driver.resources().threads));
+} catch (const Json::exception&) {
+  fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
+}
+
+}  // namespace firth

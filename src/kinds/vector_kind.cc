@@ -1,0 +1,98 @@
+#include "kinds/vector_kind.h"
+
+#include <numeric>
+
+#include "embed/vector_trainer.h"
+#include "json/json.h"
+#include "model/vector_tables.h"
+#include "text/word_breaker.h"
+
+namespace firth {
+
+void resolve_vector_defaults(VectorOptions& options, const ModelFile* init, std::int64_t dim,
+                             Rates rates) {
+  options.negative = options.negative.value_or(options.hierarchical ? 0 : 5);
+  if (options.negative == 0 && !options.hierarchical) {
+    fail<OptionError>("--negative 0 would train nothing; raise it, or add --hierarchical");
+  }
+  if (init != nullptr) {
+    dim = static_cast<std::int64_t>(vector_table(*init).width());
+    if (options.dim.value_or(dim) != dim) {
+      fail<OptionError>("--dim {} differs from the {} of {}; leave --dim out", *options.dim, dim,
+                        init->name());
+    }
+  }
+  options.dim = options.dim.value_or(dim);
+  options.optimizer = options.optimizer.value_or(Optimizer::kSgd);
+  options.rate = options.rate.value_or(options.optimizer == Optimizer::kAdagrad ? rates.adagrad
+                                       : options.hierarchical                   ? rates.hierarchical
+                                                                                : rates.sgd);
+}
+
+double default_subsample(const Corpus& corpus, double usual) {
+  const double total = std::accumulate(corpus.frequencies.begin(), corpus.frequencies.end(), 0.0);
+  return std::clamp(100 / total, usual, 1.0);
+}
+
+void check_init(const ModelFile* init, bool keys_are_documents) {
+  if (init == nullptr || init->keys_are_documents() == keys_are_documents) return;
+  fail<OptionError>("--init {} is a model of {}, which cannot be trained into {}", init->name(),
+                    printable(init->kind()), keys_are_documents ? "one of docs" : "another kind");
+}
+
+void VectorKind::check_run(const ModelOptions& options, const RunOptions& /*run*/,
+                           const Resources& resources) const {
+  if (resources.placement == Placement::kColumns &&
+      options_as<const VectorOptions>(options)->sampling == Sampling::kLocal)
+    fail<OptionError>(
+        "--sampling local cannot use --placement columns, where all ranks draw alike");
+}
+
+std::unique_ptr<Trainer> VectorKind::make_trainer(const ModelOptions& options,
+                                                  const TrainerRequest& request) const {
+  const Corpus& corpus = request.corpus;
+  ModelSpec spec = describe(options, corpus, request.resources.group);
+
+  const std::size_t dim = options_as<const VectorOptions>(options)->dim.value();
+  Footprint footprint = {table_bytes(spec), fmt::format("lower --dim from {}", dim)};
+  if (!corpus.held_out.empty())
+    footprint.bytes += corpus.vocabulary.size() * dim * sizeof(float) + held_out_bytes(corpus, dim);
+  if (key_rules(options).min_count)
+    footprint.remedy += fmt::format(", keep fewer than {} keys with --min-count or --max-vocab",
+                                    corpus.vocabulary.size());
+  if (spec.hyper.adagrad) footprint.remedy += ", halve it with --optimizer sgd";
+  request.reserve_memory(footprint);
+
+  auto trainer = std::make_unique<VectorTrainer>(corpus, std::move(spec), request.resources);
+  if (request.checkpoint != nullptr) trainer->restore(*request.checkpoint);
+  if (request.init != nullptr) {
+    trainer->warm_start(*request.init, request.monitor);
+    warn_of_init(options, *request.init, request.monitor);
+    if (!corpus.held_out.empty())
+      warn(request.monitor,
+           "the held-out scores are too high if the --init model has seen those rows");
+  }
+  return trainer;
+}
+
+void VectorKind::warn_of_init(ModelOptions options, const ModelFile& init,
+                              const Monitor& monitor) const {
+  const OptionList own = flags(options);
+  const auto method = std::ranges::find(own, "method", &Option::name);
+  const Json before = init.section("options");
+  if (before.contains("method") && (method == own.end() || before["method"] != method->get()))
+    warn(monitor, "{} was trained with another --method", init.name());
+
+  if (key_rules(options).tokenizer != Tokenizer::kWords || init.tokenizer() == Tokenizer::kWords)
+    return;
+  for (std::size_t id = 0; id < init.size(); ++id) {
+    if (fold(init.key(id)) == init.key(id)) continue;
+    warn(monitor,
+         "keys such as {} will not be trained, since the text is case-folded; see --tokenizer "
+         "whitespace",
+         excerpt(init.key(id)));
+    break;
+  }
+}
+
+}  // namespace firth

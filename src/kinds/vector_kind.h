@@ -1,0 +1,57 @@
+// What all kinds of embedding share. Such a kind has options that derive from `VectorOptions`, and
+// describes its model as a `ModelSpec`; clusters, checkpoints, queries and exports then just work.
+#pragma once
+
+#include "embed/model_spec.h"
+#include "kinds/list.h"
+
+namespace firth {
+
+// Default learning rates.
+struct Rates {
+  double sgd;
+  double hierarchical;  // SGD's, with hierarchical softmax.
+  double adagrad;
+};
+inline constexpr Rates kSkipgramRates = {0.05, 0.025, 0.1};
+inline constexpr Rates kCbowRates = {0.14, 0.1, 0.2};
+
+// word2vec's --subsample for text, as `default_subsample` takes it and as help describes it.
+inline constexpr double kTextSubsample = 1e-4;
+inline constexpr std::string_view kTextSubsampleHelp = "0.0001, or 100 / tokens if that is more";
+
+// Sets all defaults of `VectorOptions` but `subsample`. The dimension is that of `init`, if any.
+void resolve_vector_defaults(VectorOptions& options, const ModelFile* init, std::int64_t dim,
+                             Rates rates);
+
+// `usual`, or more for a small input, where every key exceeds that and most tokens would be
+// dropped.
+double default_subsample(const Corpus& corpus, double usual);
+
+// Refuses an --init model whose keys are documents for a kind whose keys are not, and the reverse.
+void check_init(const ModelFile* init, bool keys_are_documents = false);
+
+class VectorKind : public Kind {
+ public:
+  using Kind::Kind;
+
+  // The tables, examples and objective. All defaults are resolved by now.
+  virtual ModelSpec describe(const ModelOptions& options, const Corpus& corpus,
+                             const Group& group) const = 0;
+  // The memory that `score_held_out` takes beside the tables and a copy of the vectors.
+  virtual std::uint64_t held_out_bytes(const Corpus& /*corpus*/, std::size_t /*dim*/) const {
+    return 0;
+  }
+
+  void check_run(const ModelOptions& options, const RunOptions& run,
+                 const Resources& resources) const override;
+  std::unique_ptr<Trainer> make_trainer(const ModelOptions& options,
+                                        const TrainerRequest& request) const override;
+  void export_model(const ModelFile& model, const Path& path, std::string_view format,
+                    const ExportOptions& options, const Monitor& monitor) const override;
+
+ private:
+  void warn_of_init(ModelOptions options, const ModelFile& init, const Monitor& monitor) const;
+};
+
+}  // namespace firth

@@ -1,0 +1,112 @@
+#include "present/arrays.h"
+
+#include "api/report.h"
+#include "kinds/list.h"
+#include "model/internals.h"
+#include "model/topic_tables.h"
+#include "model/vector_tables.h"
+#include "search/neighbour_table.h"
+#include "search/search.h"
+
+namespace firth {
+namespace {
+
+// The rows that `row` gives for each index below `rows`, as one flat array.
+template <class Row>
+std::vector<float> stacked(std::size_t rows, std::size_t width, const Row& row) {
+  std::vector<float> values;
+  values.reserve(rows * width);
+  for (std::size_t i = 0; i < rows; ++i) {
+    Interruption::point();
+    for (const double value : row(i)) values.push_back(static_cast<float>(value));
+  }
+  return values;
+}
+
+}  // namespace
+
+bool has_topics(const Model& model) { return has_topics(file_of(model)); }
+bool keys_are_documents(const Model& model) { return file_of(model).keys_are_documents(); }
+std::string_view file_bytes(const Model& model) { return file_of(model).bytes(); }
+
+std::vector<std::string_view> table_keys(const Model& model, const std::string& table) {
+  const StoredKeys& keys = keys_of_table(file_of(model), table);
+  std::vector<std::string_view> all(keys.size());
+  for (std::size_t id = 0; id < keys.size(); ++id) all[id] = keys[id];
+  return all;
+}
+
+std::span<const std::uint64_t> table_counts(const Model& model, const std::string& table) {
+  return keys_of_table(file_of(model), table).counts().all();
+}
+
+std::span<const float> table_rows(const Model& model, const std::string& table) {
+  return vector_table(file_of(model), table).all();
+}
+
+std::span<const std::uint8_t> trained_rows(const Model& model) {
+  return trained_flags(file_of(model)).all();
+}
+
+DocumentRows infer_all(const Model& model, const std::vector<Path>& inputs,
+                       const InferOptions& options, const Monitor& monitor) {
+  const ModelFile& file = file_of(model);
+  DocumentRows all;
+  infer_rows(file, *kind_of(file).make_inferrer(file, options), inputs, {}, options, monitor,
+             [&](std::span<const InferredRow> rows) {
+               for (const InferredRow& row : rows) {
+                 all.ids.push_back(row.id);
+                 all.empty.push_back(row.empty ? 1 : 0);
+                 all.values.insert(all.values.end(), row.values.begin(), row.values.end());
+               }
+             });
+  return all;
+}
+
+NeighbourColumns all_neighbours(const VectorModel& model, const SearchOptions& options,
+                                const Monitor& monitor) {
+  const Search search(file_of(model), options, monitor);
+  NeighbourColumns all;
+  for_each_neighbour(file_of(model), options.top, search.among, search.threads,
+                     [&](Id key, std::size_t rank, Match match) {
+                       all.keys.push_back(key);
+                       all.ranks.push_back(static_cast<std::int32_t>(rank));
+                       all.neighbours.push_back(match.id);
+                       all.scores.push_back(match.score);
+                     });
+  return all;
+}
+
+DocumentRows training_documents(const TopicModel& model) {
+  const TopicTables tables(file_of(model));
+  DocumentRows all;
+  for (std::size_t document = 0; document < tables.document_count(); ++document) {
+    all.ids.push_back(tables.document_id(document));
+    all.empty.push_back(tables.assignments(document).empty() ? 1 : 0);
+  }
+  return all;
+}
+
+std::vector<float> document_topics(const TopicModel& model) {
+  const TopicTables tables(file_of(model));
+  return stacked(tables.document_count(), tables.topics(),
+                 [&](std::size_t document) { return tables.proportions(document); });
+}
+
+std::vector<float> topic_word_probabilities(const TopicModel& model) {
+  const TopicTables tables(file_of(model));
+  const auto words = tables.words_by_topic();
+  return stacked(tables.topics(), model.size(),
+                 [&](std::size_t topic) { return tables.word_probabilities(topic, words[topic]); });
+}
+
+std::span<const std::uint64_t> topic_totals(const TopicModel& model) {
+  return TopicTables(file_of(model)).totals();
+}
+
+std::string report_html(const Model& model, const Path& path, const std::vector<Path>& inputs,
+                        const ReportOptions& options, const Monitor& monitor) {
+  return report_page(model, path, inputs, options, monitor);
+}
+
+}  // namespace firth
