@@ -62,6 +62,7 @@ struct TextOptions : InputOptions {
   std::optional<std::int64_t> max_tokens;
   std::string stop_words;
   bool phrases = false;
+  std::optional<double> phrase_threshold;
 };
 
 // Where any kind of model starts from, and whether it must always end at the same place.
@@ -87,6 +88,11 @@ struct VectorOptions {
 
 struct WordOptions : TextOptions, StartOptions, VectorOptions {
   WordMethod method = WordMethod::kSkipgram;
+  bool subwords = false;
+  std::optional<std::int64_t> min_n;
+  std::optional<std::int64_t> max_n;
+  std::optional<std::int64_t> buckets;
+  bool floret = false;
 };
 
 struct DocOptions : TextOptions, StartOptions, VectorOptions {
@@ -176,6 +182,7 @@ struct SearchOptions {
 struct ExportOptions {
   std::string table = "vectors";
   SearchOptions neighbours;
+  Path keys;  // A file that lists the keys to write. With subwords, they may be any words.
 };
 
 // How a run uses the machine. These may change between a stop and a resume.

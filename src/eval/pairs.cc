@@ -6,7 +6,7 @@
 
 #include "base/parse.h"
 #include "formats/entries.h"
-#include "model/vector_tables.h"
+#include "model/word_vectors.h"
 #include "search/neighbours.h"
 
 namespace firth {
@@ -41,7 +41,6 @@ std::optional<double> correlation(std::vector<double> a, std::vector<double> b) 
 }  // namespace
 
 PairScore score_pairs(const ModelFile& model, const Path& path, const Monitor& monitor) {
-  const TensorView<float> vectors = vector_table(model);
   PairScore score;
   std::vector<double> ratings;
   std::vector<double> cosines;
@@ -52,11 +51,11 @@ PairScore score_pairs(const ModelFile& model, const Path& path, const Monitor& m
     const auto rating = parse_number<double>(number);
     if (!rating || !std::isfinite(*rating)) return false;
     ++score.pairs;
-    const auto a = find_trained(model, fields[0]);
-    const auto b = find_trained(model, fields[1]);
+    const auto a = find_vector(model, fields[0]);
+    const auto b = find_vector(model, fields[1]);
     if (a && b) {
       ratings.push_back(*rating);
-      cosines.push_back(cosine(vectors.row(*a), vectors.row(*b)));
+      cosines.push_back(cosine(*a, *b));
     }
     return true;
   });

@@ -15,7 +15,7 @@
 
 namespace firth {
 
-inline constexpr int kFormatVersion = 1;  // The newest that this release reads.
+inline constexpr int kFormatVersion = 2;  // The newest that this release reads.
 
 // The keys of a model of documents are their ids, and its words lie under this prefix.
 inline const std::string kWordsPrefix = "words.";

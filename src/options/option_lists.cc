@@ -87,6 +87,9 @@ OptionList text_options(TextOptions& options) {
          OptionList{
              tokenizer_option(options.tokenizer),
              option("phrases", options.phrases, "Join words that go together, such as new_york"),
+             option("phrase-threshold", options.phrase_threshold, {0, 1},
+                    "The least normalised PMI of a pair that --phrases joins; higher joins fewer "
+                    "(default: 0.5)"),
              option("min-count", options.min_count, {0},
                     "Drop words that occur fewer times (default: 5, or 0 with --vocab)"),
              option("max-vocab", options.max_vocab, {1},
