@@ -99,6 +99,13 @@ void print_row(std::FILE* stream, std::string_view label, std::string_view value
 void print_account(std::FILE* stream, const Account& account) {
   const bool from_text = account.tokens > 0;
   if (from_text) print_input(stream, account);
+  std::string columns;
+  for (const auto& [role, name] : account.columns)
+    columns += fmt::format("{}{} {}", columns.empty() ? "" : ", ", printable(role), excerpt(name));
+  if (!columns.empty()) print_row(stream, "columns", columns);
+  for (const auto& [reason, count] : account.dropped_rows)
+    print_row(stream, "dropped",
+              fmt::format("{} rows ({})", with_commas(count), printable(reason)));
   const bool of_rows = !from_text || !account.graph.empty() || !account.events.empty();
   print_row(stream, "vocabulary", with_commas(account.vocabulary) + " keys");
   if (account.phrases > 0)

@@ -67,6 +67,10 @@ struct Account {
   std::uint64_t ranks = 1;
   std::string placement;  // Empty for topics, whose counts have none.
   Traffic traffic;  // Of all ranks, up to the moment of saving; but the waiting is their mean.
+
+  // Of a table.
+  std::map<std::string, std::string> columns;         // The one read for each role, such as "user".
+  std::map<std::string, std::uint64_t> dropped_rows;  // By reason, such as "missing_user".
 };
 
 }  // namespace firth

@@ -18,6 +18,8 @@ struct Edge {
   float weight = 1;
 };
 
+using Edges = std::vector<Edge>;
+
 struct Graph {
   std::vector<std::uint64_t> offsets;  // One more than there are nodes.
   std::vector<Id> targets;

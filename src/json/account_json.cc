@@ -33,6 +33,8 @@ void visit_sections(AnyAccount& account, Visit visit) {
   visit("/graph", account.graph);
   visit("/events", account.events);
   visit("/held_out", account.held_out);
+  visit("/columns", account.columns);
+  visit("/dropped_rows", account.dropped_rows);
 }
 
 template <class AnyAccount, class Visit>
