@@ -33,6 +33,8 @@ struct Monitor {
   // Called after each epoch of a run in one process. During the call, `model` makes the model so
   // far. Returning false ends training there, as `max_time` would.
   std::function<bool(const Progress&, const std::function<Model()>& model)> on_epoch;
+  // How warnings name an option, given its name such as "min-count". By default, as its flag.
+  std::function<std::string(const std::string& option)> spell_option;
 };
 
 }  // namespace firth

@@ -17,7 +17,7 @@ Interruption::~Interruption() { innermost = outer_; }
 void Interruption::point() {
   if (innermost == nullptr || innermost->since_checked_.seconds() < 0.05) return;
   innermost->since_checked_ = {};
-  innermost->check_();
+  for (const Interruption* each = innermost; each != nullptr; each = each->outer_) each->check_();
 }
 
 }  // namespace firth

@@ -17,7 +17,8 @@ void TrainingContext::finish(const ExampleBatch& batch, double loss) const {
     const std::uint64_t count = hyper.average ? 1 : step.inputs();
     tally.examples += count;
     tally.predictions += count * step.outputs;
-    // In text, every input is some step's centre; a document is first in its steps.
+    // Two marks a step cover all inputs: a word is the centre of some step, and a document's row is
+    // the first input of its steps.
     parameters.mark_trained(batch.input_row(step.centre));
     parameters.mark_trained(batch.input_row(step.first));
   }

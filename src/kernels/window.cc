@@ -160,7 +160,7 @@ class StepRunner {
       if constexpr (kOutputs > 1) update<kOutputs - 1>(tile, optimizer);
     } else if (first && last) {
       update_separate<kOutputs, true, true>(tile, inputs_, optimizer);
-    } else if constexpr (kOutputs >= kTile / 2) {  // No smaller tile has a neighbour.
+    } else if constexpr (kOutputs >= kTile / 2) {  // A step of several tiles has none smaller.
       first  ? update_separate<kOutputs, true, false>(tile, inputs_, optimizer)
       : last ? update_separate<kOutputs, false, true>(tile, inputs_, optimizer)
              : update_separate<kOutputs, false, false>(tile, inputs_, optimizer);

@@ -30,10 +30,11 @@ struct Rows {
 // One window's update.
 struct Step {
   // The inputs are those at positions [first, last) of the batch, less the one at `centre`.
+  // `centre` must be a position of the batch too, even where it lies outside that range.
   std::uint32_t first;
   std::uint32_t centre;
   std::uint32_t last;
-  std::uint32_t outputs;  // Its outputs are the next so many of the batch's.
+  std::uint32_t outputs;  // How many it has. They follow those of the step before it.
 
   std::uint32_t inputs() const { return last - first - (first <= centre && centre < last ? 1 : 0); }
 };

@@ -12,7 +12,7 @@ const Kind& kind_for(const GraphOptions& options);
 const Kind& kind_for(const ItemOptions& options);
 const Kind& kind_for(const TopicOptions& options);
 
-// Options that are missing above must not pass for those that they derive from.
+// Makes a missing line a compile error, even for options that derive from another kind's.
 template <class Options>
 const Kind& kind_for(const Options& options) = delete;
 

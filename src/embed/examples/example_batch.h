@@ -35,10 +35,10 @@ struct ExampleBatch {
   Task task{};
 
   // An `ExampleSource` fills these.
-  std::vector<Id> text;     // The block's tokens, if only one rank has them.
-  std::vector<Id> inputs;   // Rows of the input table; or, if there are `bags`, their numbers.
+  std::vector<Id> text;     // The block's tokens. Empty for a source that reads no text.
+  std::vector<Id> inputs;   // Each is a row of the input table; with `bags`, a bag's number.
   Bags bags;                // Empty when every input is a single row, which is the fast path.
-  std::vector<Step> steps;  // Each is a range of `inputs`,
+  std::vector<Step> steps;  // Each takes a range of `inputs`, and has its centre among them,
   std::vector<Id> targets;  // and predicts one of these.
   // The targets are rows of the input table, as in LINE's first order. The objective then appends
   // the outputs to `inputs`, and leaves `outputs` empty.

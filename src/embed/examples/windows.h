@@ -37,14 +37,17 @@ class Windows {
 
   std::span<const std::uint32_t> keep_below() const { return keep_below_; }
 
- private:
   // Positions among the ids that subsampling kept.
   struct Layout {
     std::vector<std::uint32_t> ends;  // Of each sequence.
     std::uint32_t first_centre;
     std::uint32_t last_centre;
   };
+  // Drops frequent ids, and the ends of sequences, from `ids`. For sources that make their own
+  // steps.
   Layout subsample(std::vector<Id>& ids, Range centres, Random& random) const;
+
+ private:
   Step window(std::uint32_t start, std::uint32_t centre, std::uint32_t end, Random& random) const;
   void add_steps(Step step, ExampleBatch& batch) const;
 
