@@ -91,7 +91,17 @@ std::vector<const char*> WordFilter::judge(const Vocabulary& candidates,
   return reasons;
 }
 
-Selection WordFilter::select(const Vocabulary& text, const Spread& spread) const {
+std::vector<const char*> WordFilter::reasons_to_drop(const Vocabulary& some,
+                                                     const Spread& spread) const {
+  if (!given_) return judge(some, needs_spread() ? find_widespread(some, spread) : KeyTable());
+  std::vector<const char*> reasons(some.size());
+  for (Id id = 0; id < some.size(); ++id)
+    reasons[id] = is_listed(some.keys[id]) ? nullptr : "vocab";
+  return reasons;
+}
+
+Selection WordFilter::select(const Vocabulary& text, const Spread& spread,
+                             std::map<std::string, std::uint64_t> dropped) const {
   const Vocabulary& candidates = given_ ? *given_ : text;
   std::vector<const char*> reasons =
       judge(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
@@ -108,7 +118,7 @@ Selection WordFilter::select(const Vocabulary& text, const Spread& spread) const
   std::iota(order.begin(), order.end(), 0);
   sort_by_count(order, merged.counts);
 
-  Selection selection;
+  Selection selection{.dropped = std::move(dropped)};
   for (const Id id : order) {
     selection.vocabulary.add(merged.keys[id], merged.counts[id]);
     selection.frequencies.push_back(merged.counts[id] -

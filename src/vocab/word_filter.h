@@ -41,6 +41,8 @@ class WordFilter {
 
   // The phrases of a model that is trained further. No others are then looked for.
   Phrases inherited_phrases;
+  // For word vectors: a word that phrases would swallow is left apart often enough to be trained.
+  bool keeps_phrase_parts = false;
 
   std::uint64_t min_count() const { return min_count_; }
   bool may_join(std::string_view word) const { return !word.empty() && !stop_words_.find(word); }
@@ -48,8 +50,24 @@ class WordFilter {
 
   bool needs_spread() const { return max_share_ < 1; }
 
-  // Throws if no token is left, and names the settings that removed them.
-  Selection select(const Vocabulary& text, const Spread& spread = {}) const;
+  // Throws if no token is left, and names the settings that removed them. `dropped` counts the
+  // tokens of words that were taken out of `text` beforehand.
+  Selection select(const Vocabulary& text, const Spread& spread = {},
+                   std::map<std::string, std::uint64_t> dropped = {}) const;
+
+  // For some of a text's words, with their whole counts: why `select` is sure to drop each,
+  // whatever the others are; or null.
+  std::vector<const char*> reasons_to_drop(const Vocabulary& some, const Spread& spread) const;
+
+  // Visits what the constructor sets, so that one rank can send its filter to the others.
+  template <class Visit>
+  void visit_rules(const Visit& visit) {
+    visit(min_count_);
+    visit(max_vocab_);
+    visit(inherited_);
+    visit(given_);
+    visit(stop_words_);
+  }
 
  private:
   // Why each candidate is left out, or null.
