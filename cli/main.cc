@@ -1,9 +1,14 @@
 #include <csignal>
+#include <string_view>
 
 #include "commands.h"
+#include "present/process.h"
 
 int main(int argc, char** argv) {
-  using namespace firth::cli;     // NOLINT(google-build-using-namespace)
+  using namespace firth::cli;  // NOLINT(google-build-using-namespace)
+  // Under a launcher, only training needs every rank. Rank 0 alone runs any other command.
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (firth::is_later_rank() && command != "train" && command != "resume") return 0;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like a full disk.
   return run_program(argc, argv, [](Command program) {
     add_training_commands(program);

@@ -18,6 +18,7 @@ class Group {
   // The processes started by mpirun or srun. Without a launcher, one rank alone, and MPI is never
   // initialised. MPI is finalised when the process ends, unless the program initialised it itself.
   // A program that makes MPI calls of its own while a store lives needs MPI_THREAD_MULTIPLE.
+  // Throws under an srun without PMI, whose tasks cannot find each other.
   static Group world();
 
   // Calls `work` on one thread for each rank, and waits for them. Throws the first failure.

@@ -9,7 +9,7 @@ namespace firth {
 
 void Communicator::send(std::size_t to, std::string message) const {
   transport_->send(to, tag_, std::move(message));
-  transport_->finish_sending();
+  transport_->finish_sending(interval_);
 }
 
 std::vector<std::string> Communicator::all_to_all(std::vector<std::string> messages) const {
@@ -18,7 +18,7 @@ std::vector<std::string> Communicator::all_to_all(std::vector<std::string> messa
     transport_->send(to, tag_, std::move(messages[to]));
   }
   for (std::size_t from = 0; from < size(); ++from) messages[from] = receive(from);
-  transport_->finish_sending();
+  transport_->finish_sending(interval_);
   return messages;
 }
 
@@ -61,7 +61,7 @@ void Communicator::all_reduce(std::span<float> numbers) const {
   take(partner, rank() < 2);
   for (std::size_t bit = first_child; rank() + bit < size(); bit *= 2)
     transport_->send(rank() + bit, tag_, own());
-  transport_->finish_sending();
+  transport_->finish_sending(interval_);
 }
 
 void Communicator::gather(const std::function<std::string()>& make,

@@ -17,8 +17,8 @@ namespace firth {
 
 class Communicator {
  public:
-  explicit Communicator(const Group& group)
-      : transport_(group.transport_), tag_(transport_->new_tag()) {}
+  explicit Communicator(const Group& group, PollInterval interval = {})
+      : transport_(group.transport_), tag_(transport_->new_tag()), interval_(std::move(interval)) {}
 
   std::size_t rank() const { return transport_->rank(); }
   std::size_t size() const { return transport_->size(); }
@@ -26,7 +26,7 @@ class Communicator {
   Transport& transport() const { return *transport_; }
 
   void send(std::size_t to, std::string message) const;
-  std::string receive(std::size_t from) const { return transport_->receive(from, tag_); }
+  std::string receive(std::size_t from) const { return transport_->receive(from, tag_, interval_); }
   bool has_message() const { return transport_->has_message(tag_); }
 
   // The rest are collectives, which all ranks call together.
@@ -42,22 +42,34 @@ class Communicator {
   void gather(const std::function<std::string()>& make,
               const std::function<void(Reader)>& visit) const;
 
+  // The rest use MPI's own collectives, so only one thread of a rank may be in them at a time.
+
   template <class T>
   std::vector<T> all_gather(const T& value) const {
+    const std::string all = transport_->all_gather(tag_, Writer().value(value).take());
+    Reader message(all);
     std::vector<T> values;
-    for (const std::string& message : all_to_all(std::vector(size(), Writer().value(value).take())))
-      values.push_back(Reader(message).value<T>());
+    while (values.size() < size()) values.push_back(message.value<T>());
     return values;
   }
 
+  // Replaces each count by its sum over the ranks.
+  void all_reduce(std::span<std::uint64_t> counts) const { transport_->all_reduce(tag_, counts); }
   bool any(bool vote) const { return all_reduce_sum<std::size_t>(vote ? 1 : 0) > 0; }
 
-  // Sums are taken in the order of the ranks, so that all get the same bits.
+  // What is not an integer is summed in the order of the ranks, so that all get the same bits,
+  // which MPI does not promise.
   template <class T>
   T all_reduce_sum(const T& value) const {
-    T total{};
-    for (const T& each : all_gather(value)) total += each;
-    return total;
+    if constexpr (std::is_integral_v<T>) {
+      auto sum = static_cast<std::uint64_t>(value);
+      all_reduce(std::span(&sum, 1));
+      return static_cast<T>(sum);
+    } else {
+      T total{};
+      for (const T& each : all_gather(value)) total += each;
+      return total;
+    }
   }
 
   // The sum of `value` over the ranks before this one, as `MPI_Exscan`; 0 on the root.
@@ -69,6 +81,7 @@ class Communicator {
  private:
   std::shared_ptr<Transport> transport_;
   Tag tag_;
+  PollInterval interval_;
 };
 
 // The cores that this process may use, divided among the ranks that may use the same ones.

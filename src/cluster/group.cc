@@ -1,5 +1,7 @@
 #include "firth/group.h"
 
+#include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <thread>
 
@@ -25,6 +27,16 @@ class ThreadTransport final : public Transport {
   std::weak_ptr<Ranks> ranks_;
 };
 
+struct LauncherVariables {
+  const char* rank;
+  const char* size;
+};
+// Of Open MPI's mpirun; of MPICH's, and srun --mpi=pmi2; and of srun --mpi=pmix.
+constexpr std::array<LauncherVariables, 3> kLaunchers = {
+    {{"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"},
+     {"PMI_RANK", "PMI_SIZE"},
+     {"PMIX_RANK", "SLURM_STEP_NUM_TASKS"}}};
+
 std::optional<std::size_t> from_environment(const char* name) {
   const char* const text = std::getenv(name);
   return text == nullptr ? std::nullopt : parse_number<std::size_t>(text);
@@ -33,13 +45,19 @@ std::optional<std::size_t> from_environment(const char* name) {
 }  // namespace
 
 std::optional<std::size_t> launcher_rank() {
-  for (const auto& [rank, size] :
-       {std::pair("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-        std::pair("PMI_RANK", "PMI_SIZE"), std::pair("PMIX_RANK", "SLURM_STEP_NUM_TASKS")}) {
+  for (const auto& [rank, size] : kLaunchers) {
     if (!from_environment(rank) || !from_environment(size)) continue;
     return from_environment(size) > 1 ? from_environment(rank) : std::nullopt;
   }
   return std::nullopt;
+}
+
+std::optional<std::size_t> task_without_pmi() {
+  const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+  if (from_environment("SLURM_STEP_NUM_TASKS").value_or(1) == 1 ||
+      std::ranges::any_of(kLaunchers, is_set, &LauncherVariables::rank))
+    return std::nullopt;
+  return from_environment("SLURM_PROCID");
 }
 
 Group::Group()
@@ -47,6 +65,11 @@ Group::Group()
 }
 
 Group Group::world() {
+  if (task_without_pmi()) {  // Each would train a model of its own, and write it over the others'.
+    fail<Error>(
+        "srun started these tasks without PMI, so they cannot train one model together; use srun "
+        "--mpi=pmix, or unset SLURM_STEP_NUM_TASKS if each task is to work on its own");
+  }
   static const Group kWorld = launcher_rank() ? Group(connect_ranks()) : Group();
   return kWorld;
 }

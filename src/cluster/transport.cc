@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/stopwatch.h"
+#include "cluster/message.h"
 
 namespace firth {
 namespace {
@@ -48,36 +49,37 @@ void Transport::deliver(std::size_t from, Tag tag, std::string message) {
   if (tag == kFailure) {
     if (!failure_) failure_ = std::move(message);
   } else if (tag == kDeparture) {
-    departed_[from] = true;
+    departed_[from] = Reader(message).value<std::uint64_t>();
   } else {
     inboxes_[{tag, from}].push_back(std::move(message));
   }
   arrived_.notify_all();
 }
 
-void Transport::wait_until(const std::function<bool(bool)>& done) {
+void Transport::wait_until(const std::function<bool(bool)>& done, const PollInterval& interval) {
   for (const Stopwatch waited;;) {
     const bool sent = progress();
     std::unique_lock lock(mutex_);
     if (done(sent)) return;
-    if (polls_ && waited.seconds() < kSpinSeconds) {
+    const double asked = interval ? interval() : 0;
+    if (polls_ && asked == 0 && waited.seconds() < kSpinSeconds) {
       lock.unlock();
       std::this_thread::yield();
     } else {
-      const double nap = polls_ ? std::min(waited.seconds() / 32, 1e-3) : 1;
+      const double nap = polls_ ? std::max(asked, std::min(waited.seconds() / 32, 1e-3)) : 1;
       arrived_.wait_for(lock, std::chrono::duration<double>(nap));
     }
   }
 }
 
-void Transport::finish_sending() {
+void Transport::finish_sending(const PollInterval& interval) {
   wait_until([this](bool sent) {
     if (!sent) throw_failure();
     return sent;
-  });
+  }, interval);
 }
 
-std::string Transport::receive(std::size_t from, Tag tag) {
+std::string Transport::receive(std::size_t from, Tag tag, const PollInterval& interval) {
   std::string message;
   wait_until([&](bool) {
     const auto inbox = inboxes_.find({tag, from});
@@ -90,8 +92,44 @@ std::string Transport::receive(std::size_t from, Tag tag) {
     inbox->second.pop_front();
     if (inbox->second.empty()) inboxes_.erase(inbox);
     return true;
-  });
+  }, interval);
   return message;
+}
+
+std::string Transport::all_gather(Tag tag, const std::string& own) {
+  for (std::size_t to = 0; to < size(); ++to) send(to, tag, own);
+  std::string all;
+  for (std::size_t from = 0; from < size(); ++from) all += receive(from, tag);
+  if (all.size() != size() * own.size()) fail_out_of_step();
+  return all;
+}
+
+void Transport::all_reduce(Tag tag, std::span<std::uint64_t> numbers) {
+  const std::string all = all_gather(tag, std::string(bytes_of(numbers)));
+  std::ranges::fill(numbers, 0);
+  for (std::size_t i = 0; i < size() * numbers.size(); ++i)
+    numbers[i % numbers.size()] += reinterpret_cast<const std::uint64_t*>(all.data())[i];
+}
+
+// A rank that has finished this collective may end before this one has, and that is no failure.
+void Transport::finish_collective(std::size_t bytes, const std::atomic<bool>& done) {
+  bytes_sent_ += bytes;
+  wait_until([&](bool) {
+    if (done) return true;
+    throw_failure();
+    for (std::size_t other = 0; other < size(); ++other) {
+      if (departed_[other] <= collectives_) throw_if_departed(other);
+    }
+    return false;
+  });
+  ++collectives_;
+}
+
+bool Transport::await_departures() {
+  wait_until([this](bool sent) {
+    return failure_ || (sent && std::ranges::count(departed_, std::optional<std::uint64_t>()) == 0);
+  });
+  return !has_failed();
 }
 
 bool Transport::has_message(Tag tag) {
@@ -152,7 +190,7 @@ void Transport::announce_departure() {
   const std::optional<std::string> failure = failure_;
   lock.unlock();
   if (failure) announce(kFailure, *failure);
-  announce(kDeparture, "");
+  announce(kDeparture, Writer().value(collectives_).take());
 }
 
 void Transport::announce(Tag tag, const std::string& notice) {

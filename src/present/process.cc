@@ -9,7 +9,7 @@
 
 namespace firth {
 
-bool is_later_rank() { return launcher_rank() > 0; }
+bool is_later_rank() { return launcher_rank() > 0 || task_without_pmi() > 0; }
 
 void for_each_line_of_standard_input(const std::function<void(std::string_view)>& visit) {
   Input input("-");

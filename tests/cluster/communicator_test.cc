@@ -1,6 +1,7 @@
 #include "cluster/communicator.h"
 
 #include "cluster/streaming_gather.h"
+#include "cluster/waiting.h"
 #include "support/support.h"
 
 namespace firth {
@@ -24,7 +25,7 @@ TEST(Communicator, CollectivesWorkAtEveryNumberOfRanks) {
   }
 }
 
-TEST(Communicator, LaterChannelsNeverGetAnEarlierOnesMail) {
+TEST(Communicator, ALaterOneNeverGetsAnEarlierOnesMessages) {
   const Group group;
   const Communicator first(group);
   first.send(0, "oak");
@@ -38,6 +39,22 @@ TEST(Communicator, ARankThatEndsEarlyIsNamed) {
   };
   EXPECT_THAT(message_of<Error>([&] { Group::run_as_threads(2, work); }),
               HasSubstr("rank 1 ended"));
+}
+
+TEST(Waiting, IsWarnedOfWhenItTakesMostOfALongRun) {
+  Group::run_as_threads(2, [](const Group& group) {
+    const auto warning = [&](double waiting_of_root, double training) {
+      std::string said;
+      warn_of_waiting(Communicator(group), group.rank() == 0 ? waiting_of_root : training / 2,
+                      training, "sing; or ",
+                      {.on_warning = [&](const std::string& message) { said = message; }});
+      return said;
+    };
+    EXPECT_THAT(warning(90, 100),
+                HasSubstr("70% of training waiting for each other; sing; or use"));
+    EXPECT_EQ(warning(40, 100), "");
+    EXPECT_EQ(warning(0.9, 1), "");
+  });
 }
 
 TEST(StreamingGather, JoinsThePartsInOrderAlsoAfterAFailedWrite) {

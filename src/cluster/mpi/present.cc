@@ -1,4 +1,4 @@
-// All of Firth's MPI: sends and receives that never block, so that a wait can always be given up.
+// All of Firth's MPI: sends, receives and collectives that never block, so that a wait can always be given up.
 #include <mpi.h>
 
 #include <cstring>
@@ -45,12 +45,6 @@ World join_world() {
   return world;
 }
 
-bool is_done(MPI_Request& request) {
-  int done = 0;
-  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-  return done != 0;
-}
-
 class MpiTransport final : public Transport {
  public:
   explicit MpiTransport(World world)
@@ -59,11 +53,34 @@ class MpiTransport final : public Transport {
         incoming_(world.size),
         joined_(world.size) {}
 
-  // Ending without MPI_Finalize tells the launcher that the job has failed.
+  // MPI_Finalize needs every message received, and a rank's departure is its last. Ending without
+  // that call tells the launcher that the job has failed.
   ~MpiTransport() override {
     if (!world_.finalises || has_failed()) return;
     announce_departure();
-    MPI_Finalize();
+    if (await_departures()) MPI_Finalize();
+  }
+
+  std::string all_gather(Tag /*tag*/, const std::string& own) override {
+    std::unique_lock lock(mpi_mutex_);
+    begin_collective(size() * own.size());
+    own.copy(&collective_bytes_[rank() * own.size()], own.size());
+    MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, collective_bytes_.data(), static_cast<int>(own.size()),
+                   MPI_BYTE, world_.ranks, &collective_);
+    lock.unlock();
+    finish_collective(own.size() * (size() - 1), collective_done_);
+    return collective_bytes_;
+  }
+
+  void all_reduce(Tag /*tag*/, std::span<std::uint64_t> numbers) override {
+    std::unique_lock lock(mpi_mutex_);
+    begin_collective(numbers.size_bytes());
+    std::memcpy(collective_bytes_.data(), numbers.data(), numbers.size_bytes());
+    MPI_Iallreduce(MPI_IN_PLACE, collective_bytes_.data(), static_cast<int>(numbers.size()),
+                   MPI_UINT64_T, MPI_SUM, world_.ranks, &collective_);
+    lock.unlock();
+    finish_collective(2 * numbers.size_bytes(), collective_done_);
+    std::memcpy(numbers.data(), collective_bytes_.data(), numbers.size_bytes());
   }
 
  private:
@@ -76,6 +93,13 @@ class MpiTransport final : public Transport {
     std::string piece;
     MPI_Request request = MPI_REQUEST_NULL;
   };
+
+  // A collective cannot be cancelled. One that a failure has left open keeps its buffer.
+  void begin_collective(std::size_t bytes) {
+    if (collective_ != MPI_REQUEST_NULL) fail<Error>("this group of ranks has failed");
+    collective_bytes_.resize(bytes);
+    collective_done_ = false;
+  }
 
   void transmit(std::size_t to, Tag tag, std::string message) override {
     if (tag != kFailure) message += bytes_of(std::span(&tag, 1));
@@ -94,9 +118,11 @@ class MpiTransport final : public Transport {
 
   bool progress() override {
     const std::scoped_lock lock(mpi_mutex_);
-    while (begin_receiving()) continue;
+    // A probe that finds nothing may itself fetch a message, so it takes two to be sure.
+    for (int misses = 0; misses < 2;) misses = begin_receiving() ? 0 : misses + 1;
+    test_requests();
     for (std::size_t from = 0; from < size(); ++from) {
-      for (auto& queue = incoming_[from]; !queue.empty() && is_done(queue.front().request);
+      for (auto& queue = incoming_[from]; !queue.empty() && queue.front().request == MPI_REQUEST_NULL;
            queue.pop_front()) {
         std::string& message = joined_[from];
         message = message.empty() ? std::move(queue.front().piece)
@@ -108,8 +134,25 @@ class MpiTransport final : public Transport {
         deliver(from, tag, std::exchange(message, {}));
       }
     }
-    while (!outgoing_.empty() && is_done(outgoing_.front().request)) outgoing_.pop_front();
+    outgoing_.remove_if([](const Outgoing& each) { return each.request == MPI_REQUEST_NULL; });
+    if (collective_ == MPI_REQUEST_NULL) collective_done_ = true;
     return outgoing_.empty();
+  }
+
+  // Makes the finished requests null. It is one call, since each call polls every connection.
+  void test_requests() {
+    std::vector<MPI_Request*> places = {&collective_};
+    for (Outgoing& each : outgoing_) places.push_back(&each.request);
+    for (auto& queue : incoming_) {
+      for (Incoming& each : queue) places.push_back(&each.request);
+    }
+    std::vector<MPI_Request> requests;
+    for (const MPI_Request* place : places) requests.push_back(*place);
+    std::vector<int> indices(places.size());
+    int finished = 0;
+    MPI_Testsome(static_cast<int>(requests.size()), requests.data(), &finished, indices.data(),
+                 MPI_STATUSES_IGNORE);
+    for (std::size_t i = 0; i < places.size(); ++i) *places[i] = requests[i];
   }
 
   bool begin_receiving() {
@@ -138,6 +181,9 @@ class MpiTransport final : public Transport {
   std::list<Outgoing> outgoing_;
   std::vector<std::list<Incoming>> incoming_;  // By source.
   std::vector<std::string> joined_;
+  MPI_Request collective_ = MPI_REQUEST_NULL;
+  std::string collective_bytes_;
+  std::atomic<bool> collective_done_ = true;
 };
 
 }  // namespace
