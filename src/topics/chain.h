@@ -31,7 +31,8 @@ class Chain {
   void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
   void restore(const TopicTables& stored);
 
-  // Without `exchange`, a rank keeps the counts that it pulls, and its changes, until `merge`.
+  // Some of a sweep's changes reach other ranks only in the next, or at `merge`. Without
+  // `exchange`, a rank keeps all the counts that it pulls, and its changes, until `merge`.
   virtual void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
                      const std::function<void()>& meanwhile) = 0;
   virtual void merge() {}

@@ -20,19 +20,29 @@ std::uint64_t CountTable::row_bytes(std::uint64_t sum, std::size_t width, bool s
          sparse_cells(sum, width) * (sizeof(std::uint16_t) + sizeof(std::int32_t));
 }
 
-CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+void CountTable::check_sums(std::span<const std::uint64_t> sums) {
   constexpr std::uint64_t kMost = std::numeric_limits<std::int32_t>::max() - 1;
   if (!sums.empty() && std::ranges::max(sums) > kMost)
     fail<DataError>("a topic model takes at most {} tokens of one word or document", kMost);
+}
+
+CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+  reshape(sums, width, sparse);
+}
+
+void CountTable::reshape(std::span<const std::uint64_t> sums, std::size_t width, bool sparse) {
+  check_sums(sums);
   if (!sparse) {
-    dense_ = Matrix<std::int32_t>(sums.size(), width);
+    if (dense_.rows() < sums.size()) dense_ = Matrix<std::int32_t>(sums.size(), width);
     return;
   }
+  extents_.clear();
   std::uint64_t cells = 0;
   for (const std::uint64_t sum : sums) {
     extents_.push_back({.first = cells, .length = 0});
     cells += sparse_cells(sum, width);
   }
+  if (cells <= columns_.width()) return;
   columns_ = Matrix<std::uint16_t>(1, cells);
   counts_ = Matrix<std::int32_t>(1, cells);
 }

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "base/key_table.h"
@@ -16,9 +17,14 @@ namespace firth {
 
 class CountTable {
  public:
+  CountTable() = default;
   // `sums[key]` bounds the sum of that row, and so its nonzero cells, when no kernel is running.
   CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
 
+  // The same, for a table of zeros, whose memory is used again if there is enough.
+  void reshape(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
+
+  static void check_sums(std::span<const std::uint64_t> sums);  // Throws if one is too large.
   static std::uint64_t row_bytes(std::uint64_t sum, std::size_t width, bool sparse);
 
   // The one that matches the table's kind, for a kernel. Two workers must not use the same row.
@@ -55,6 +61,34 @@ class CountTable {
     const auto [first, length] = extents_[key];
     for (std::size_t cell = first; cell < first + length; ++cell)
       visit(columns_.data()[cell], counts_.data()[cell]);
+  }
+
+  // Subtracts `base`, a list of cells, from the row; visits what is left, and makes the row zeros.
+  // `scratch` is a row of zeros, before and after.
+  template <class Cells, class Visit>
+  void take_changes(Id key, const Cells& base, std::span<std::int32_t> scratch,
+                    const Visit& visit) {
+    if (extents_.empty()) {
+      std::int32_t* const row = dense_[key].data();
+      for (const auto cell : base) row[cell.column] -= cell.count;
+      for_each_nonzero(key, [&](std::uint16_t column, std::int32_t count) {
+        visit(column, count);
+        row[column] = 0;
+      });
+      return;
+    }
+    const auto differ = [&](std::uint16_t column, std::int32_t count) {
+      if (const std::int32_t change = count - std::exchange(scratch[column], 0))
+        visit(column, change);
+    };
+    for (const auto cell : base) scratch[cell.column] = cell.count;
+    for_each_nonzero(key, differ);
+    for (const auto cell : base) differ(cell.column, 0);
+    extents_[key].length = 0;
+  }
+
+  void prefetch(Id key) const {
+    if (extents_.empty()) prefetch_bytes(dense_[key].data(), dense_[key].size_bytes());
   }
 
  private:

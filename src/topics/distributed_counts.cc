@@ -4,8 +4,6 @@
 #include <numeric>
 #include <utility>
 
-#include "base/stopwatch.h"
-
 namespace firth {
 
 // Rows of cells in a message, for keys that both ends know.
@@ -37,8 +35,9 @@ class DistributedCounts::Rows {
 };
 
 DistributedCounts::DistributedCounts(const Group& group, std::span<const std::uint64_t> sums,
-                                     std::size_t width)
-    : comm_(group), width_(width), merged_totals_(width), scratch_(width) {
+                                     std::size_t width, PollInterval interval)
+    : comm_(group, std::move(interval)), width_(width), scratch_(width), merged_(width + 1) {
+  CountTable::check_sums(sums);
   // A row costs its cells, and as much as a few more for being there at all.
   const auto cost = [&](std::uint64_t sum) { return 4 + std::min<std::uint64_t>(sum, width) / 4; };
   const std::uint64_t all =
@@ -66,14 +65,24 @@ void DistributedCounts::plan_pull(std::vector<Id> keys, std::vector<Id> slots,
     row_set.pulled_by.push_back(Reader(list).vector<Id>());
 }
 
-CountTable DistributedCounts::pull(std::size_t number, bool sparse) {
-  const Stopwatch stopwatch;
+std::vector<DistributedCounts::Cell>& DistributedCounts::next_row(std::span<const Id>& keys) {
+  const auto row = [&](std::size_t i) {
+    return &rows_[keys[std::min(i, keys.size() - 1)] - own().first];
+  };
+  __builtin_prefetch(row(2 * kRowsAhead));
+  prefetch_bytes(row(kRowsAhead)->data(), 2 * kCacheLine);
+  std::vector<Cell>& first = *row(0);
+  keys = keys.subspan(1);
+  return first;
+}
+
+void DistributedCounts::pull(std::size_t number, bool sparse, CountTable& table) {
   RowSet& row_set = row_sets_[number];
   std::vector<Writer> messages(comm_.size());
   for (std::size_t rank = 0; rank < messages.size(); ++rank) {
     Rows rows;
-    for (const Id key : row_set.pulled_by[rank]) {
-      const std::vector<Cell>& row = rows_[key - own().first];
+    for (std::span<const Id> keys = row_set.pulled_by[rank]; !keys.empty();) {
+      const std::vector<Cell>& row = next_row(keys);
       std::ranges::copy(row, rows.begin_row(row.size()));
       rows.end_row(row.size());
     }
@@ -89,74 +98,73 @@ CountTable DistributedCounts::pull(std::size_t number, bool sparse) {
     }
   };
   std::vector<std::uint64_t> sums(row_set.keys.size());
-  for_each_row([&](std::size_t i, std::span<const Cell> row) {
+  const auto note_sum = [&](std::size_t i, std::span<const Cell> row) {
     std::uint64_t sum = row_set.growth[i];
     for (const Cell cell : row) sum += cell.count;
     sums[row_set.slots[i]] = sum;
-  });
-  CountTable table(sums, width_, sparse);
+  };
+  if (sparse) for_each_row(note_sum);  // A dense row's size does not depend on its sum.
+  table.reshape(sums, width_, sparse);
   for_each_row([&](std::size_t i, std::span<const Cell> row) {
+    if (i + kRowsAhead < sums.size()) table.prefetch(row_set.slots[i + kRowsAhead]);
     for (const Cell cell : row) table.insert(row_set.slots[i], cell.column, cell.count);
   });
 
   const std::size_t at_home = row_set.pulled_by[comm_.rank()].size();
   traffic_ += {.accesses = row_set.keys.size(),
                .local_accesses = at_home,
-               .replicas = row_set.keys.size() - at_home,
-               .seconds_waiting = stopwatch.seconds()};
-  return table;
+               .replicas = row_set.keys.size() - at_home};
 }
 
-void DistributedCounts::push(std::size_t number, const CountTable& table,
-                             std::span<std::int64_t> totals) {
-  const Stopwatch stopwatch;
+std::vector<std::int64_t> DistributedCounts::push(std::size_t number, CountTable& table,
+                                                  std::span<const std::int64_t> totals) {
   RowSet& row_set = row_sets_[number];
-  std::ranges::transform(totals, merged_totals_, totals.begin(), std::minus());
   std::vector<Writer> messages(comm_.size());
-  auto slot = row_set.slots.begin();
+  std::span<const Id> slots = row_set.slots;
   for (std::size_t home = 0; home < messages.size(); ++home) {
     Rows changes;
     Reader bases(row_set.bases[home]);
     Rows::read(bases, [&](std::span<const Cell> base) {
-      Cell* const first = changes.begin_row(width_ + 1);
+      if (slots.size() > kRowsAhead) table.prefetch(slots[kRowsAhead]);
+      Cell* const first = changes.begin_row(width_);
       Cell* next = first;
-      const auto note = [&](std::uint16_t column, std::int32_t count) {
-        *next = {count - std::exchange(scratch_[column], 0), column};
-        next += next->count == 0 ? 0 : 1;
-      };
-      for (const Cell cell : base) scratch_[cell.column] = cell.count;
-      table.for_each_nonzero(*slot++, note);
-      for (const Cell cell : base) note(cell.column, 0);
+      table.take_changes(
+          slots.front(), base, scratch_,
+          [&](std::uint16_t column, std::int32_t count) { *next++ = {count, column}; });
+      slots = slots.subspan(1);
       changes.end_row(next - first);
     });
     changes.write(messages[home].list(totals));
   }
   row_set.bases.clear();
 
+  std::vector<std::int64_t> of_others(totals.size());
   const std::vector<std::string> arrived = comm_.all_to_all(messages);
   for (std::size_t rank = 0; rank < arrived.size(); ++rank) {
     Reader message(arrived[rank]);
-    std::ranges::transform(merged_totals_, message.list<std::int64_t>(), merged_totals_.begin(),
-                           std::plus());
-    auto key = row_set.pulled_by[rank].begin();
-    Rows::read(message,
-               [&](std::span<const Cell> row) { add_changes(rows_[*key++ - own().first], row); });
+    const auto theirs = message.list<std::int64_t>();
+    if (rank != comm_.rank())
+      std::ranges::transform(of_others, theirs, of_others.begin(), std::plus());
+    std::span<const Id> keys = row_set.pulled_by[rank];
+    Rows::read(message, [&](std::span<const Cell> row) { add_changes(next_row(keys), row); });
   }
-  std::ranges::copy(merged_totals_, totals.begin());
-  traffic_.seconds_waiting += stopwatch.seconds();
+  return of_others;
 }
 
+// The row's cells take their changes, and any change that is left over is a new cell.
 void DistributedCounts::add_changes(std::vector<Cell>& row, std::span<const Cell> changes) {
   if (changes.empty()) return;
-  for (const Cell change : changes) scratch_[change.column] = change.count;
-  for (const Cell change : changes)
-    row.push_back({0, change.column});  // If new, it gets the change.
-  auto next = row.begin();
-  for (const Cell cell : row) {
-    *next = {cell.count + std::exchange(scratch_[cell.column], 0), cell.column};
-    next += next->count == 0 ? 0 : 1;
-  }
-  row.erase(next, row.end());
+  std::int32_t* const scratch = scratch_.data();
+  Cell* next = merged_.data();
+  const auto keep = [&](std::uint16_t column, std::int32_t count) {
+    count += std::exchange(scratch[column], 0);
+    *next = {count, column};
+    next += count == 0 ? 0 : 1;
+  };
+  for (const Cell change : changes) scratch[change.column] = change.count;
+  for (const Cell cell : row) keep(cell.column, cell.count);
+  for (const Cell change : changes) keep(change.column, 0);
+  row.assign(merged_.data(), next);
 }
 
 }  // namespace firth

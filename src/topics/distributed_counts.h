@@ -17,7 +17,8 @@ namespace firth {
 class DistributedCounts {
  public:
   // `sums` are about what the rows will sum to, by which the ranks get ranges of even size.
-  DistributedCounts(const Group& group, std::span<const std::uint64_t> sums, std::size_t width);
+  DistributedCounts(const Group& group, std::span<const std::uint64_t> sums, std::size_t width,
+                    PollInterval interval);
 
   Range own() const { return homes_[comm_.rank()]; }
   // For a row at home here, and a column that it lacks.
@@ -33,9 +34,11 @@ class DistributedCounts {
   // keys are sorted. Each has a slot in the pulled table, and room there for `growth` more than it
   // sums to.
   void plan_pull(std::vector<Id> keys, std::vector<Id> slots, std::vector<std::uint64_t> growth);
-  CountTable pull(std::size_t number, bool sparse);
-  // Also sums over the ranks how far their `totals` have moved since the last call.
-  void push(std::size_t number, const CountTable& table, std::span<std::int64_t> totals);
+  // Fills a table of zeros.
+  void pull(std::size_t number, bool sparse, CountTable& table);
+  // Leaves the table zeros. Returns the sum of the `totals` that the other ranks gave.
+  std::vector<std::int64_t> push(std::size_t number, CountTable& table,
+                                 std::span<const std::int64_t> totals);
 
   const Traffic& traffic() const { return traffic_; }
 
@@ -53,6 +56,8 @@ class DistributedCounts {
   };
   class Rows;
 
+  // Takes the first key off the list and returns its row, and prefetches later ones.
+  std::vector<Cell>& next_row(std::span<const Id>& keys);
   void add_changes(std::vector<Cell>& row, std::span<const Cell> changes);
 
   Communicator comm_;
@@ -60,8 +65,8 @@ class DistributedCounts {
   std::vector<Range> homes_;
   std::vector<std::vector<Cell>> rows_;
   std::vector<RowSet> row_sets_;
-  std::vector<std::int64_t> merged_totals_;
   std::vector<std::int32_t> scratch_;  // A row of zeros, between uses.
+  std::vector<Cell> merged_;
   Traffic traffic_;
 };
 

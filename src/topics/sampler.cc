@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/interruption.h"
+#include "base/stopwatch.h"
 #include "base/workers.h"
 
 namespace firth {
@@ -14,6 +15,7 @@ constexpr std::size_t kMostDenseTopics = 224;  // Where the two were measured to
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
 constexpr std::size_t kRepeatableWorkers = 8;
 constexpr std::size_t kMostPhases = 8;
+constexpr double kPollSeconds = 5e-4;
 
 std::vector<std::uint64_t> row_sums(const Partition& partition,
                                     std::span<const std::uint64_t> earlier) {
@@ -23,12 +25,17 @@ std::vector<std::uint64_t> row_sums(const Partition& partition,
   return sums;
 }
 
+std::size_t phases_for(std::size_t ranks) {
+  return ranks == 1 ? 1 : std::min(2 * ranks, kMostPhases);
+}
+
 Phases choose_phases(std::span<const std::uint64_t> frequencies, const Group& group) {
   if (group.size() == 1) return {};
-  const std::size_t count = std::min(group.size(), kMostPhases);
+  const std::size_t count = phases_for(group.size());
+  const std::size_t lead = 2 * group.size() <= count ? 2 * group.rank() : group.rank();
   Partition partition({frequencies.begin(), frequencies.end()});
   partition.assign_all(count);
-  for (std::uint16_t& part : partition.part) part = (part + group.rank()) % count;
+  for (std::uint16_t& part : partition.part) part = (part + lead) % count;
   return {count, std::move(partition.part)};
 }
 
@@ -37,7 +44,7 @@ Phases choose_phases(std::span<const std::uint64_t> frequencies, const Group& gr
 SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
                           std::size_t ranks, bool repeatable) {
   const bool sparse = topics > kMostDenseTopics;
-  const std::uint64_t tokens = text.own().size() / std::min(ranks, kMostPhases);
+  const std::uint64_t tokens = text.own().size() / phases_for(ranks);
   const auto most =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(tokens) / kLeastBlockTokens));
   const std::size_t workers = repeatable ? kRepeatableWorkers : threads;
@@ -57,7 +64,8 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
     words_[0].emplace(row_sums(grid_.words(), earlier), shape.topics, shape.sparse);
     return;
   }
-  homes_.emplace(group, frequencies, shape.topics);
+  shared_totals_.resize(shape.topics);
+  homes_.emplace(group, frequencies, shape.topics, [this] { return waiting_ ? 0 : kPollSeconds; });
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
     std::vector<Id> slots;
     std::vector<std::uint64_t> growth;
@@ -70,18 +78,52 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
 }
 
 CountTable& Sampler::words_of(std::size_t phase) {
-  if (!words_[phase]) words_[phase] = homes_->pull(phase, shape_.sparse);
+  finish_exchange();
+  if (!words_[phase]) {
+    start_exchange(std::nullopt, phase);
+    finish_exchange();
+  }
   return *words_[phase];
 }
 
-void Sampler::push(std::size_t phase) {
-  if (!homes_ || !words_[phase]) return;
-  homes_->push(phase, *words_[phase], totals_);
-  words_[phase].reset();
+void Sampler::start_exchange(std::optional<std::size_t> to_push,
+                             std::optional<std::size_t> to_pull) {
+  std::vector<std::int64_t> news(totals_.size());
+  if (to_push) {
+    std::ranges::transform(totals_, shared_totals_, news.begin(), std::minus());
+    shared_totals_ = totals_;
+  }
+  exchange_ = std::async(std::launch::async, [=, this] {
+    std::vector<std::int64_t> of_others;
+    if (to_push) {
+      of_others = homes_->push(*to_push, *words_[*to_push], news);
+      spare_ = *std::exchange(words_[*to_push], std::nullopt);
+    }
+    if (to_pull)
+      homes_->pull(*to_pull, shape_.sparse, words_[*to_pull].emplace(std::exchange(spare_, {})));
+    return of_others;
+  });
+}
+
+void Sampler::finish_exchange() {
+  if (!exchange_.valid()) return;
+  const Stopwatch waited;
+  const std::vector<std::int64_t> of_others = exchange_.get();
+  for (std::size_t k = 0; k < of_others.size(); ++k) {
+    totals_[k] += of_others[k];
+    shared_totals_[k] += of_others[k];
+  }
+  const double seconds = traffic_.seconds_waiting + waited.seconds();
+  traffic_ = homes_->traffic();
+  traffic_.seconds_waiting = seconds;
 }
 
 void Sampler::merge() {
-  for (std::size_t phase = 0; phase < grid_.phases(); ++phase) push(phase);
+  finish_exchange();
+  for (const std::size_t phase : std::exchange(changed_phases_, {})) {
+    start_exchange(phase, std::nullopt);
+    finish_exchange();
+  }
 }
 
 // In their stored order, on which the sparse sampler's draws depend.
@@ -105,8 +147,10 @@ void Sampler::begin(const InitialState& state) {
     if (!state.counted) ++totals_[topic];
   });
   if (state.counted) {
+    if (!homes_) return;
     words_of(0);
-    push(0);  // Which sums the totals.
+    changed_phases_ = {0};  // A push sums the totals.
+    merge();
     return;
   }
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
@@ -118,7 +162,8 @@ void Sampler::begin(const InitialState& state) {
         words.push(block.words[token], block.topics[token], 1);
       }
     }
-    push(phase);
+    if (homes_) changed_phases_ = {phase};
+    merge();
   }
 }
 
@@ -130,10 +175,19 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
                     const std::function<void()>& meanwhile) {
   const GibbsPriors gibbs{priors.alpha, priors.beta,
                           priors.beta * static_cast<double>(grid_.words().row.size())};
+  if (exchange && changed_phases_.size() > 1) merge();
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
     words_of(phase);
+    if (homes_ && exchange) {
+      const auto last =
+          changed_phases_.empty() ? std::nullopt : std::optional(changed_phases_.back());
+      changed_phases_.clear();
+      start_exchange(last, (phase + 1) % grid_.phases());
+    }
+    waiting_ = false;
     sample_phase(phase, gibbs, {seed, number}, meanwhile);
-    if (exchange) push(phase);
+    waiting_ = true;
+    if (homes_ && std::ranges::count(changed_phases_, phase) == 0) changed_phases_.push_back(phase);
   }
 }
 

@@ -4,12 +4,16 @@
 // its own copy of the topic totals, and their changes are summed before the next diagonal. Those
 // totals are all that is ever stale, and the result does not depend on the threads' timing.
 //
-// On a cluster each rank has its own documents. The words are partitioned into up to eight groups.
-// In each phase of a sweep a rank pulls the counts of one group, samples its tokens, and pushes the
-// changes. The ranks start at different groups, so up to eight never use the same word at once.
+// On a cluster each rank has its own documents. The words are partitioned into up to eight groups,
+// and in each phase of a sweep a rank samples the tokens of one. Meanwhile another thread pushes
+// the changes to the last group's counts, and pulls the next group's. Up to four ranks stay two
+// groups apart, so each sees all the changes that the others have made to the words that it
+// samples.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <future>
 #include <optional>
 #include <vector>
 
@@ -51,7 +55,7 @@ class Sampler final : public Chain {
     visit_word(word, visit);
   }
   void stream_topics(const Sink& sink) const override;
-  Traffic traffic() const override { return homes_ ? homes_->traffic() : Traffic(); }
+  Traffic traffic() const override { return traffic_; }
 
  private:
   struct Draws {
@@ -67,7 +71,9 @@ class Sampler final : public Chain {
   void begin(const InitialState& state) override;
   void load_words(const std::function<WordTopics(Id)>& row_of);
   CountTable& words_of(std::size_t phase);
-  void push(std::size_t phase);
+  // On another thread, pushes the changes of one phase, and then pulls the counts of another.
+  void start_exchange(std::optional<std::size_t> to_push, std::optional<std::size_t> to_pull);
+  void finish_exchange();
   void sample_phase(std::size_t phase, const GibbsPriors& priors, Draws draws,
                     const std::function<void()>& meanwhile);
   void sample_shard(std::size_t phase, std::size_t shard, std::size_t diagonal,
@@ -80,6 +86,15 @@ class Sampler final : public Chain {
   CountTable documents_;
   std::vector<std::int64_t> totals_;
   Matrix<std::int64_t> shard_totals_;
+
+  // On a cluster.
+  std::vector<std::size_t> changed_phases_;  // Those whose counts are still to be pushed.
+  std::vector<std::int64_t>
+      shared_totals_;  // The part of the totals that is no news to the others.
+  CountTable spare_;   // Zeros, whose memory the next pull uses.
+  Traffic traffic_;
+  std::atomic<bool> waiting_ = true;  // Nothing is being sampled, so the exchange may spin.
+  std::future<std::vector<std::int64_t>> exchange_;  // Gives the others' changes to the totals.
 };
 
 }  // namespace firth

@@ -3,6 +3,8 @@
 #include <numeric>
 
 #include "base/fail.h"
+#include "base/stopwatch.h"
+#include "cluster/waiting.h"
 #include "topics/gpu_sampler.h"
 #include "topics/sampler.h"
 
@@ -101,6 +103,7 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyp
 }
 
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
+  const Stopwatch training;
   const auto all = hyper_.sweeps;
   const std::uint64_t before = account_.sweeps;
   const bool stale = hyper_.staleness && comm_.size() > 1 && before + kLastFreshSweeps < all;
@@ -108,12 +111,14 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
       stale ? std::min(before + *hyper_.staleness, all - kLastFreshSweeps) : before + 1;
   for (; account_.sweeps < goal; ++account_.sweeps)
     chain_->sweep(priors_, hyper_.seed, account_.sweeps, !stale, [&] { keep_going(); });
-  chain_->merge();
+  if (stale) chain_->merge();
   if (before == 0 || goal == all || goal / kSweepsPerTrace > before / kSweepsPerTrace) trace();
+  seconds_training_ += training.seconds();
 }
 
 void TopicTrainer::trace() {
   const std::uint64_t done = account_.sweeps;
+  chain_->merge();
   const CountHistograms counts = chain_->histograms();
   const auto burn_in = std::min<std::uint64_t>(kBurnIn, hyper_.sweeps / 4);
   if (comm_.is_root() && hyper_.fit_priors && done > 1 && done >= burn_in) {
@@ -148,6 +153,7 @@ Progress TopicTrainer::progress() const {
 
 // The assignments are the whole state, so a model and a checkpoint hold the same tensors.
 ModelDraft TopicTrainer::draft(bool /*state*/, StreamingGather& gather) const {
+  chain_->merge();
   ModelDraft draft(corpus_.vocabulary);
   draft.account = account_;
   draft.account.finished = account_.sweeps == hyper_.sweeps;
@@ -214,6 +220,8 @@ ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
 }
 
 void TopicTrainer::review(const Monitor& monitor) const {
+  warn_of_waiting(comm_, traffic().seconds_waiting, seconds_training_,
+                  "try a higher --staleness, which costs some likelihood; or ", monitor);
   if (account_.empty_records > 0) {
     warn(
         monitor,

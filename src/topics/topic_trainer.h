@@ -53,6 +53,7 @@ class TopicTrainer final : public Trainer {
   std::unique_ptr<Chain> chain_;
   Priors priors_;
   Account account_;
+  double seconds_training_ = 0;
 };
 
 }  // namespace firth
