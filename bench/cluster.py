@@ -13,7 +13,7 @@ import words
 from timing import FIRTH, Command, print_table, timed
 
 LOOPBACK = (
-    "mpirun --oversubscribe --bind-to none --allow-run-as-root --mca mpi_yield_when_idle 1"
+    "mpirun --oversubscribe --bind-to none --allow-run-as-root"
     " --mca pml ob1 --mca btl tcp,self --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo"
 )
 COLUMNS = {"Score": ".3f", "Bytes a token": ".1f", "Local": ".2%", "Peak MB": ".0f"}

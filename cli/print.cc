@@ -154,6 +154,9 @@ void print_forecast(const Forecast& forecast, bool json) {
   print_account(stdout, forecast.account);
   print_row(stdout, "memory", fmt::format("about {} at the peak", size_text(forecast.peak_bytes)));
   print_row(stdout, "model file", size_text(forecast.model_bytes));
+  if (forecast.bytes_sent > 0)
+    print_row(stdout, "traffic",
+              fmt::format("about {} sent by all ranks", size_text(forecast.bytes_sent)));
   print_row(stdout, "time", fmt::format("about {} in all", duration_text(forecast.seconds)));
 }
 

@@ -55,10 +55,13 @@ struct TableOptions {
 struct StoreOptions {
   Placement placement = Placement::kAuto;
   // The defaults of the next two fall as the ranks grow.
-  // A worker whose clock has advanced this often since the last round waits for the next.
+  // A worker whose clock has advanced this often since the last round waits for the next to start.
   std::optional<std::size_t> ticks_per_round;
   // The most rounds that a change stays in a replica. Its default grows as the rounds go by.
   std::optional<std::size_t> staleness;
+  // Merges replicas this many times less often. A run that is this many times as long then sends no
+  // more. Staleness is counted in scans, which each last this many times a round's default ticks.
+  double stretch = 1;
 };
 
 // Rows as plain memory. It must not outlive its keys or its worker.

@@ -3,19 +3,46 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
 
 #include "model/vector_tables.h"
+#include "store/merge_schedule.h"
 
 namespace firth {
 namespace {
 
 const std::string kSquaresPrefix = "state.squares.";
+constexpr float kLargestParameter = 1e6;
 
 std::string gathered(const ByteStream& stream) {
   std::string all;
   stream([&](std::string_view bytes) { all += bytes; });
   return all;
+}
+
+// The store's default schedule suits a run of this many blocks, with up to so many keys for each.
+constexpr double kShortRunBlocks = 10'000;
+constexpr double kKeysPerBlock = 9;
+constexpr double kFewestScans = 150;
+
+// A model's quality follows the number of merges in the run, and not the tokens between two of
+// them. So a run that is n times as long merges n times less often, and up to twice that, since a
+// model that has time to converge loses less to damping. More keys need more merges. So do many
+// ranks, which must each still merge about 150 times.
+double stretch_of(const ModelSpec& spec, std::size_t ranks) {
+  std::size_t keys = 0;
+  for (const TableSpec& table : spec.tables) {
+    for (const TensorSpec& tensor : table.tensors)
+      keys = std::max(keys, tensor.keys == nullptr ? 0 : tensor.rows);
+  }
+  const double blocks =
+      static_cast<double>(spec.examples->blocks()) * static_cast<double>(spec.hyper.epochs);
+  const double length =
+      blocks / std::max(kShortRunBlocks, static_cast<double>(keys) / kKeysPerBlock);
+  const double stretch = std::min(length * std::min(2.0, std::pow(length, 0.3)),
+                                  blocks / (static_cast<double>(ranks) * kFewestScans));
+  return std::clamp(stretch, 1.0, kMostStretch);
 }
 
 }  // namespace
@@ -33,8 +60,9 @@ Parameters::Parameters(const ModelSpec& spec, const Resources& resources)
       by_columns_(resources.placement == Placement::kColumns),
       columns_(by_columns_ ? even_part(dim_, comm_.rank(), comm_.size()) : Range{0, dim_}),
       tables_(make_tables()),
-      store_(by_columns_ ? Group() : resources.group, tables_,
-             {.placement = by_columns_ ? Placement::kAuto : resources.placement}),
+      store_options_{.placement = by_columns_ ? Placement::kAuto : resources.placement,
+                     .stretch = stretch_of(spec, comm_.size())},
+      store_(by_columns_ ? Group() : resources.group, tables_, store_options_),
       trained_(tables_[kInputTable].rows) {}
 
 std::vector<TableOptions> Parameters::make_tables() const {
@@ -123,9 +151,9 @@ void Parameters::restore(const ModelFile& checkpoint) {
   store_.flush();
 }
 
-void Parameters::flush() {
+void Parameters::sync() {
   if (by_columns_) return;
-  store_.flush();
+  if (flushes_each_epoch()) store_.flush();
   comm_.gather([this] { return Writer().list(trained_).take(); },
                [this](Reader message) {
                  std::ranges::transform(trained_, message.list<std::uint8_t>(), trained_.begin(),
@@ -139,11 +167,15 @@ ByteStream Parameters::stream_own(const Part& part, Range rows, std::size_t firs
     std::vector<Key> keys(rows.size());
     std::iota(keys.begin(), keys.end(), part.first_row + rows.first);
     const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
-    int faults = 0;
-    for (const float value : pulled) faults |= std::isfinite(value) ? 0 : 1;
-    if (faults != 0) fail_diverged(spec_.hyper.rate);
-    for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width)
-      sink(bytes_of(std::span(pulled).subspan(at, columns_.size())));
+    // Training can diverge and stay finite. AdaGrad's sums may grow large without harm.
+    const float most = first_column == 0 ? kLargestParameter : std::numeric_limits<float>::max();
+    for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width) {
+      const auto row = std::span(pulled).subspan(at, columns_.size());
+      int faults = 0;
+      for (const float value : row) faults |= std::abs(value) <= most ? 0 : 1;
+      if (faults != 0) fail_diverged(spec_.hyper.rate);
+      sink(bytes_of(row));
+    }
   };
 }
 
@@ -169,6 +201,7 @@ std::vector<ByteStream> Parameters::pieces(const Part& part, std::size_t first_c
 }
 
 void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) const {
+  if (!flushes_each_epoch()) store_.flush();
   for (const Part& part : parts_) {
     for (const bool squares : {false, true}) {
       if (squares && !(state && adagrad_)) continue;

@@ -23,8 +23,8 @@ class Parameters {
   // Takes the rows of the keys that `model` has, wherever they are in this vocabulary.
   void warm_start(const ModelFile& model, const Monitor& monitor);
   void restore(const ModelFile& checkpoint);
-  // Lets the root see all that has been learned. No worker may be running.
-  void flush();
+  // Ends an epoch or a part of one. No worker may be running.
+  void sync();
   void save(ModelDraft& draft, bool state, StreamingGather& gather) const;
 
   // Threads may call it. A flag is written only once, so that it stays in every core's cache.
@@ -37,6 +37,10 @@ class Parameters {
   // For each row of the input table, 1 once an example has updated it.
   std::span<std::uint8_t> trained() { return trained_; }
 
+  // Whether `sync` merges all replicas. A long run does not, or its traffic would grow with its
+  // epochs.
+  bool flushes_each_epoch() const { return store_options_.stretch < 2; }
+  const StoreOptions& store_options() const { return store_options_; }
   const Store& store() const { return store_; }
   const std::vector<TableOptions>& tables() const { return tables_; }
   // The columns of each vector that are on this rank. A rank left without any trains one of zeros.
@@ -63,7 +67,7 @@ class Parameters {
   // The part's whole rows, in pieces of `rows_per_piece`.
   std::vector<ByteStream> pieces(const Part& part, std::size_t first_column,
                                  StreamingGather& gather) const;
-  std::size_t rows_per_piece() const { return divide_up(1 << 19, dim_); }
+  std::size_t rows_per_piece() const { return divide_up(1 << 18, dim_); }
   std::span<const std::uint8_t> flags(const Part& part) const;
 
   const ModelSpec& spec_;
@@ -74,6 +78,7 @@ class Parameters {
   bool by_columns_;
   Range columns_;
   std::vector<TableOptions> tables_;
+  StoreOptions store_options_;
   Store store_;
   std::vector<std::uint8_t> trained_;
 };

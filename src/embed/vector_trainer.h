@@ -24,6 +24,7 @@ class VectorTrainer final : public Trainer {
   std::uint64_t tokens_per_epoch() const override { return spec_.examples->tokens(); }
   ModelDraft draft(bool state, StreamingGather& gather) const override;
   Traffic traffic() const override;
+  std::optional<double> expected_bytes() const override;
   std::optional<Placement> placement() const override;
   void review(const Monitor& monitor) const override;
 
@@ -34,7 +35,11 @@ class VectorTrainer final : public Trainer {
   Communicator comm_;
   Parameters parameters_;
   Schedule schedule_;
+  TrainingContext context_;
+  std::size_t threads_;
   std::unique_ptr<Executor> executor_;
+  double seconds_training_ = 0;
+  double seconds_syncing_ = 0;  // Waiting for other ranks, at the ends of epochs.
 };
 
 }  // namespace firth

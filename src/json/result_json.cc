@@ -72,6 +72,7 @@ void to_json(Json& json, const Forecast& forecast) {
   json["forecast"] = {{"peak_bytes", forecast.peak_bytes},
                       {"model_bytes", forecast.model_bytes},
                       {"seconds", forecast.seconds}};
+  if (forecast.bytes_sent > 0) json["forecast"]["bytes_sent"] = forecast.bytes_sent;
 }
 
 Json topic_scores_json(const TopicScores& scores, bool held_out) {

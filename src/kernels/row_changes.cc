@@ -95,6 +95,29 @@ void deserialize(const RowFormat& format, const char* serialized, float* row) {
   for (std::size_t at = 0; at < state; at += kLanes) store(values.state(at), row + columns + at);
 }
 
+void take(const RowFormat& format, float* row, char* base, char* change) {
+  serialize(format, row, base, change);
+  serialize(format, row, nullptr, base);
+  if (format.compact) deserialize(format, base, row);
+}
+
+void rebase(const RowFormat& format, const char* old_base, const char* new_base, float* row) {
+  const auto [columns, state, compact] = format;
+  if (!compact) {
+    const auto* const from = reinterpret_cast<const float*>(old_base);
+    const auto* const to = reinterpret_cast<const float*>(new_base);
+    for (std::size_t i = 0; i < columns + state; ++i) row[i] = to[i] + (row[i] - from[i]);
+    return;
+  }
+  const Compact from(format, old_base);
+  const Compact to(format, new_base);
+  for (std::size_t at = 0; at < columns; at += kLanes)
+    store(hn::Add(to.column(at), hn::Sub(load(row + at), from.column(at))), row + at);
+  row += columns;
+  for (std::size_t at = 0; at < state; at += kLanes)
+    store(hn::Add(to.state(at), hn::Sub(load(row + at), from.state(at))), row + at);
+}
+
 // Adds the change's parameters to `columns`, and its state to `state`. Returns the first's squares.
 HWY_INLINE float add(RowFormat format, const char* serialized, float* columns, float* state) {
   if (!format.compact) {
@@ -185,6 +208,8 @@ HWY_EXPORT(serialize);
 HWY_EXPORT(deserialize);
 HWY_EXPORT(merge_serialized);
 HWY_EXPORT(merge_plain);
+HWY_EXPORT(take);
+HWY_EXPORT(rebase);
 
 void serialize_row(const RowFormat& format, const float* row, const char* base, char* serialized) {
   HWY_DYNAMIC_DISPATCH(serialize)(format, row, base, serialized);
@@ -192,6 +217,14 @@ void serialize_row(const RowFormat& format, const float* row, const char* base, 
 
 void deserialize_row(const RowFormat& format, const char* serialized, float* row) {
   HWY_DYNAMIC_DISPATCH(deserialize)(format, serialized, row);
+}
+
+void take_change(const RowFormat& format, float* row, char* base, char* change) {
+  HWY_DYNAMIC_DISPATCH(take)(format, row, base, change);
+}
+
+void rebase_row(const RowFormat& format, const char* old_base, const char* new_base, float* row) {
+  HWY_DYNAMIC_DISPATCH(rebase)(format, old_base, new_base, row);
 }
 
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,

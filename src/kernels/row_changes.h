@@ -21,6 +21,12 @@ struct RowFormat {
 void serialize_row(const RowFormat& format, const float* row, const char* base, char* serialized);
 void deserialize_row(const RowFormat& format, const char* serialized, float* row);
 
+// Serializes the row's difference from its base as `change`. The row then becomes the new base, and
+// is rounded as that is, so that the two no longer differ.
+void take_change(const RowFormat& format, float* row, char* base, char* change);
+// Moves the row by as much as its base moves, which keeps their difference.
+void rebase_row(const RowFormat& format, const char* old_base, const char* new_base, float* row);
+
 // Adds the serialized changes to the row. When `damped`, their sum is scaled down as docs/store.md
 // says: a step that m ranks all took must not be taken m times. `scratch` is a spare row.
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,

@@ -46,11 +46,13 @@ class Trainer {
   virtual std::uint64_t tokens_per_epoch() const = 0;
 
   // The model so far, but for its kind and options. With `state`, also all that is needed to go on
-  // from exactly here. The root can write it within `funnel.run`.
+  // from exactly here. The root can write it within `gather.run`.
   virtual ModelDraft draft(bool state, StreamingGather& gather) const = 0;
 
   // Of this rank, but for the bytes sent, which the driver counts.
   virtual Traffic traffic() const = 0;
+  // What all ranks will send while they train, if that is not in proportion to the work done.
+  virtual std::optional<double> expected_bytes() const { return std::nullopt; }
   // None for a trainer whose parameters are not in the store.
   virtual std::optional<Placement> placement() const { return std::nullopt; }
 

@@ -1,42 +1,44 @@
 #include "store/cache.h"
 
 #include <atomic>
-#include <bit>
+#include <cmath>
 #include <utility>
 
 namespace firth {
 namespace {
 
-constexpr std::uint16_t kDueToMerge = 1 << 14;
-// `dirty_steps_` is scanned in runs this long, which vectorise.
-constexpr std::size_t kScanRun = 32;
+constexpr std::uint32_t kDueToMerge = 1 << 30;
 
-constexpr std::size_t kRoundsPerGrowth = 256;
-
-// Relocated rows that no intent names may take a sixteenth of a home's memory, or this much.
+// Copies that no intent names may take a sixteenth of a home's memory, or this much.
 constexpr std::size_t kLeastLruBytes = std::size_t{1} << 25;
+
+// What to add to a row's dirty steps, to bring it a `share` of the way to its merge.
+std::uint32_t dirty_increment(double share) {
+  return static_cast<std::uint32_t>(std::ceil(std::min(share, 1.0) * kDueToMerge));
+}
 
 }  // namespace
 
-Cache::Cache(const TableOptions& table, Layout layout, Policy policy)
+Cache::Cache(const TableOptions& table, Layout layout, const MergeSchedule& schedule)
     : format_(format_of(table)),
       row_bytes_(format_.bytes()),
       layout_(layout),
-      policy_(policy),
-      replicated_(policy.placement == Placement::kReplicate),
+      schedule_(schedule),
+placement_(schedule.policy().placement),
+      replicated_(placement_ == Placement::kReplicate),
       lru_capacity_(std::max(layout.rows_per_home(table.rows) / 16,
                              kLeastLruBytes / (padded<float>(table.width) * sizeof(float)))),
-      steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, policy.steps)),
+      steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, schedule.policy().steps)),
       entries_(table.rows),
       rows_(table.rows, table.width, replicated_ ? Backing::kReserved : Backing::kAsUsed),
       bases_(allocate_pages(table.rows * row_bytes_, Backing::kAsUsed)),
       in_lru_(table.rows),
       requests_(layout.ranks()) {
   if (!replicated_) return;
-  dirty_steps_.resize(round_up(table.rows, kScanRun));
+  dirty_steps_.resize(round_up(table.rows, Slice::kRun));
   for (Key key = 0; key < table.rows; ++key) {
     entries_[key].slot = key;
-    copies_.push_back({key, Status::kShared});
+    copies_.push_back({key});
     if (!table.initial) continue;
     table.initial(key, rows_[key]);
     serialize_row(format_, rows_[key].data(), nullptr, base(key));
@@ -60,27 +62,18 @@ std::optional<std::uint32_t> Cache::find(Key key) const {
 Presence Cache::presence(Key key) const {
   const auto slot = find(key);
   if (!slot) return Presence::kAbsent;
-  return copies_[*slot].status == Status::kExclusive ? Presence::kRelocated : Presence::kReplica;
-}
-
-// Rows move fast at first, and ranks must agree on where to. Later their changes are mostly noise,
-// which can wait.
-std::uint16_t Cache::dirty_increment(std::size_t part, std::size_t limit) const {
-  const std::size_t growth =
-      std::clamp(rounds_, kRoundsPerGrowth, policy_.max_growth * kRoundsPerGrowth);
-  return static_cast<std::uint16_t>(
-      divide_up(kDueToMerge * part * kRoundsPerGrowth, limit * growth));
+  return copies_[*slot].exclusive ? Presence::kRelocated : Presence::kReplica;
 }
 
 // Adds to each row's dirty steps. Racing threads may lose an addition, which only delays a merge;
 // they never make a changed row look unchanged.
 void Cache::touch(std::span<const std::uint32_t> slots) {
-  const std::size_t step = dirty_increment(steps_per_use_, policy_.steps);
-  std::uint16_t* const dirty_steps = dirty_steps_.data();
+  const std::uint32_t step = dirty_increment(static_cast<double>(steps_per_use_) / schedule_.steps());
+  std::uint32_t* const dirty_steps = dirty_steps_.data();
   for (const std::uint32_t slot : slots) __builtin_prefetch(dirty_steps + slot);
   for (const std::uint32_t slot : slots) {
     const std::atomic_ref dirty(dirty_steps[slot]);
-    dirty.store(std::min<std::size_t>(dirty.load(std::memory_order_relaxed) + step, kDueToMerge),
+    dirty.store(std::min(dirty.load(std::memory_order_relaxed) + step, kDueToMerge),
                 std::memory_order_relaxed);
   }
 }
@@ -98,43 +91,47 @@ void Cache::prefetch(Key key) {
   __builtin_prefetch(&dirty_steps_[slot]);
 }
 
-void Cache::allocate(Key key) {
+void Cache::request(Key key, std::vector<Key>& list) {
+  if (entries_[key].requested == 0) list.push_back(key);
+  entries_[key].requested = 1;
+}
+
+std::uint32_t Cache::allocate(Key key) {
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<std::uint32_t>(copies_.size()));
     copies_.emplace_back();
-    dirty_steps_.resize(round_up(copies_.size(), kScanRun));
+    dirty_steps_.resize(round_up(copies_.size(), Slice::kRun));
   }
-  entries_[key].slot = free_slots_.back();
+  const std::uint32_t slot = entries_[key].slot = free_slots_.back();
   free_slots_.pop_back();
-  copies_[entries_[key].slot] = {key};
-  requested_.push_back(key);
+  copies_[slot] = {key};
+  if (entries_[key].intents == 0) evictable_.push_back(key);
+  return slot;
 }
 
-void Cache::release(Key key) {
-  free_slots_.push_back(entries_[key].slot);
-  entries_[key].slot = kNoSlot;
-}
-
-void Cache::pin(std::span<const Key> keys) {
+void Cache::pin(std::span<const Key> keys, bool fetch) {
   for (const Key key : keys) {
-    if (entries_[key].slot == kNoSlot) {
-      allocate(key);
-      requests_[layout_.home(key)].leased.push_back(key);
-    }
     const std::uint32_t slot = entries_[key].slot;
-    if (std::exchange(copies_[slot].pinned, true)) continue;
-    pinned_.push_back(key);
-    dirty_steps_[slot] = std::max<std::uint16_t>(dirty_steps_[slot], 1);
+    if (slot == kNoSlot) {
+      if (fetch) request(key, requests_[layout_.home(key)].leased);
+    } else if (!std::exchange(copies_[slot].pinned, true)) {
+      pinned_.push_back(key);
+      dirty_steps_[slot] = std::max(dirty_steps_[slot], 1U);
+    }
   }
+}
+
+void Cache::unpin() {
+  for (const Key key : pinned_) copies_[entries_[key].slot].pinned = false;
+  if (!replicated_) evictable_.insert(evictable_.end(), pinned_.begin(), pinned_.end());
+  pinned_.clear();
 }
 
 void Cache::begin_intent(std::span<const Key> keys) {
   prefetch_entries(keys);
   for (const Key key : keys) {
     ++entries_[key].intents;
-    if (entries_[key].slot != kNoSlot) continue;
-    allocate(key);
-    requests_[layout_.home(key)].intended.push_back(key);
+    if (entries_[key].slot == kNoSlot) request(key, requests_[layout_.home(key)].intended);
   }
 }
 
@@ -149,30 +146,30 @@ void Cache::end_intent(std::span<const Key> keys) {
   evictable_.resize(count);
 }
 
-bool Cache::is_needed(Key key) const {
-  const Copy& copy = copies_[entries_[key].slot];
-  if (replicated_ || copy.pinned || copy.status == Status::kRequested) return true;
-  return entries_[key].intents > 0 &&
-         (copy.status == Status::kExclusive || policy_.placement == Placement::kAdaptive);
+std::uint64_t Cache::dirty_bytes() const {
+  return row_bytes_ * (dirty_steps_.size() - std::ranges::count(dirty_steps_, 0));
 }
 
-void Cache::send_change(Key key, Requests& requests) {
-  const std::uint32_t slot = entries_[key].slot;
-  if (std::exchange(dirty_steps_[slot], 0) != 0)
-    serialize_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
+bool Cache::is_needed(Key key) const {
+  const Copy& copy = copies_[entries_[key].slot];
+  if (replicated_ || copy.pinned) return true;
+  return entries_[key].intents > 0 && (copy.exclusive || placement_ == Placement::kAdaptive);
 }
 
 void Cache::evict(Key key, Requests& requests) {
-  send_change(key, requests);
+  const std::uint32_t slot = std::exchange(entries_[key].slot, kNoSlot);
+  if (std::exchange(dirty_steps_[slot], 0) != 0)
+    serialize_row(format_, rows_[slot].data(), base(slot), requests.changes.add(key, row_bytes_));
   requests.leaving.push_back(key);
-  release(key);
+  free_slots_.push_back(slot);
 }
 
 void Cache::evict_rows() {
   const auto is_unused = [this](Key key) { return find(key) && !is_needed(key); };
+  const bool replicas_stay = placement_ == Placement::kAdaptive && schedule_.policy().is_stretched();
   std::erase_if(evictable_, [&](Key key) {
     if (!is_unused(key)) return true;
-    if (presence(key) == Presence::kReplica || policy_.placement == Placement::kStatic)
+    if (placement_ == Placement::kStatic || (presence(key) == Presence::kReplica && !replicas_stay))
       return false;
     if (!in_lru_[key]) lru_.push_back(key);
     in_lru_[key] = true;
@@ -189,30 +186,49 @@ void Cache::evict_rows() {
   evictable_.clear();
 }
 
-void Cache::find_due_rows(bool flush) {
-  const auto age = flush ? kDueToMerge : dirty_increment(1, policy_.staleness);
-  for (std::size_t first = 0; first < dirty_steps_.size(); first += kScanRun) {
-    std::uint16_t* const run = &dirty_steps_[first];
-    std::uint16_t all = 0;
-    for (std::size_t i = 0; i < kScanRun; ++i) all |= run[i] += run[i] == 0 ? 0 : age;
+// Under a stretched schedule, runs of keys age at different rates. Nearly all rows change in the
+// first scan of a long run, and would otherwise all come due in the same one ever after.
+void Cache::find_due_rows(Slice slice) {
+  const std::uint32_t even = slice.flush ? kDueToMerge : dirty_increment(1 / schedule_.staleness());
+  const bool staggered = !slice.flush && schedule_.policy().is_stretched();
+  const auto age_of = [&](Key key) -> std::uint32_t {
+    if (!slice.contains(key)) return 0;
+    return staggered ? even / 4 * 3 + even / 512 * (Slice::phase_of(key) % 256) : even;
+  };
+  const bool same_in_run = replicated_ || (!staggered && slice.width == Slice::kPhases);
+  for (std::uint32_t first = 0; first < dirty_steps_.size(); first += Slice::kRun) {
+    std::uint32_t* const run = &dirty_steps_[first];
+    std::uint32_t all = 0;
+    if (same_in_run) {
+      const std::uint32_t age = age_of(first);
+      if (age == 0) continue;
+      for (std::size_t i = 0; i < Slice::kRun; ++i) all |= run[i] += run[i] == 0 ? 0 : age;
+    } else {
+      for (std::size_t i = 0; i < Slice::kRun; ++i)
+        all |= run[i] += run[i] == 0 ? 0 : age_of(copies_[first + i].key);
+    }
     if (all < kDueToMerge) continue;
-    std::uint32_t due = 0;
-    for (std::size_t i = 0; i < kScanRun; ++i) due |= (run[i] >= kDueToMerge ? 1U : 0U) << i;
-    for (; due != 0; due &= due - 1) {
-      const auto slot = static_cast<std::uint32_t>(first + std::countr_zero(due));
-      dirty_steps_[slot] = 1;
-      if (!replicated_ && copies_[slot].status != Status::kShared) continue;
-      const Key key = replicated_ ? slot : copies_[slot].key;
-      requests_[layout_.home(key)].due.push_back(key);
+    for (std::uint32_t slot = first; slot < first + Slice::kRun; ++slot) {
+      if (dirty_steps_[slot] >= kDueToMerge && slice.contains(copies_[slot].key)) mark_due(slot);
     }
   }
 }
 
-void Cache::write_requests(std::span<Writer> homes, bool flush) {
+void Cache::mark_due(std::uint32_t slot) {
+  Copy& copy = copies_[slot];
+  dirty_steps_[slot] = 1;
+  copy.due = !copy.exclusive;
+  if (copy.due) requests_[layout_.home(copy.key)].due.push_back(copy.key);
+}
+
+void Cache::write_requests(std::span<Writer> homes, Slice slice) {
   evict_rows();
-  find_due_rows(flush);
+  find_due_rows(slice);
   for (std::size_t home = 0; home < homes.size(); ++home) {
     Requests& requests = requests_[home];
+    for (const auto* keys : {&requests.leased, &requests.intended}) {
+      for (const Key key : *keys) entries_[key].requested = 0;
+    }
     requests.changes.send(homes[home]);
     for (auto* keys : {&requests.leaving, &requests.leased, &requests.intended, &requests.due})
       send_and_clear(homes[home], *keys);
@@ -225,46 +241,43 @@ void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
   prefetch_entries(keys);
   for (std::size_t i = 0; i < keys.size(); ++i) {
     if (i + kRowsAhead < keys.size()) prefetch(keys[i + kRowsAhead]);
-    if (is_needed(keys[i])) {
-      send_change(keys[i], requests);
-      copies_[entries_[keys[i]].slot].status = Status::kShared;
-      if (policy_.placement == Placement::kRelocate) evictable_.push_back(keys[i]);
-    } else {
+    if (!is_needed(keys[i])) {
       evict(keys[i], requests);
+      continue;
     }
+    const std::uint32_t slot = entries_[keys[i]].slot;
+    std::uint32_t& dirty = dirty_steps_[slot];
+    if (dirty != 0)
+      take_change(format_, rows_[slot].data(), base(slot), requests.changes.add(keys[i], row_bytes_));
+    // Steps since `mark_due` count toward the next merge, or overlap would lengthen every period.
+    dirty = std::exchange(copies_[slot].due, false) ? dirty - 1 : 0;
+    copies_[slot].exclusive = false;
+    if (placement_ == Placement::kRelocate) evictable_.push_back(keys[i]);
   }
   requests.changes.send(answer);
   send_and_clear(answer, requests.leaving);
 }
 
+// What workers have added to a copy since it sent its change stays on top of the merged row.
 void Cache::read_rows(Reader& message) {
-  for (const Status status : {Status::kShared, Status::kExclusive}) {
+  for (const bool exclusive : {false, true}) {
     const auto keys = message.list<Key>();
     prefetch_entries(keys);
     const char* serialized = message.list<char>().data();
     for (std::size_t i = 0; i < keys.size(); ++i, serialized += row_bytes_) {
       if (i + kRowsAhead < keys.size()) prefetch(keys[i + kRowsAhead]);
-      const std::uint32_t slot = entries_[keys[i]].slot;
+      const std::uint32_t held = entries_[keys[i]].slot;
+      const std::uint32_t slot = held == kNoSlot ? allocate(keys[i]) : held;
+      if (dirty_steps_[slot] == 0) {
+        deserialize_row(format_, serialized, rows_[slot].data());
+      } else {
+        rebase_row(format_, base(slot), serialized, rows_[slot].data());
+      }
       std::memcpy(base(slot), serialized, row_bytes_);
-      deserialize_row(format_, serialized, rows_[slot].data());
-      copies_[slot].status = status;
-      dirty_steps_[slot] = 0;
-      if (status == Status::kShared && policy_.placement == Placement::kRelocate)
-        evictable_.push_back(keys[i]);
+      copies_[slot].exclusive = exclusive;
+      if (!exclusive && placement_ == Placement::kRelocate) evictable_.push_back(keys[i]);
     }
   }
-}
-
-void Cache::end_round() {
-  ++rounds_;
-  for (const Key key : requested_) {
-    if (copies_[entries_[key].slot].status == Status::kRequested)
-      release(key);  // Another rank has it.
-  }
-  requested_.clear();
-  for (const Key key : pinned_) copies_[entries_[key].slot].pinned = false;
-  if (!replicated_) evictable_.insert(evictable_.end(), pinned_.begin(), pinned_.end());
-  pinned_.clear();
 }
 
 }  // namespace firth

@@ -1,8 +1,10 @@
 // The copies of one table's rows that a rank works on, and its side of each round.
 //
-// Beside each copy lies its base, the serialized row as it last came from its home, so the change
-// to send back is their difference. A copy is exclusive if no other rank has one: the row has been
-// relocated here, needs no merging, and stays after its intents end, as long as there is room.
+// Beside each copy lies its base: the row, serialized, as it was when it last came from its home or
+// sent its change there. The change that is still to be sent is always their difference. A copy is
+// exclusive if no other rank has one: the row has been relocated here, needs no merging, and stays
+// after its intents end, as long as there is room. Under a stretched schedule a replica stays too,
+// until its next merge.
 #pragma once
 
 #include <deque>
@@ -16,9 +18,9 @@ namespace firth {
 
 class Cache {
  public:
-  Cache(const TableOptions& table, Layout layout, Policy policy);
+  Cache(const TableOptions& table, Layout layout, const MergeSchedule& schedule);
 
-  // Between rounds. Threads may call these at once.
+  // Outside a pause. Threads may call these at once.
 
   Matrix<float>& rows() { return rows_; }
   // The slots of the keys, and how many keys have none. The slots are put in `slot_buffer`, unless
@@ -30,29 +32,32 @@ class Cache {
   // Notes that the rows may have changed.
   void touch(std::span<const std::uint32_t> slots);
 
-  // During a round, in this order.
+  // During a pause.
 
-  // Fetches and keeps a lease's rows, whatever the placement.
-  void pin(std::span<const Key> keys);
+  // Keeps a lease's rows until `unpin`, whatever the placement. With `fetch`, requests the absent.
+  void pin(std::span<const Key> keys, bool fetch);
+  void unpin();
   void begin_intent(std::span<const Key> keys);
   void end_intent(std::span<const Key> keys);
-  void write_requests(std::span<Writer> homes, bool flush);
+  std::uint64_t dirty_bytes() const;  // Of the changes that a flush would send.
+  // A round's three steps, in order.
+  void write_requests(std::span<Writer> homes, Slice slice);
   void answer_recalls(std::size_t home, Reader& recalls, Writer& answer);
   void read_rows(Reader& message);
-  void end_round();
 
  private:
   static constexpr std::uint32_t kNoSlot = 0xFFFFFFFF;
-  enum class Status : std::uint8_t { kRequested, kShared, kExclusive };
 
   struct Entry {
     std::uint32_t slot = kNoSlot;
-    std::uint32_t intents = 0;
+    std::uint32_t intents : 31 = 0;
+    std::uint32_t requested : 1 = 0;  // In the requests that are being collected.
   };
   struct Copy {
     Key key;
-    Status status = Status::kRequested;
+    bool exclusive = false;
     bool pinned = false;
+    bool due = false;  // This rank has asked for its merge, in the round under way.
   };
   struct Requests {
     std::vector<Key> leased;
@@ -63,40 +68,37 @@ class Cache {
   };
 
   char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
-  // What `part` steps or rounds add to a row's dirty steps, if `limit` of them make it due.
-  std::uint16_t dirty_increment(std::size_t part, std::size_t limit) const;
   void prefetch_entries(std::span<const Key> keys) const;
   void prefetch(Key key);
-  void allocate(Key key);
-  void release(Key key);
+  void request(Key key, std::vector<Key>& list);
+  std::uint32_t allocate(Key key);
   bool is_needed(Key key) const;
-  void send_change(Key key, Requests& requests);
   void evict(Key key, Requests& requests);
   void evict_rows();
-  void find_due_rows(bool flush);
+  void find_due_rows(Slice slice);
+  void mark_due(std::uint32_t slot);
 
   RowFormat format_;
   std::size_t row_bytes_;
   Layout layout_;
-  Policy policy_;
+  const MergeSchedule& schedule_;
+  Placement placement_;
   bool replicated_;  // Every row is here, and its slot is its key.
   std::size_t lru_capacity_;
   std::size_t steps_per_use_;
-  std::size_t rounds_ = 0;
 
   std::vector<Entry> entries_;  // By key.
   Matrix<float> rows_;          // By slot, as are the next three. Only slots in use take memory.
   Pages bases_;
   std::vector<Copy> copies_;
   // How near each copy is to its next merge, in fixed point; 0 if it is unchanged. Leases raise it,
-  // and so does each round that passes.
-  std::vector<std::uint16_t> dirty_steps_;
+  // and so does each scan.
+  std::vector<std::uint32_t> dirty_steps_;
   std::vector<std::uint32_t> free_slots_;
 
-  std::vector<Key> requested_;
   std::vector<Key> pinned_;
   std::vector<Key> evictable_;      // Keys whose last intent or lease has ended.
-  std::deque<Key> lru_;             // Exclusive copies that no intent names, the oldest first.
+  std::deque<Key> lru_;             // Copies that no intent names, the oldest first.
   std::vector<bool> in_lru_;        // By key: whether it is in that queue.
   std::vector<Requests> requests_;  // By home.
 };

@@ -23,7 +23,8 @@ struct WorkerState {
   std::uint64_t clock = 0;
   // The rest is for several ranks.
   std::size_t ticks = 0;            // Since the last round.
-  std::uint64_t awaited_round = 0;  // The worker is blocked until this round has ended.
+  std::uint64_t awaited_round = 0;  // The last round that it has waited for.
+  bool blocked = false;  // It waits inside the store, so the rows of its leases may change.
   std::uint64_t last_request_round = 0;
   Stopwatch since_call;
   std::vector<const LeaseState*> leases;

@@ -5,11 +5,12 @@
 
 namespace firth {
 
-Home::Home(const TableOptions& table, Layout layout, std::size_t rank, Policy policy)
+Home::Home(const TableOptions& table, Layout layout, std::size_t rank, const MergeSchedule& schedule)
     : format_(format_of(table)),
       damped_(table.merge == Merge::kDamped),
       layout_(layout),
-      policy_(policy),
+      schedule_(schedule),
+placement_(schedule.policy().placement),
       words_(divide_up(layout.ranks(), 64)),
       rows_(layout.rows_per_home(table.rows), table.width),
       holders_(rows_.rows() * words_),
@@ -19,7 +20,7 @@ Home::Home(const TableOptions& table, Layout layout, std::size_t rank, Policy po
   for (std::uint32_t index = 0; index < rows_.rows(); ++index) {
     const std::uint64_t key = layout.key(rank, index);
     if (table.initial && key < table.rows) table.initial(static_cast<Key>(key), rows_[index]);
-    if (policy.placement != Placement::kReplicate) continue;
+    if (placement_ != Placement::kReplicate) continue;
     for (std::size_t holder = 0; holder < layout.ranks(); ++holder) flip(holder, index);
   }
 }
@@ -106,15 +107,14 @@ void Home::read_operations(std::uint32_t rank, Reader& message) {
   outboxes_[rank].pulled.resize(pulled);
 }
 
-void Home::write_recalls(std::span<Writer> ranks, bool flush) {
-  ++round_;
-  for (; !stale_rows_.empty() && (flush || stale_rows_.front().first <= round_);
+void Home::write_recalls(std::span<Writer> ranks, Slice slice) {
+  for (; !stale_rows_.empty() && (slice.ends_flush() || stale_rows_.front().first <= schedule_.scans());
        stale_rows_.pop_front()) {
     const Key key = stale_rows_.front().second;
     if (records_[layout_.index(key)].stale) item_of(key).recalled = true;
   }
   for (Item& item : items_) {
-    item.recalled |= flush;
+    item.recalled |= slice.flush;
     if (!item.recalled) continue;
     // A recalled copy is no longer exclusive, until its holder is sent the row again.
     item.changed |= std::exchange(records_[item.index].exclusive, false);
@@ -150,15 +150,17 @@ void Home::send_to_holders(const Item& item, Traffic& traffic) {
   list_holders(item.index);
   std::size_t holders = ranks_.size();
   const bool stale = holders > 0 && (item.changed || record.stale);
+  // One less, since workers are a round further on by the time that a merged row arrives.
+  const auto wait = static_cast<double>(schedule_.policy().staleness - 1);
   if (stale && !item.recalled && !record.stale)
-    stale_rows_.emplace_back(round_ + policy_.staleness, item.key);
+    stale_rows_.emplace_back(schedule_.scans() + wait, item.key);
   record.stale = stale && !item.recalled;
   if (!stale || !item.recalled) ranks_.clear();
 
   std::size_t newcomers = 0;
   for (std::uint32_t at = item.first; at != kNone; at = events_[at].next) {
     const Event& event = events_[at];
-    const bool may_share = policy_.placement != Placement::kRelocate || holders == 0;
+    const bool may_share = placement_ != Placement::kRelocate || holders == 0;
     if (event.kind == Event::Kind::kLease || (event.kind == Event::Kind::kIntent && may_share)) {
       flip(event.rank, item.index);
       ranks_.push_back(event.rank);
@@ -168,9 +170,9 @@ void Home::send_to_holders(const Item& item, Traffic& traffic) {
   }
   if (ranks_.empty()) return;
   record.exclusive = holders == 1;
-  if (policy_.placement != Placement::kStatic) {
+  if (placement_ != Placement::kStatic) {
     if (record.exclusive) traffic.relocations += newcomers;
-    if (!record.exclusive && policy_.placement == Placement::kAdaptive)
+    if (!record.exclusive && placement_ == Placement::kAdaptive)
       traffic.replicas += newcomers;
   }
 

@@ -15,11 +15,11 @@ namespace firth {
 
 class Home {
  public:
-  Home(const TableOptions& table, Layout layout, std::size_t rank, Policy policy);
+  Home(const TableOptions& table, Layout layout, std::size_t rank, const MergeSchedule& schedule);
 
   // In this order. What is read must stay valid to the end of the round.
   void read_requests(std::size_t rank, Reader& message);
-  void write_recalls(std::span<Writer> ranks, bool flush);
+  void write_recalls(std::span<Writer> ranks, Slice slice);
   void read_changes(std::size_t rank, Reader& message);
   void write_rows(std::span<Writer> ranks, Traffic& traffic);
 
@@ -77,13 +77,13 @@ class Home {
   RowFormat format_;
   bool damped_;
   Layout layout_;
-  Policy policy_;
+  const MergeSchedule& schedule_;
+  Placement placement_;
   std::size_t words_;  // The 64-bit words in each row's bitmap of holders.
   Matrix<float> rows_;
   std::vector<std::uint64_t> holders_;
   std::vector<Record> records_;
-  std::uint64_t round_ = 0;
-  std::deque<std::pair<std::uint64_t, Key>> stale_rows_;  // With the round in which each is due.
+  std::deque<std::pair<double, Key>> stale_rows_;  // With the scan at which each is due.
 
   std::vector<Item> items_;
   std::vector<Event> events_;

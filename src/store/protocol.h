@@ -10,16 +10,9 @@
 #include "firth/store.h"
 #include "kernels/row_changes.h"
 #include "store/layout.h"
+#include "store/merge_schedule.h"
 
 namespace firth {
-
-struct Policy {
-  Placement placement;
-  std::size_t ticks_per_round;
-  std::size_t staleness;   // In rounds.
-  std::size_t steps;       // A replica that has taken so many is merged without waiting longer.
-  std::size_t max_growth;  // As the rounds go by, the last two grow to so many times their values.
-};
 
 enum class Operation : std::uint8_t { kPull, kPush, kSet };
 

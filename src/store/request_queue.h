@@ -1,6 +1,7 @@
 // The pulls, pushes and sets of one table that wait for the next round to take them to the homes.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "store/protocol.h"
@@ -28,15 +29,15 @@ class RequestQueue {
     send_and_clear(message, queues_[home].operations);
     send_and_clear(message, queues_[home].keys);
     send_and_clear(message, queues_[home].values);
+    queues_[home].awaited = std::exchange(queues_[home].results, {});
   }
 
   void read_results(std::size_t home, Reader& message) {
     const float* row = message.list<float>().data();
-    for (float* const result : queues_[home].results) {
+    for (float* const result : queues_[home].awaited) {
       std::copy_n(row, width_, result);
       row += width_;
     }
-    queues_[home].results.clear();
   }
 
  private:
@@ -45,6 +46,7 @@ class RequestQueue {
     std::vector<Key> keys;
     std::vector<float> values;
     std::vector<float*> results;
+    std::vector<float*> awaited;  // The results of the round under way.
   };
 
   std::size_t width_;

@@ -4,49 +4,64 @@
 
 namespace firth {
 
-Sync run_round(std::span<TablePart> tables, const Communicator& comm, Sync own, bool flush,
-               Traffic& traffic) {
-  std::vector<Writer> writers(comm.size());
-  const auto read_each = [&](const std::vector<std::string>& messages, const auto& read) {
-    for (std::size_t rank = 0; rank < messages.size(); ++rank) {
-      Reader message(messages[rank]);
-      for (TablePart& table : tables) read(table, rank, message);
-    }
-  };
-
-  for (Writer& writer : writers) writer.value(own);
-  for (TablePart& table : tables) {
-    table.cache.write_requests(writers, flush);
-    for (std::size_t home = 0; home < writers.size(); ++home)
-      table.requests.write(home, writers[home]);
+template <class Read>
+void Round::read_each(const std::vector<std::string>& messages, const Read& read) {
+  for (std::size_t rank = 0; rank < messages.size(); ++rank) {
+    Reader message(messages[rank]);
+    for (TablePart& table : tables_) read(table, rank, message);
   }
-  const std::vector<std::string> requests = comm.all_to_all(writers);
+}
+
+void Round::write_requests(RankStatus own) {
+  for (Writer& writer : writers_) writer.value(own.sync).value(own.ticks).value(own.dirty_bytes);
+  for (TablePart& table : tables_) {
+    table.cache.write_requests(writers_, slice_);
+    for (std::size_t home = 0; home < writers_.size(); ++home)
+      table.requests.write(home, writers_[home]);
+  }
+}
+
+RankStatus Round::exchange_requests() {
+  requests_ = comm_.all_to_all(writers_);
+  RankStatus all;
   std::vector<Sync> syncs;
-  for (std::size_t rank = 0; rank < requests.size(); ++rank) {
-    Reader message(requests[rank]);
+  for (std::size_t rank = 0; rank < requests_.size(); ++rank) {
+    Reader message(requests_[rank]);
     syncs.push_back(message.value<Sync>());
-    for (TablePart& table : tables) table.home.read_requests(rank, message);
+    all.ticks += message.value<std::uint64_t>();
+    all.dirty_bytes += message.value<std::uint64_t>();
+    for (TablePart& table : tables_) table.home.read_requests(rank, message);
   }
+  const auto [least, most] = std::ranges::minmax(syncs);
+  all.sync = least == Sync::kNone ? least : most;
 
-  for (TablePart& table : tables) table.home.write_recalls(writers, flush);
-  read_each(comm.all_to_all(writers), [&](TablePart& table, std::size_t home, Reader& message) {
-    table.cache.answer_recalls(home, message, writers[home]);
+  for (TablePart& table : tables_) table.home.write_recalls(writers_, slice_);
+  from_homes_ = comm_.all_to_all(writers_);
+  return all;
+}
+
+void Round::answer_recalls() {
+  read_each(from_homes_, [this](TablePart& table, std::size_t home, Reader& message) {
+    table.cache.answer_recalls(home, message, writers_[home]);
   });
+}
 
-  const std::vector<std::string> changes = comm.all_to_all(writers);
+void Round::merge(Traffic& traffic) {
+  std::vector<std::string> changes = comm_.all_to_all(writers_);
   read_each(changes, [](TablePart& table, std::size_t rank, Reader& message) {
     table.home.read_changes(rank, message);
   });
+  for (TablePart& table : tables_) table.home.write_rows(writers_, traffic);
+  changes.clear();
+  requests_.clear();
+  from_homes_ = comm_.all_to_all(writers_);
+}
 
-  for (TablePart& table : tables) table.home.write_rows(writers, traffic);
-  read_each(comm.all_to_all(writers), [](TablePart& table, std::size_t home, Reader& message) {
+void Round::read_rows() {
+  read_each(from_homes_, [](TablePart& table, std::size_t home, Reader& message) {
     table.cache.read_rows(message);
     table.requests.read_results(home, message);
   });
-  for (TablePart& table : tables) table.cache.end_round();
-
-  const auto [least, most] = std::ranges::minmax(syncs);
-  return least == Sync::kNone ? least : most;
 }
 
 }  // namespace firth

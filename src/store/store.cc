@@ -11,11 +11,8 @@
 namespace firth {
 namespace {
 
-// Replicas need no intents and no look-ups, so they are the fastest while the tables are small.
-constexpr std::uint64_t kMostReplicatedBytes = std::uint64_t{1} << 30;
 constexpr std::size_t kMostWidth = std::size_t{1} << 24;
 constexpr std::size_t kMostStaleness = 1024;
-constexpr std::size_t kMaxGrowth = 6;
 
 void check_settings(const std::vector<TableOptions>& tables, const StoreOptions& options) {
   for (const TableOptions& table : tables) {
@@ -33,13 +30,15 @@ void check_settings(const std::vector<TableOptions>& tables, const StoreOptions&
   if (options.ticks_per_round == 0) fail<OptionError>("ticks_per_round must be at least 1");
   if (options.staleness == 0 || options.staleness > kMostStaleness)
     fail<OptionError>("staleness must be from 1 to {} rounds", kMostStaleness);
+  if (!(options.stretch >= 1 && options.stretch <= kMostStretch))
+    fail<OptionError>("stretch must be from 1 to {}", kMostStretch);
   if (options.placement > Placement::kStatic)
     fail<OptionError>("the store places whole rows, and this placement is not one of its own");
 }
 
 void check_agreement(const Group& group, const std::vector<TableOptions>& tables, Policy policy) {
   Writer settings;
-  settings.value(policy.placement).value(policy.staleness);
+  settings.value(policy.placement).value(policy.staleness).value(policy.stretch);
   for (const TableOptions& table : tables) {
     settings.value(table.rows).value(table.width).value(table.merge).value(table.compact);
     settings.value(table.state_columns);
@@ -47,23 +46,6 @@ void check_agreement(const Group& group, const std::vector<TableOptions>& tables
   const auto digests = Communicator(group).all_gather(hash(settings.take()));
   if (std::ranges::min(digests) != std::ranges::max(digests))
     fail<OptionError>("the ranks made the store with different tables or options");
-}
-
-// The more ranks there are, the more they do between two rounds, and the sooner a row must merge.
-// Two ranks tolerate far more than three, since damping takes at most a quarter off two changes.
-Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions& options,
-                     std::size_t ranks) {
-  std::uint64_t bytes = 0;
-  for (const TableOptions& table : tables)
-    bytes += table.rows * padded<float>(table.width) * sizeof(float);
-  const Placement by_size =
-      bytes <= kMostReplicatedBytes ? Placement::kReplicate : Placement::kAdaptive;
-  const std::size_t ticks = ranks <= 2 ? 8 : ranks <= 8 ? 2 : 1;
-  return {.placement = options.placement == Placement::kAuto ? by_size : options.placement,
-          .ticks_per_round = options.ticks_per_round.value_or(ticks),
-          .staleness = options.staleness.value_or(std::max<std::size_t>(256 / ranks, 32)),
-          .steps = ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12),
-          .max_growth = ranks <= 2 || options.staleness ? 1 : kMaxGrowth};
 }
 
 const TableOptions& checked_table(const Engine& engine, std::size_t table,

@@ -42,20 +42,31 @@ void check_memory(const Footprint& footprint, const Resources& resources) {
 
 Forecast forecast_run(Trainer& trainer, const Corpus& corpus, const Group& group,
                       std::uint64_t planned_bytes) {
+  const Communicator comm(group);
+  const auto bytes_so_far = [&] {
+    return static_cast<double>(comm.all_reduce_sum(comm.transport().bytes_sent()));
+  };
+  const double reading_bytes = bytes_so_far();
   const Stopwatch all;
   const double warm = train_for(kWarmUpSeconds, trainer, group);
+  const double warm_bytes = bytes_so_far();
   const Stopwatch trial;
   const double done = train_for(kTrialSeconds, trainer, group);
-  const double left = done > warm ? trial.seconds() * (1 - done) / (done - warm) : 0;
-  Forecast forecast{.account = corpus.account,
-                    .sample = corpus.sample,
-                    .seconds = corpus.account.seconds.read + all.seconds() + left};
+  const double trials_left = done > warm ? (1 - done) / (done - warm) : 0;
+  Forecast forecast{
+      .account = corpus.account,
+      .sample = corpus.sample,
+      .seconds = corpus.account.seconds.read + all.seconds() + trial.seconds() * trials_left};
+  double bytes = bytes_so_far();
+  bytes += (bytes - warm_bytes) * comm.all_gather(trials_left)[0];
+  if (const auto expected = trainer.expected_bytes(); expected && comm.any(done < 1))
+    bytes = reading_bytes + *expected;
 
   // Saving has buffers of its own.
-  const Communicator comm(group);
   StreamingGather gather(comm);
   const ModelDraft draft = trainer.draft(false, gather);
   forecast.model_bytes = draft.bytes();
+  const double unsaved_bytes = bytes_so_far();
   const Stopwatch saving;
   gather.run([&] {
     Output nowhere("/dev/null");
@@ -63,6 +74,7 @@ Forecast forecast_run(Trainer& trainer, const Corpus& corpus, const Group& group
     return true;
   });
   forecast.seconds += saving.seconds();
+  forecast.bytes_sent = static_cast<std::uint64_t>(bytes + bytes_so_far() - unsaved_bytes);
   forecast.peak_bytes = std::max(planned_bytes, peak_resident_memory());
   return forecast;
 }

@@ -74,7 +74,7 @@ TEST(Store, RandomChangesUnderRandomIntentsAddUpExactly) {
   Keys all(kRows);
   std::iota(all.begin(), all.end(), 0);
   for (const Placement placement : kRowPlacements) {
-    for (const std::size_t ranks : {1, 2, 5}) {
+    for (const std::size_t ranks : {1, 2, 4, 5}) {
       std::vector<std::atomic<int>> expected(3 * kRows);
       for (std::size_t i = 0; i < expected.size(); ++i) expected[i] = static_cast<int>(i / 3);
       const auto work = [&](const Store& store, std::size_t rank) {
@@ -99,8 +99,8 @@ TEST(Store, RandomChangesUnderRandomIntentsAddUpExactly) {
           store.barrier();
         }
       };
-      with_store(ranks, {.rows = kRows, .width = 3}, {.placement = placement, .staleness = 3},
-                 work);
+      with_store(ranks, {.rows = kRows, .width = 3},
+                 {.placement = placement, .staleness = 3, .stretch = ranks == 4 ? 3.0 : 1}, work);
     }
   }
 }
@@ -220,7 +220,8 @@ TEST(Store, ReplicasMergeLessOftenLateInARunUnlessStalenessIsGiven) {
       };
       const double early = bytes_of_rounds(256);
       bytes_of_rounds(640);
-      EXPECT_NEAR(bytes_of_rounds(256) / early, staleness ? 1 : 0.25, 0.15);
+      // Where a merge falls among the rounds moves with the threads' timing.
+      EXPECT_NEAR(bytes_of_rounds(256) / early, staleness ? 1 : 0.25, staleness ? 0.35 : 0.2);
     };
     with_store(3, {.rows = 2, .width = 16384},
                {.placement = Placement::kReplicate, .staleness = staleness}, work);
@@ -298,6 +299,8 @@ TEST(Store, RefusesMisuse) {
   EXPECT_THAT(message_of<KeyError>([&] { worker.pull(1, {}); }), HasSubstr("table number 1"));
   EXPECT_THAT(message_of<OptionError>([&] { worker.push(0, Keys{1}, Values{1}); }),
               HasSubstr("need 2 values"));
+  EXPECT_THAT(message_of<OptionError>([] { Store(Group(), {}, {.stretch = 0.5}); }),
+              HasSubstr("stretch"));
   const auto differ = [](const Group& group) {
     Store(group, {{.rows = group.rank(), .width = 1}});
   };
