@@ -6,6 +6,7 @@
 #include "corpus/text_scanner.h"
 #include "json/account_json.h"
 #include "json/json.h"
+#include "platform/heap.h"
 #include "vocab/collocations.h"
 
 namespace firth {
@@ -53,6 +54,7 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   scan.words = {};
   text.renumber(selection.new_ids);
   if (comm.size() > 1) text = scatter_text(text, split, place.scratch, comm);
+  trim_heap();
 
   scan.account.vocabulary = selection.vocabulary.size();
   scan.account.dropped = std::move(selection.dropped);

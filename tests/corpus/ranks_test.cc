@@ -12,8 +12,11 @@ class ReadingOnRanks : public testing::Test {
     std::string description;
     Account account;
     Group::run_as_threads(ranks, [&](const Group& group) {
-      const Corpus corpus = read_corpus(inputs, options, WordFilter(options, {}, {}), split,
-                                        {2, folder.path(), {}, group});
+      WordFilter filter(group.rank() == 0 ? options : TextOptions(),
+                        group.rank() == 0 ? inherited : Vocabulary(), {});
+      filter.limit_record_share(record_share, 1);
+      const Corpus corpus =
+          read_corpus(inputs, options, filter, split, {2, folder.path(), {}, group});
       std::string& own = stretches[group.rank()];
       corpus.text.stream([&](std::string_view bytes) { own += bytes; });
       EXPECT_TRUE(split == Split::kBetweenTokens || own.empty() || own.ends_with("\xFF\xFF\xFF"));
@@ -36,6 +39,8 @@ class ReadingOnRanks : public testing::Test {
 
   Folder folder;
   TextOptions options;
+  Vocabulary inherited;
+  double record_share = 1;
 };
 
 TEST_F(ReadingOnRanks, AnyTextGivesTheCorpusOfOneProcess) {
@@ -68,6 +73,31 @@ TEST_F(ReadingOnRanks, SoDoFoldersTablesOtherEncodingsAndPhrases) {
   for (const std::size_t ranks : {2, 9}) EXPECT_TRUE(same_as_one_process(inputs, ranks));
   options.phrases = true;
   EXPECT_TRUE(same_as_one_process(inputs, 3));
+}
+
+TEST_F(ReadingOnRanks, EveryFilterDropsTheSameWordsForTheSameReasons) {
+  Random random(1, Stream::kTest);
+  std::string text;
+  for (int token = 0; token < 3000; ++token)
+    text +=
+        fmt::format("w{}{}", random.below(1 + random.below(400)), token % 30 == 29 ? '\n' : ' ');
+  const std::vector inputs = {folder.write("text", text)};
+  for (int rules = 0; rules < 32; ++rules) {
+    SCOPED_TRACE(rules);
+    options = {};
+    options.min_count = 3;
+    inherited = {};
+    if ((rules & 1) != 0) options.max_vocab = 40;
+    if ((rules & 2) != 0) options.stop_words = folder.write("stop", "w1\nw390\nw5\n");
+    if ((rules & 4) != 0)
+      options.vocab = folder.write("vocab", "w0 9\nw5 9\nw70 8\nw380 7\nw9 1\n");
+    for (const char* word : {"w5", "w350", "oak"}) {
+      if ((rules & 8) != 0) inherited.add(word, 2);
+    }
+    record_share = (rules & 16) != 0 ? 0.2 : 1;
+    EXPECT_EQ(described(inputs, 3, Split::kBetweenRecords),
+              described(inputs, 1, Split::kBetweenRecords));
+  }
 }
 
 TEST_F(ReadingOnRanks, NumberedFilesKeepTheirOrderOnAnyRanks) {
