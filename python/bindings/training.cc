@@ -10,19 +10,21 @@
 namespace firth::python {
 namespace {
 
-Model train_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
-                nb::handle listener) {
+// Under a launcher, only rank 0 gets the model.
+std::optional<Model> train_any(const std::string& kind, const nb::list& paths,
+                               const nb::dict& flags, nb::handle listener) {
   const auto inputs = to_vector<Path>(paths);
   const ModelOptions options = to_model_options(kind, flags);
   const auto run = to_options<RunOptions>(flags);
   Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
-  return watch([&](const Monitor& monitor) {
-    return train(Group(), inputs, options, run, monitor).value();
-  });
+  return watch(
+      [&](const Monitor& monitor) { return train(Group::world(), inputs, options, run, monitor); });
 }
 
 std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std::int64_t>& topics,
                                     const nb::dict& flags, nb::handle listener) {
+  if (Group::world().size() > 1)
+    throw OptionError("compare_topics is for one process; start it without mpirun");
   const auto run = to_options<RunOptions>(flags);
   Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
   return watch(std::bind_front(compare_topics, to_vector<Path>(paths), topics,
@@ -31,15 +33,16 @@ std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std
 
 nb::object dry_run_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
                        nb::handle listener) {
-  return to_object(Watch(listener)(std::bind_front(dry_run, Group(), to_vector<Path>(paths),
+  return to_object(Watch(listener)(std::bind_front(dry_run, Group::world(), to_vector<Path>(paths),
                                                    to_model_options(kind, flags),
                                                    to_options<RunOptions>(flags))));
 }
 
-Model resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {
+std::optional<Model> resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {
   const Path path = to_bytes(checkpoint);
   const auto run = to_options<RunOptions>(flags);
-  return Watch(listener, true)([&](const Monitor& monitor) { return resume(path, run, monitor); });
+  return Watch(listener, true)(
+      [&](const Monitor& monitor) { return resume(Group::world(), path, run, monitor); });
 }
 
 nb::object count_words(const nb::list& paths, nb::handle output, const nb::dict& flags,

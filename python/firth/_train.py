@@ -1,4 +1,7 @@
-"""Making models."""
+"""Making models.
+
+Under mpirun or srun the ranks train one model together. Rank 0 gets it, and the others get None.
+"""
 
 from __future__ import annotations
 
@@ -6,7 +9,7 @@ import functools
 import operator
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _core
 from ._documents import DocModel
@@ -56,12 +59,16 @@ def _listen(job: Job, on_epoch: OnEpoch | None) -> None:
     job.listener.on_epoch = end_epoch
 
 
+def _wrap(native: _core.Model | None) -> Any:
+    return None if native is None else model_of(native)
+
+
 def _train(
     kind: str, source: Data, on_epoch: OnEpoch | None, quiet: bool, options: Mapping[str, Any]
-) -> _core.Model:
+) -> Any:
     with Job(options, kind, "run", quiet=quiet) as job:
         _listen(job, on_epoch)
-        return _core.train(kind, job.inputs(kind, source), job.flags, job.listener)
+        return _wrap(_core.train(kind, job.inputs(kind, source), job.flags, job.listener))
 
 
 @takes("words", "run")
@@ -77,7 +84,7 @@ def train_words(
     Tokens are kept as they are. `on_epoch` is called with an `Epoch` after each; if it returns
     False, training ends there and the model so far is returned. `quiet` hides the progress.
     """
-    return VectorModel(_train("words", texts, on_epoch, quiet, options))
+    return cast("VectorModel", _train("words", texts, on_epoch, quiet, options))
 
 
 @takes("docs", "run")
@@ -92,7 +99,7 @@ def train_docs(
 
     Ids count from 1, unless the documents come as a dict, or as a data frame with an `id_column`.
     """
-    return DocModel(_train("docs", documents, on_epoch, quiet, options))
+    return cast("DocModel", _train("docs", documents, on_epoch, quiet, options))
 
 
 @takes("items", "run")
@@ -107,7 +114,7 @@ def train_items(
 
     `on_epoch` and `quiet` are as in `train_words`.
     """
-    return VectorModel(_train("items", events, on_epoch, quiet, options))
+    return cast("VectorModel", _train("items", events, on_epoch, quiet, options))
 
 
 @takes("graph", "run")
@@ -123,7 +130,7 @@ def train_graph(
     The rows may be an array or a data frame. Weights count only if `weighted`. `on_epoch` and
     `quiet` are as in `train_words`.
     """
-    return VectorModel(_train("graph", edges, on_epoch, quiet, options))
+    return cast("VectorModel", _train("graph", edges, on_epoch, quiet, options))
 
 
 @takes("topics", "run")
@@ -140,7 +147,7 @@ def train_topics(
     """
     if isinstance(options.get("topics"), list | tuple | range):
         raise TypeError("for several numbers of topics, call firth.compare_topics")
-    return TopicModel(_train("topics", documents, on_epoch, quiet, options))
+    return cast("TopicModel", _train("topics", documents, on_epoch, quiet, options))
 
 
 @takes("topics", "run")
@@ -182,7 +189,7 @@ def resume(
     """Goes on from a checkpoint. Keywords left out stay as they were, but for `max_time`."""
     with Job(options, "run", quiet=quiet) as job:
         _listen(job, on_epoch)
-        return model_of(_core.resume(path_text(path), job.flags, job.listener))
+        return _wrap(_core.resume(path_text(path), job.flags, job.listener))
 
 
 def dry_run(kind: str, source: Data, *, quiet: bool = False, **options: Any) -> dict[str, Any]:

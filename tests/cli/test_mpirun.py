@@ -4,12 +4,13 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 MPIRUN = (
-    "mpirun --oversubscribe --bind-to none --allow-run-as-root --mca mpi_yield_when_idle 1 "
+    "mpirun --oversubscribe --bind-to none --allow-run-as-root "
     "--mca pml ob1 --mca btl tcp,self --mca btl_tcp_if_include lo --mca oob_tcp_if_include lo -n"
 )
 
@@ -104,3 +105,57 @@ def test_the_matrix_factorisation_example_learns(firth):
     output = subprocess.run(argv, capture_output=True, text=True, timeout=120, check=True).stdout
     errors = [float(line.split()[-1]) for line in output.splitlines()]
     assert errors[-1] < errors[0] / 5
+
+
+def test_no_message_is_left_for_ucx_to_complain_of(firth, text):
+    if "pml: ucx" not in subprocess.check_output(["ompi_info"], text=True):
+        pytest.skip("this Open MPI has no UCX")
+    ucx = "--mca pml ucx --mca pml_ucx_tls any --mca pml_ucx_devices any -x UCX_TLS=sm,self"
+    argv = MPIRUN.replace("--mca pml ob1", ucx).split()
+    line = firth.argv("train words text.txt -o m --dim 8 --json")
+    done = subprocess.run([*argv, "3", *line], capture_output=True, timeout=120, check=True)
+    assert json.loads(done.stdout)["cluster"]["ranks"] == 3
+
+
+def test_srun_without_pmi_is_refused(firth, text):
+    slurm = os.environ | {"SLURM_STEP_NUM_TASKS": "2", "SLURM_PROCID": "0"}
+    line = firth.argv("train words text.txt -o m")
+    done = subprocess.run(line, env=slurm, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "--mpi=pmix" in done.stderr
+    assert not Path("m").exists()
+
+
+def test_a_command_that_does_not_train_runs_once(firth, mpirun, text):
+    assert mpirun(3, "vocab text.txt -o - --quiet").stdout == firth("vocab text.txt -o -").stdout
+
+
+@pytest.mark.parametrize("model", ["words --dim 64 --subsample 0", "topics --topics 4 --sweeps 20"])
+def test_a_dry_run_foretells_the_traffic(mpirun, text, model):
+    Path("text.txt").write_text(text * 10)
+    line = f"train {model} text.txt -o m --threads 1 --json"
+    forecast = json.loads(mpirun(2, line + " --dry-run").stdout)["forecast"]
+    sent = json.loads(mpirun(2, line).stdout)["cluster"]["bytes_sent"]
+    assert sent / 2 < forecast["bytes_sent"] < sent * 3
+
+
+SCRIPT = """
+import firth
+lines = open("text.txt").read().splitlines()
+words = firth.train_words("text.txt", dim=8, output="m")
+topics = firth.train_topics(lines, topics=4, sweeps=5)
+if words is None:
+    assert topics is None
+else:
+    print(words.account["cluster"]["ranks"], topics.account["records"], topics.account["tokens"])
+"""
+
+
+def test_python_trains_one_model_and_rank_0_gets_it(firth, text):
+    package = firth.build / "python"
+    if not any(package.glob("firth/_core*.so")):
+        pytest.skip("this build has no Python package")
+    argv = launch(3, [sys.executable, "-c", SCRIPT])
+    env = os.environ | {"PYTHONPATH": str(package)}
+    done = subprocess.run(argv, env=env, capture_output=True, text=True, timeout=120, check=False)
+    assert (done.returncode, done.stdout) == (0, "3 1500 18000\n"), done.stderr
