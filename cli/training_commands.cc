@@ -52,7 +52,7 @@ void add_trainer(Command train_command, const KindInfo& kind) {
 
 void add_resume(Command program) {
   Command command = program.add(
-      "resume", "Go on from a checkpoint; options left out stay as they were, but for --max-time",
+      "resume", "Continue from a checkpoint; options left out stay as they were, except --max-time",
       "firth resume words.firth.checkpoint");
   const auto job = std::make_shared<Job>();
   const auto checkpoint = std::make_shared<std::string>();

@@ -26,7 +26,7 @@ std::string bytes_in_file(const Path& path) {
 
 std::string seed_of(char mode, std::string_view bytes) { return mode + std::string(bytes); }
 
-// A few packed bytes or a large count can stand for any amount of text, so this stops early.
+// A few compressed bytes or a large count can stand for any amount of text, so this stops early.
 void encode_start(const Path& file, const TextOptions& options) {
   const InputPart part = whole_input({&file, 1}, options);
   InputWarnings warnings;

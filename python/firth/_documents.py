@@ -43,5 +43,5 @@ class DocModel(VectorModel):
     def infer_table(
         self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]
     ) -> Table:
-        """The same, as the columns id, empty, dim_0, dim_1 and so on."""
+        """Like `infer`, but returns a table with the columns id, empty, dim_0, dim_1 and so on."""
         return document_table(*self._infer(texts, self.dim, quiet, options), "dim")

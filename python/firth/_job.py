@@ -32,7 +32,11 @@ def _encoded(text: str) -> bytes:
 
 
 def paths_in(source: Any, strings_too: bool) -> list[str] | None:
-    """A string alone is a path. Several are texts, unless `strings_too` and they name files."""
+    """The paths that the source names, or None if it is data.
+
+    A single string is a path. A list of strings is a list of documents, unless `strings_too` is set
+    and they name existing files.
+    """
     if isinstance(source, str | os.PathLike):
         return [path_text(source)]
     if not isinstance(source, list | tuple):
@@ -143,7 +147,7 @@ class Job(contextlib.ExitStack):
         return path
 
     def _records(self, source: Any) -> tuple[Iterable[Any], list[str]]:
-        """Bare texts; or rows that begin with a text, and their columns as the flags name them."""
+        """Returns the records and their column names. Without names, each record is just a text."""
         if (
             isinstance(source, Mapping)
             and not self._named_columns()

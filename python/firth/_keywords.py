@@ -95,7 +95,7 @@ def _text(keyword: str, option: Option, value: Any) -> str:
 
 
 def to_flags(keywords: Mapping[str, Any], *lists: str) -> tuple[Flags, dict[str, Any]]:
-    """Checks the keywords. Returns their flags, and apart from them the data given for a file."""
+    """Checks the keywords. Returns their flags, and the data of those given in place of a file."""
     options = options_in(*lists)
     flags: Flags = {}
     data = {}

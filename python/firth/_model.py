@@ -41,7 +41,7 @@ def warn_of_empty(empty: int, texts: int, result: str) -> None:
 class Model:
     """A trained model: a read-only file, mapped into memory. Threads may share it.
 
-    Make one with a `train_` function or `load`. Keys are strings, and a number stands for its text.
+    Make one with a `train_` function or `load`. Keys are strings; `model[7]` means `model["7"]`.
     """
 
     def __init__(self, native: _core.Model) -> None:
@@ -124,7 +124,7 @@ class Model:
 
     @classmethod
     def _from_bytes(cls, content: bytes) -> Model:
-        """Stored pickles call this by name."""
+        """Existing pickles refer to this method, so its name must not change."""
         with Job({}) as job:
             return cls(_core.Model(job.lend("pickle", [content])))
 

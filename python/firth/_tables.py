@@ -32,7 +32,7 @@ def values_of(source: Any) -> Iterator[Any]:
 
 
 class Rows:
-    """Records, which have `names` if they are a frame's, a dict's columns, or dicts themselves."""
+    """The rows of a source. A data frame, a dict of columns or a list of dicts also has `names`."""
 
     def __init__(self, source: Any) -> None:
         self.names: list[Any] | None = None

@@ -89,7 +89,7 @@ class TopicModel(Model):
 
     @takes("infer")
     def infer(self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]) -> Floats:
-        """The proportions in a string, or a row for each text, list of tokens or row of counts.
+        """The topic proportions of one string, or a row for each document of a collection.
 
         A file is given as a `pathlib.Path`. A text with no known word gets the prior's proportions,
         and a warning.
@@ -106,12 +106,12 @@ class TopicModel(Model):
     def infer_table(
         self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]
     ) -> Table:
-        """The same, with the columns of `doc_table`."""
+        """Like `infer`, but returns a table with the columns of `doc_table`."""
         return document_table(*self._infer(texts, self.topics, quiet, options), "topic")
 
     @takes("infer")
     def score(self, texts: Data | None = None, **options: Unpack[InferOptions]) -> dict[str, Any]:
-        """Coherence and perplexity on held-out texts; without any, coherence on the training's."""
+        """Coherence and perplexity on held-out texts, or else coherence on the training texts."""
         with Job(options, "infer") as job:
             paths = [] if texts is None else self._new_texts(job, texts)
             return self._native.score(paths, job.flags, job.listener)

@@ -10,8 +10,8 @@
 namespace firth {
 namespace {
 
-constexpr int kRecentBits = 13;  // 8,192 stretches, which fit in a core's cache beside the rest.
-constexpr std::size_t kPackedBytes = 16;
+constexpr int kRecentBits = 13;  // 8,192 fields, which fit in a core's cache beside the rest.
+constexpr std::size_t kShortFieldBytes = 16;
 
 // A mask of the bytes before the first space or control character in a word of eight.
 std::uint64_t before_space(std::uint64_t bytes) {
@@ -23,9 +23,9 @@ std::uint64_t before_space(std::uint64_t bytes) {
 
 void ChunkEncoder::encode(std::string_view text) {
   recent_.assign(std::size_t{1} << kRecentBits, {});
-  foreign_.clear();
-  foreign_expansions_.clear();
-  pieces_.clear();
+  non_ascii_.clear();
+  non_ascii_expansions_.clear();
+  tokens_.clear();
   keys_.clear();
   ids_.clear();
   undecodable_.clear();
@@ -34,11 +34,11 @@ void ChunkEncoder::encode(std::string_view text) {
   const char* const end = text.end();
   for (const char* at = text.begin(); at < end; ++at) {
     if (!is_space(*at)) {
-      const Expansion found = next_stretch(at, end);
+      const Expansion found = next_field(at, end);
       if (found.count == 1) {
         ids_.push_back(found.first);
       } else {
-        const auto first = pieces_.begin() + found.first;
+        const auto first = tokens_.begin() + found.first;
         ids_.insert(ids_.end(), first, first + found.count);
       }
       if (found.valid == 0) undecodable_.push_back(line);
@@ -52,10 +52,10 @@ void ChunkEncoder::encode(std::string_view text) {
   count();
 }
 
-// A short stretch is measured, hashed and compared as two integers, with no loop over its bytes.
-inline ChunkEncoder::Expansion ChunkEncoder::next_stretch(const char*& at, const char* end) {
+// A short field is measured, hashed and compared as two integers, with no loop over its bytes.
+inline ChunkEncoder::Expansion ChunkEncoder::next_field(const char*& at, const char* end) {
   const char* const start = at;
-  if (std::cmp_greater(end - at, kPackedBytes)) {
+  if (std::cmp_greater(end - at, kShortFieldBytes)) {
     std::uint64_t head = 0;
     std::uint64_t tail = 0;
     std::memcpy(&head, at, 8);
@@ -77,26 +77,26 @@ inline ChunkEncoder::Expansion ChunkEncoder::next_stretch(const char*& at, const
   return look_up({start, at});
 }
 
-ChunkEncoder::Expansion ChunkEncoder::look_up(std::string_view stretch) {
-  if (is_ascii(stretch)) return expand(stretch, true);
-  const Id id = foreign_.add(stretch);
-  if (id == foreign_expansions_.size())
-    foreign_expansions_.push_back(expand(stretch, is_utf8(stretch)));
-  return foreign_expansions_[id];
+ChunkEncoder::Expansion ChunkEncoder::look_up(std::string_view field) {
+  if (is_ascii(field)) return expand(field, true);
+  const Id id = non_ascii_.add(field);
+  if (id == non_ascii_expansions_.size())
+    non_ascii_expansions_.push_back(expand(field, is_utf8(field)));
+  return non_ascii_expansions_[id];
 }
 
-ChunkEncoder::Expansion ChunkEncoder::expand(std::string_view stretch, bool valid) {
-  const auto first = static_cast<std::uint32_t>(pieces_.size());
+ChunkEncoder::Expansion ChunkEncoder::expand(std::string_view field, bool valid) {
+  const auto first = static_cast<std::uint32_t>(tokens_.size());
   const auto add = [this](std::string_view token) {
-    pieces_.push_back(keys_.add(token.size() > kMaxTokenBytes ? "" : token));
+    tokens_.push_back(keys_.add(token.size() > kMaxTokenBytes ? "" : token));
   };
-  if (tokenizer_ == Tokenizer::kWords && !is_plain_word(stretch)) {
-    breaker_.split(stretch, add);
+  if (tokenizer_ == Tokenizer::kWords && !is_plain_word(field)) {
+    breaker_.split(field, add);
   } else {
-    add(stretch);
+    add(field);
   }
-  const auto count = static_cast<std::uint32_t>(pieces_.size() - first);
-  return {.first = count == 1 ? pieces_.back() : first, .count = count, .valid = valid ? 1U : 0U};
+  const auto count = static_cast<std::uint32_t>(tokens_.size() - first);
+  return {.first = count == 1 ? tokens_.back() : first, .count = count, .valid = valid ? 1U : 0U};
 }
 
 void ChunkEncoder::truncate(std::uint64_t count) {

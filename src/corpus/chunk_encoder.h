@@ -1,6 +1,6 @@
 // Turns one chunk of text into ids that are numbered within the chunk.
 //
-// Text is first cut at white space, and what each stretch breaks into is remembered. Most stretches
+// Text is first split at white space into fields, and each field's tokens are cached. Most fields
 // repeat, so the Unicode rules cost little in any script that uses spaces.
 #pragma once
 
@@ -30,12 +30,12 @@ class ChunkEncoder {
   const std::vector<std::uint32_t>& counts() const { return counts_; }
   std::uint64_t records() const { return records_; }
   std::uint64_t tokens() const { return ids_.size() - records_; }
-  // For each stretch that is not UTF-8, the line within the chunk, from 0.
+  // For each field that is not UTF-8, the line within the chunk, from 0.
   const std::vector<std::uint32_t>& undecodable() const { return undecodable_; }
 
  private:
   struct Expansion {
-    std::uint32_t first;  // In `pieces_`; or, if there is just one piece, its id.
+    std::uint32_t first;  // In `tokens_`; or, if there is just one token, its id.
     std::uint32_t count : 31;
     std::uint32_t valid : 1;
   };
@@ -44,18 +44,18 @@ class ChunkEncoder {
     std::uint64_t tail;
     Expansion expansion;
   };
-  // Moves `at` past the stretch that starts there.
-  Expansion next_stretch(const char*& at, const char* end);
-  Expansion look_up(std::string_view stretch);
-  Expansion expand(std::string_view stretch, bool valid);
+  // Moves `at` past the field that starts there.
+  Expansion next_field(const char*& at, const char* end);
+  Expansion look_up(std::string_view field);
+  Expansion expand(std::string_view field, bool valid);
   void count();
 
   Tokenizer tokenizer_;
   WordBreaker breaker_;
-  std::vector<Recent> recent_;  // Short stretches; each takes the place of the last with its hash.
-  KeyTable foreign_;            // All stretches that are not ASCII, which are slow to break again.
-  std::vector<Expansion> foreign_expansions_;
-  std::vector<Id> pieces_;
+  std::vector<Recent> recent_;  // A direct-mapped cache of short fields.
+  KeyTable non_ascii_;          // All fields that are not ASCII, which are slow to break again.
+  std::vector<Expansion> non_ascii_expansions_;
+  std::vector<Id> tokens_;
   KeyTable keys_;
   std::vector<Id> ids_;
   std::vector<std::uint32_t> counts_;

@@ -5,8 +5,8 @@
 
 namespace firth {
 
-// Fills `documents` and `document_rows`, after any documents that are there already. A record
-// without an id gets its number, counted on from the highest there. Returns the rows whose id was
+// Appends to `documents` and fills `document_rows`. A record without an id is numbered, starting
+// after the highest numeric id that `documents` already has. Returns the rows whose id was
 // repeated.
 std::vector<Id> name_documents(Corpus& corpus, const RecordIds& ids);
 

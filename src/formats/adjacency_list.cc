@@ -50,14 +50,14 @@ void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges
   start_adjacency(reader, monitor);
   std::optional<bool> has_colons;
   for (; reader.next("#%"); tally.end_row()) {
-    const CsvRow& cells = reader.cells();
-    const auto labelled = split_at_colon(cells[0]);
+    const CsvRow& row = reader.row();
+    const auto labelled = split_at_colon(row[0]);
     has_colons = has_colons.value_or(labelled.has_value());
     const auto [node, first] =
-        labelled && *has_colons ? *labelled : std::pair(cells[0], std::string_view());
+        labelled && *has_colons ? *labelled : std::pair(row[0], std::string_view());
     const Id from = tally.add_key(node, "node", input);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const std::string_view neighbour = i == 0 ? first : cells[i];
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string_view neighbour = i == 0 ? first : row[i];
       if (neighbour.empty()) continue;
       if (separates_numbers(neighbour))
         fail<DataError>("{}: {} looks like several nodes; use one separator throughout",

@@ -37,9 +37,9 @@ void drop_counts(std::vector<std::string>& lines) {
 }
 
 std::string as_token(std::string_view word) {
-  const CsvRow cells(word, '\n');  // Which takes off a spreadsheet's quotes.
+  const CsvRow row(word, '\n');  // This removes a spreadsheet's quotes.
   std::string token;
-  for (const std::string_view part : split_spaces(cells[0]))
+  for (const std::string_view part : split_spaces(row[0]))
     token.append(token.empty() ? "" : "_") += part;
   return token;
 }

@@ -14,14 +14,14 @@ inline constexpr std::size_t kMaxTokenBytes = 1024;
 struct Chunk {
   static constexpr std::size_t kBytes = std::size_t{1} << 20;
 
-  std::string text;       // It may end inside a record, but for a file's last chunk.
+  std::string text;       // Only a file's last chunk is sure to end where a record does.
   std::size_t bytes = 0;  // As in the file.
   std::size_t file = 0;
-  std::uint64_t position = 0;  // In the file, after unpacking.
-  // For each record that it has all or part of; or empty, if they go by their numbers.
+  std::uint64_t position = 0;  // In the file, after decompression.
+  // The id of each record that the chunk has all or part of. Empty if records are just numbered.
   std::vector<std::string> ids;
   std::vector<std::string> groups;  // Likewise, if a column of them was asked for.
-  // Where each record starts in the file; or empty, if each is one of its lines.
+  // The file's line on which each record starts. Empty if each record is one line.
   std::vector<std::uint64_t> lines;
 };
 

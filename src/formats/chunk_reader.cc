@@ -13,7 +13,7 @@
 namespace firth {
 namespace {
 
-// The format of a file that would pass for plain text, though only in error.
+// The format that a file seems to be in, if reading it as plain text is probably a mistake.
 std::string_view format_by_look(std::string_view start) {
   if (looks_like_json(start)) return "jsonl";
   if (start.starts_with("%%MatrixMarket")) return "matrix-market";
@@ -88,7 +88,7 @@ bool ChunkReader::next(Chunk& chunk) {
 
 void ChunkReader::close_file() {
   if (!input_) return;
-  add_stamp(sources_, part_.files[file_].path, *input_);
+  add_stamp(stamps_, part_.files[file_].path, *input_);
   closed_raw_bytes_ += input_->raw_bytes();
   chunks_.reset();
   input_.reset();
@@ -103,7 +103,7 @@ std::optional<double> ChunkReader::fraction() const {
 
 std::vector<InputStamp> ChunkReader::finish() {
   close_file();
-  return std::move(sources_);
+  return std::move(stamps_);
 }
 
 }  // namespace firth

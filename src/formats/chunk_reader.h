@@ -20,11 +20,11 @@ class ChunkReader {
   // False at the end of the last file.
   bool next(Chunk& chunk);
   std::optional<double> fraction() const;
-  // Ends the reading, and tells what was read.
+  // Ends the reading, and returns a stamp for each file that was read.
   std::vector<InputStamp> finish();
 
  private:
-  // Null if the file is passed over.
+  // Null if the file is skipped.
   std::unique_ptr<FileChunks> open_file(const InputFile& file);
   void close_file();
 
@@ -38,7 +38,7 @@ class ChunkReader {
   std::size_t file_ = 0;
   std::optional<Input> input_;
   std::unique_ptr<FileChunks> chunks_;
-  std::vector<InputStamp> sources_;
+  std::vector<InputStamp> stamps_;
 };
 
 }  // namespace firth

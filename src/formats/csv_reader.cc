@@ -148,13 +148,13 @@ bool CsvReader::next(std::string_view comment_marks) {
                          (text.size() == 1 || text[1] == ' ' || is_line_break(text[1]));
     // Past the limit, a quote that has not closed is a stray one.
     const bool at_limit = wanted >= kMaxRecordBytes;
-    const auto extent = cells_.split(text, skipped ? '\t' : separator_,
-                                     text.size() < wanted || at_limit, na_is_empty_);
+    const auto extent = row_.split(text, skipped ? '\t' : separator_,
+                                   text.size() < wanted || at_limit, na_is_empty_);
     if (!extent) {
       wanted *= 4;
       continue;
     }
-    if (cells_.size() > kMaxCells)
+    if (row_.size() > kMaxCells)
       fail<DataError>("{}: the row has more than the limit of {} cells", input_.place(), kMaxCells);
     if (!extent->well_quoted) {
       fail<DataError>(
@@ -163,15 +163,15 @@ bool CsvReader::next(std::string_view comment_marks) {
     }
     if (at_limit && extent->bytes == wanted)
       fail<DataError>("{}: the row is longer than the limit of {} bytes", input_.place(), wanted);
-    const std::string_view row = text.substr(0, extent->bytes);
-    if (separator_ == '\t' && extent->lines > 1 && cells_.size() > 1 &&
-        std::cmp_equal(std::ranges::count(row, '\t'), extent->lines * (cells_.size() - 1))) {
+    const std::string_view raw = text.substr(0, extent->bytes);
+    if (separator_ == '\t' && extent->lines > 1 && row_.size() > 1 &&
+        std::cmp_equal(std::ranges::count(raw, '\t'), extent->lines * (row_.size() - 1))) {
       fail<DataError>(
           "{}: a quote closes {} lines below, but each line could be a row; put a cell that begins "
           "with \" in quotes, and write its \" as \"\"",
           input_.place(), extent->lines - 1);
     }
-    const bool is_row = cells_.filled() > 0 || (cells_.size() == 1 && row.starts_with('"'));
+    const bool is_row = row_.filled() > 0 || (row_.size() == 1 && raw.starts_with('"'));
     input_.skip(extent->bytes);
     lines_read_ += extent->lines;
     if (!skipped && is_row) return true;

@@ -68,7 +68,7 @@ class CsvReader {
   // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
   // that is just "" is a row: that is how a table of one column holds an empty cell.
   bool next(std::string_view comment_marks = "");
-  const CsvRow& cells() const { return cells_; }
+  const CsvRow& row() const { return row_; }
   char separator() const { return separator_; }
   const Input& input() const { return input_; }
 
@@ -81,7 +81,7 @@ class CsvReader {
   Input& input_;
   std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
   char separator_ = ',';
-  CsvRow cells_;
+  CsvRow row_;
   bool na_is_empty_ = false;
   std::uint64_t lines_read_ = 0;
 };

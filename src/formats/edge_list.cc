@@ -25,8 +25,8 @@ std::optional<std::size_t> find_column(const CsvRow& header, Names names) {
 }
 
 bool joins_numbers(std::string_view line, char separator) {
-  const CsvRow cells(line, separator);
-  return parse_number<double>(cells[0]) && parse_number<double>(cells[1]);
+  const CsvRow row(line, separator);
+  return parse_number<double>(row[0]) && parse_number<double>(row[1]);
 }
 
 // Moves past comments, a title and a header. A header is known by its names, or by standing above
@@ -71,10 +71,10 @@ float checked_weight(std::string_view text, const Input& input) {
 
 // A number, or networkx's dictionary of attributes, which may lack one.
 std::optional<float> read_weight(const CsvReader& reader, std::size_t column) {
-  const CsvRow& cells = reader.cells();
-  std::string text(cells[column]);
+  const CsvRow& row = reader.row();
+  std::string text(row[column]);
   if (text.starts_with('{')) {
-    for (std::size_t i = column + 1; i < cells.size(); ++i) (text += ',') += cells[i];
+    for (std::size_t i = column + 1; i < row.size(); ++i) (text += ',') += row[i];
     text = fold(text);
     std::ranges::replace(text, '"', '\'');
     const std::size_t name = text.find("'weight':");
@@ -170,15 +170,15 @@ void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Ed
   const std::size_t used = weighted ? 3 : 2;
   std::size_t weightless = 0;
   for (bool warned = false; reader.next("#%"); tally.end_row()) {
-    const CsvRow& cells = reader.cells();
-    const Id from = tally.add_key(cells[columns.from], "first node", input);
-    const Id to = tally.add_key(cells[columns.to], "second node", input);
+    const CsvRow& row = reader.row();
+    const Id from = tally.add_key(row[columns.from], "first node", input);
+    const Id to = tally.add_key(row[columns.to], "second node", input);
     const std::optional<float> weight = weighted ? read_weight(reader, columns.weight) : 1;
     edges.push_back({from, to, weight.value_or(1)});
     if (!weight) ++weightless;
-    if (warned || cells.filled() <= used || cells[2] == "{}") continue;
+    if (warned || row.filled() <= used || row[2] == "{}") continue;
     warned = true;
-    if (weighted && cells[2].starts_with('{')) continue;
+    if (weighted && row[2].starts_with('{')) continue;
     warn(monitor, "{}: columns besides the two nodes{}", reader.input().place(),
          weighted ? " and the weight are ignored"
                   : " are ignored; see --weighted, or --input-format adjacency");

@@ -11,11 +11,11 @@ namespace {
 constexpr std::size_t kMaxHeadingLines = 5;
 
 // Without the empty cells at the row's ends.
-Fields split_cells(std::string_view line, char separator) {
-  const CsvRow cells(line, separator);
+Fields split_fields(std::string_view line, char separator) {
+  const CsvRow row(line, separator);
   Fields fields;
-  for (std::size_t i = 0, filled = cells.filled(); i < filled; ++i) {
-    if (!fields.empty() || !cells[i].empty()) fields.emplace_back(cells[i]);
+  for (std::size_t i = 0, filled = row.filled(); i < filled; ++i) {
+    if (!fields.empty() || !row[i].empty()) fields.emplace_back(row[i]);
   }
   return fields;
 }
@@ -29,8 +29,8 @@ void read_entries(const Path& path, std::string_view expected, const Monitor& mo
     const auto as_words = [&] { return take(Fields(words.begin(), words.end())); };
     const auto as_cells = [&] {
       return std::ranges::any_of(std::string_view("\t;, "), [&](char separator) {
-        const Fields cells = split_cells(line, separator);
-        return std::ranges::none_of(cells, &std::string::empty) && take(cells);
+        const Fields row = split_fields(line, separator);
+        return std::ranges::none_of(row, &std::string::empty) && take(row);
       });
     };
     return words_first ? as_words() || as_cells() : as_cells() || as_words();

@@ -54,7 +54,7 @@ class Times {
   }
 
   // `events` are those whose times were read.
-  void settle(std::span<Event> events, bool measures_gaps, const Monitor& monitor) const {
+  void resolve(std::span<Event> events, bool measures_gaps, const Monitor& monitor) const {
     if (!if_month_first_.empty() && may_be_day_first_ && may_be_month_first_) {
       fail<DataError>(
           "{} could have its day or its month first; give --date-order dmy or mdy, or write dates "
@@ -125,7 +125,7 @@ std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& 
   if (events.empty()) fail<DataError>("the input has no events");
   if (timed == false && options.window != ItemOptions::kWholeSequence)
     warn(monitor, "no column of times was found, so events keep their order; see --time-column");
-  if (timed == true) times.settle(events, !options.gap.empty(), monitor);
+  if (timed == true) times.resolve(events, !options.gap.empty(), monitor);
   std::ranges::stable_sort(events, {},
                            [](const Event& each) { return std::pair(each.user, each.time); });
   return events;

@@ -17,7 +17,7 @@ struct InputFile {
   Path path;
   InputFormat format = InputFormat::kLines;
   bool in_folder = false;
-  Range bytes = {0, kToTheEnd};  // Before unpacking. `LineChunks` moves both ends to a border.
+  Range bytes = {0, kToTheEnd};  // Before decompression. Readers round both ends up to a record.
 };
 
 // What a name such as "news.csv.gz" says.

@@ -1,4 +1,4 @@
-// What reading went past and a user should hear of: how often each kind occurred, and where first.
+// Warnings that reading gathers: for each kind, how often it occurred and its first place.
 #pragma once
 
 #include <cstdint>

@@ -19,9 +19,9 @@ LineChunks::LineChunks(Input& input, const InputFile& file, Split split, Tokeniz
   if (!at_border_) input_.seek(file.bytes.first - 1);
 }
 
-// A part runs from the first border at or after its first byte to the first at or after its end.
-// A converted file cannot be entered midway, so there every rank cuts the same chunks from the
-// start, and takes those at whose start the converter stood within its bytes.
+// A rank reads from the first border at or after its range's start to the first at or after its
+// end. A compressed or re-encoded file cannot be entered midway, so every rank decodes it from the
+// start and cuts the same chunks. It keeps those that begin while the decoder is within its range.
 bool LineChunks::fill(Chunk& chunk) {
   if (at_border_ && raw_position_ >= file_.bytes.last) return false;
   if (at_border_) in_part_ = raw_position_ >= file_.bytes.first;

@@ -1,4 +1,4 @@
-// The ids that a text gives its records. A record without one goes by its number.
+// The ids that a text gives its records. A record without one is known by its number.
 #pragma once
 
 #include <optional>
@@ -11,7 +11,7 @@ namespace firth {
 
 class RecordIds {
  public:
-  // It forgets the ids of this record and any later ones.
+  // Records must come in order: this discards the ids of any later ones.
   void set(std::uint64_t record, std::string_view id) {
     of_record_.resize(record, kNone);
     of_record_.push_back(keys_.add(id));

@@ -104,13 +104,12 @@ void Table::start_at_header() {
   for (std::size_t line = 0; line < lines.size(); ++line) {
     for (const char separator : {',', '\t', ';', '|', ' '}) {
       if (separator == ' ' && lines[line].find(R"(" ")") == std::string::npos) continue;
-      const CsvRow cells(lines[line], separator);
+      const CsvRow row(lines[line], separator);
       const auto found = std::ranges::count_if(columns_, [&](const Column& column) {
-        return column.needed && !matches(cells, column).empty();
+        return column.needed && !matches(row, column).empty();
       });
-      if (found > most || (found == most && line == best_line && cells.size() > header_.size()))
-        std::tie(best_line, best_separator, most, header_) =
-            std::tie(line, separator, found, cells);
+      if (found > most || (found == most && line == best_line && row.size() > header_.size()))
+        std::tie(best_line, best_separator, most, header_) = std::tie(line, separator, found, row);
     }
   }
   reader_.start(best_line + 1, best_separator);
@@ -119,9 +118,8 @@ void Table::start_at_header() {
     reader_.take_na_as_empty();
     const std::string_view first_row =
         best_line + 1 < lines.size() ? std::string_view(lines[best_line + 1]) : "";
-    const CsvRow cells(first_row, best_separator);
-    if (first_row.starts_with('"') && parse_integer(cells[0]) &&
-        cells.filled() == header_.size() + 1)
+    const CsvRow row(first_row, best_separator);
+    if (first_row.starts_with('"') && parse_integer(row[0]) && row.filled() == header_.size() + 1)
       header_ = CsvRow(R"("")" + (best_separator + lines[best_line]), best_separator);
   }
   width_ = header_.filled();
@@ -168,18 +166,18 @@ bool Table::next() {
 }
 
 std::string_view Table::operator[](std::size_t column) const {
-  return has(column) ? (json_ ? json_->values() : reader_.cells())[*positions_[column]] : "";
+  return has(column) ? (json_ ? json_->values() : reader_.row())[*positions_[column]] : "";
 }
 
 bool Table::next_row() {
   while (reader_.next()) {
-    const CsvRow& cells = reader_.cells();
-    if (cells == header_) continue;  // Of a file that was joined on.
-    if (cells.filled() == 0 && width_ > 1) continue;
-    if (cells.size() >= width_ && cells.filled() <= std::max(width_, header_.size())) return true;
+    const CsvRow& row = reader_.row();
+    if (row == header_) continue;  // Of a file that was joined on.
+    if (row.filled() == 0 && width_ > 1) continue;
+    if (row.size() >= width_ && row.filled() <= std::max(width_, header_.size())) return true;
     fail<DataError>(
         "{}: expected {} cells, not {}; a cell with a separator or a line break needs quotes",
-        input_.place(), width_, cells.size());
+        input_.place(), width_, row.size());
   }
   return false;
 }

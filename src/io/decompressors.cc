@@ -15,9 +15,10 @@ namespace {
 
 using std::string_view_literals::operator""sv;
 
-class Unpacker : public Converter {
+class Decompressor : public Converter {
  public:
-  Unpacker(std::string_view format, std::string name) : format_(format), name_(std::move(name)) {}
+  Decompressor(std::string_view format, std::string name)
+      : format_(format), name_(std::move(name)) {}
 
   bool convert(std::string_view& from, std::span<char>& to, bool last) final {
     if (!in_member_) {
@@ -26,7 +27,7 @@ class Unpacker : public Converter {
       begin_member();
     }
     const std::size_t before = from.size() + to.size();
-    in_member_ = !unpack(from, to);
+    in_member_ = !decompress(from, to);
     if (in_member_ && from.size() + to.size() == before)
       fail<DataError>("{} is cut short: its {} data has no end", name_, format_);
     return false;
@@ -35,13 +36,13 @@ class Unpacker : public Converter {
  protected:
   virtual void begin_member() = 0;
   // True at the end of the member.
-  virtual bool unpack(std::string_view& from, std::span<char>& to) = 0;
+  virtual bool decompress(std::string_view& from, std::span<char>& to) = 0;
 
   void check(bool sound) const {
     if (!sound) fail<DataError>("{} is damaged {} data; get another copy", name_, format_);
   }
 
-  // Three of the libraries have zlib's fields.
+  // Runs one call of zlib, bzip2 or xz, whose stream structs have the same four fields.
   template <class Stream>
   static auto step(Stream& stream, std::string_view& from, std::span<char>& to, auto call) {
     stream.next_in = reinterpret_cast<decltype(stream.next_in)>(const_cast<char*>(from.data()));
@@ -60,16 +61,16 @@ class Unpacker : public Converter {
   bool in_member_ = false;
 };
 
-class Gzip final : public Unpacker {
+class Gzip final : public Decompressor {
  public:
-  explicit Gzip(const std::string& name) : Unpacker("gzip", name) {
+  explicit Gzip(const std::string& name) : Decompressor("gzip", name) {
     if (inflateInit2(&stream_, 16 + MAX_WBITS) != Z_OK) throw std::bad_alloc();
   }
   ~Gzip() override { inflateEnd(&stream_); }
 
  private:
   void begin_member() override { inflateReset(&stream_); }
-  bool unpack(std::string_view& from, std::span<char>& to) override {
+  bool decompress(std::string_view& from, std::span<char>& to) override {
     const int status = step(stream_, from, to, [](z_stream* s) { return inflate(s, Z_NO_FLUSH); });
     check(status == Z_OK || status == Z_STREAM_END || status == Z_BUF_ERROR);
     return status == Z_STREAM_END;
@@ -78,9 +79,9 @@ class Gzip final : public Unpacker {
   z_stream stream_{};
 };
 
-class Bzip2 final : public Unpacker {
+class Bzip2 final : public Decompressor {
  public:
-  explicit Bzip2(const std::string& name) : Unpacker("bzip2", name) {}
+  explicit Bzip2(const std::string& name) : Decompressor("bzip2", name) {}
   ~Bzip2() override { BZ2_bzDecompressEnd(&stream_); }
 
  private:
@@ -88,7 +89,7 @@ class Bzip2 final : public Unpacker {
     BZ2_bzDecompressEnd(&stream_);
     if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
   }
-  bool unpack(std::string_view& from, std::span<char>& to) override {
+  bool decompress(std::string_view& from, std::span<char>& to) override {
     const int status = step(stream_, from, to, BZ2_bzDecompress);
     check(status == BZ_OK || status == BZ_STREAM_END);
     return status == BZ_STREAM_END;
@@ -97,9 +98,9 @@ class Bzip2 final : public Unpacker {
   bz_stream stream_{};
 };
 
-class Xz final : public Unpacker {
+class Xz final : public Decompressor {
  public:
-  explicit Xz(const std::string& name) : Unpacker("xz", name) {}
+  explicit Xz(const std::string& name) : Decompressor("xz", name) {}
   ~Xz() override { lzma_end(&stream_); }
 
  private:
@@ -107,7 +108,7 @@ class Xz final : public Unpacker {
     constexpr std::uint64_t kMostBytes = std::uint64_t{1} << 31;  // More than xz can be asked for.
     if (lzma_stream_decoder(&stream_, kMostBytes, 0) != LZMA_OK) throw std::bad_alloc();
   }
-  bool unpack(std::string_view& from, std::span<char>& to) override {
+  bool decompress(std::string_view& from, std::span<char>& to) override {
     const auto status =
         step(stream_, from, to, [](lzma_stream* s) { return lzma_code(s, LZMA_RUN); });
     if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
@@ -118,9 +119,9 @@ class Xz final : public Unpacker {
   lzma_stream stream_{};
 };
 
-class Zstd final : public Unpacker {
+class Zstd final : public Decompressor {
  public:
-  explicit Zstd(const std::string& name) : Unpacker("zstd", name) {
+  explicit Zstd(const std::string& name) : Decompressor("zstd", name) {
     if (stream_ == nullptr) throw std::bad_alloc();
     ZSTD_DCtx_setParameter(stream_, ZSTD_d_windowLogMax, 31);  // Large dumps use `--long=31`.
   }
@@ -128,7 +129,7 @@ class Zstd final : public Unpacker {
 
  private:
   void begin_member() override {}
-  bool unpack(std::string_view& from, std::span<char>& to) override {
+  bool decompress(std::string_view& from, std::span<char>& to) override {
     ZSTD_inBuffer in = {from.data(), from.size(), 0};
     ZSTD_outBuffer out = {to.data(), to.size(), 0};
     const std::size_t status = ZSTD_decompressStream(stream_, &out, &in);

@@ -9,7 +9,7 @@
 
 namespace firth {
 
-// For a file that begins with `start`; null if it is not packed. Errors give its `name`.
+// For a file that begins with `start`; null if it is not compressed. Errors give its `name`.
 std::unique_ptr<Converter> decompressor_for(std::string_view start, const std::string& name);
 
 }  // namespace firth

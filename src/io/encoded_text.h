@@ -1,5 +1,5 @@
 // A corpus as a file of 32-bit ids. Epochs read it in blocks and never parse again, and it may be
-// larger than memory. On a cluster each rank owns one stretch of it, and can read a little beyond.
+// larger than memory. On a cluster each rank owns one range of it, and can read a little beyond.
 #pragma once
 
 #include <cstdint>
@@ -19,7 +19,7 @@ inline constexpr Id kDropped = 0xFFFFFFFE;
 
 class EncodedText {
  public:
-  // How far a rank can read on each side of its own stretch.
+  // How far a rank can read on each side of its own range.
   static constexpr std::uint64_t kMargin = 1 << 17;
 
   explicit EncodedText(File file)
@@ -28,7 +28,7 @@ class EncodedText {
   EncodedText(File file, std::uint64_t offset, std::uint64_t size, Range own)
       : file_(std::move(file)), offset_(offset), size_(size), own_(own) {}
 
-  // Ids and ends of records, on all ranks.
+  // The number of ids, end-of-record marks included, summed over the ranks.
   std::uint64_t size() const { return size_; }
   Range own() const { return own_; }
   void set_own(Range own) { own_ = own; }
@@ -36,7 +36,7 @@ class EncodedText {
   // Threads may read at the same time.
   void read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const;
 
-  // The rest is about the rank's own stretch.
+  // The functions below cover only the rank's own range.
 
   void for_each_piece(const std::function<void(std::span<Id>)>& visit) const;
   void stream(const Sink& sink) const;

@@ -38,8 +38,8 @@ std::size_t transfer(std::size_t bytes, std::string_view action, std::string_vie
 
 Path without_compression(const Path& path) {
   const std::string last = fold(path.extension().string());
-  const bool packed = last == ".gz" || last == ".zst" || last == ".bz2" || last == ".xz";
-  return packed ? Path(path).replace_extension() : path;
+  const bool compressed = last == ".gz" || last == ".zst" || last == ".bz2" || last == ".xz";
+  return compressed ? Path(path).replace_extension() : path;
 }
 
 std::string type_by_name(const Path& path) {

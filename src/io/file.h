@@ -22,7 +22,7 @@ inline Path folder_of(const Path& path) {
 
 // The name without a last part such as ".gz".
 Path without_compression(const Path& path);
-// What then ends it, in lower case and without the dot.
+// The extension of that name, in lower case and without the dot: "csv" for "news.CSV.gz".
 std::string type_by_name(const Path& path);
 
 // Whether writing to one path would replace the other.

@@ -1,5 +1,5 @@
-// The bytes of a file or of standard input, read once from start to end. A packed file is known by
-// its content and unpacked; damage is an error, never an early end.
+// The bytes of a file or of standard input, read once from start to end. A compressed file is
+// recognised by its content; damage is an error, never an early end.
 #pragma once
 
 #include <cstdint>
@@ -39,12 +39,12 @@ class Input {
   }
   std::uint64_t position() const { return position_; }
 
-  // Whether it is unpacked or decoded, and so can only be read from its start.
+  // Whether it is decompressed or decoded, and so can only be read from its start.
   bool is_converted() const { return converted_; }
   // Only for an ordinary file that is not converted. What was taken before is forgotten.
   void seek(std::uint64_t position);
-  // Whether it is plain already that the rest has no room for a header's claim. A short file is
-  // better read, so that the error can name the line.
+  // Whether the file is too small for the number of items that its header claims. Always false for
+  // a short file, which is read instead, so that the error can name the line.
   bool lacks_room(std::uint64_t items, std::uint64_t least_bytes_each) const;
 
   // From here on it gives UTF-8 without a byte order mark. An empty `encoding` is UTF-8. False if
@@ -53,7 +53,7 @@ class Input {
   // The same, with an error in place of false.
   void begin_text(const std::string& encoding = "");
 
-  // What has been taken from the file so far, before unpacking.
+  // What has been taken from the file so far, before decompression.
   std::uint64_t raw_first() const { return raw_first_; }
   std::uint64_t raw_bytes() const { return raw_bytes_; }
   std::uint64_t raw_digest() const { return raw_digest_.value(); }

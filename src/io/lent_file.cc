@@ -8,33 +8,34 @@
 namespace firth {
 namespace {
 
-struct Loans {
+struct LentDescriptors {
   std::mutex mutex;
   std::map<Path, int> descriptors;
 };
 
-Loans& loans() {
-  static Loans all;
+LentDescriptors& lent_descriptors() {
+  static LentDescriptors all;
   return all;
 }
 
 }  // namespace
 
 LentFile::LentFile(int descriptor, std::string_view content) : path_(fmt::format("<{}>", content)) {
-  const std::scoped_lock lock(loans().mutex);
-  for (int number = 2; !loans().descriptors.emplace(path_, descriptor).second; ++number)
+  const std::scoped_lock lock(lent_descriptors().mutex);
+  for (int number = 2; !lent_descriptors().descriptors.emplace(path_, descriptor).second; ++number)
     path_ = fmt::format("<{} {}>", content, number);
 }
 
 LentFile::~LentFile() {
-  const std::scoped_lock lock(loans().mutex);
-  loans().descriptors.erase(path_);
+  const std::scoped_lock lock(lent_descriptors().mutex);
+  lent_descriptors().descriptors.erase(path_);
 }
 
 std::optional<int> LentFile::find(const Path& path) {
-  const std::scoped_lock lock(loans().mutex);
-  const auto found = loans().descriptors.find(path);
-  return found == loans().descriptors.end() ? std::nullopt : std::optional(found->second);
+  const std::scoped_lock lock(lent_descriptors().mutex);
+  const auto found = lent_descriptors().descriptors.find(path);
+  return found == lent_descriptors().descriptors.end() ? std::nullopt
+                                                       : std::optional(found->second);
 }
 
 }  // namespace firth

@@ -17,7 +17,7 @@ inline Path tagged(Path path, const std::string& tag) {
   return path.replace_extension("." + tag + path.extension().string());
 }
 
-// Whether a name that ends in ".gz" asks for gzip. Models are never packed, since they are mapped.
+// Whether a name that ends in ".gz" asks for gzip. Models are never compressed: they are mapped.
 enum class Compression : std::uint8_t { kNone, kByName };
 
 class Output {

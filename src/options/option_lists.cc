@@ -19,8 +19,9 @@ OptionList start_options(StartOptions& o) {
 }
 
 Option encoding_option(std::string& encoding) {
-  return option("encoding", encoding, "NAME",
-                "The input's, such as windows-1252 (default: UTF-8, or as a byte order mark says)");
+  return option(
+      "encoding", encoding, "NAME",
+      "The input's encoding, such as windows-1252 (default: UTF-8, or by its byte order mark)");
 }
 
 OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
@@ -29,7 +30,7 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
       option("dim", o.dim, {1, kMaxDim},
              fmt::format("Numbers per vector (default: {}, or as in --init)", dim)),
       option("window", o.window, {1, kMaxWindow},
-             "Farthest neighbour on each side; each position draws its reach from 1 to N"),
+             "Farthest neighbour on each side; each position draws its radius from 1 to N"),
       option("negative", o.negative, {0, 1'000},
              "Negative samples per example (default: 5, or 0 with --hierarchical)"),
       option("negative-power", o.negative_power, {-100, 100},
@@ -37,7 +38,7 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
       option("hierarchical", o.hierarchical,
              "Use hierarchical softmax; with --negative N, use both"),
       option("subsample", o.subsample, {0, 1},
-             fmt::format("Thin out keys with a larger share of the input than this; 0 keeps all "
+             fmt::format("Subsample keys with a larger share of the input than this; 0 keeps all "
                          "(default: {})",
                          subsample)),
       option("epochs", o.epochs, {1, 1'000'000}, "Passes over the input"),

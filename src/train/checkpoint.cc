@@ -152,7 +152,8 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optiona
   for (const InputStamp& source : sources) {
     if (comm.is_root() && has_changed(source)) {
       fail<DataError>(
-          "{} has changed since this run read it; train anew, or move that file away to go on with "
+          "{} has changed since this run read it; train anew, or move that file away to continue "
+          "with "
           "the text as it was",
           source.path);
     }

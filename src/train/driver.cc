@@ -73,7 +73,7 @@ void Driver::warn_of_earlier_checkpoint() const try {
   if (is_replaceable(checkpoint_) && !ModelFile(File::open(checkpoint_)).account().finished) {
     warn(monitor_,
          "this run will replace the unfinished one in {} when it saves a checkpoint; `firth "
-         "resume` would go on with that one",
+         "resume` would continue that one",
          checkpoint_.string());
   }
 } catch (const Error&) {
@@ -143,14 +143,14 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
   Reasons reasons{.cancelled = comm_.all_reduce_sum(report(trainer)).cancelled};
   while (!reasons.stop() && !finished()) {
     const std::int64_t epochs_before = progress.epochs_done;
-    const Stopwatch stretch;
+    const Stopwatch since_pause;
     trainer.train([&] {
       const Reasons own = report(trainer);
       if (own.stop() || own.checkpoint_is_due) stop_signal_.raise();
       return !stop_signal_.is_raised();
     });
     stop_signal_.reset();
-    seconds_.train += stretch.seconds();
+    seconds_.train += since_pause.seconds();
     progress = trainer.progress();
     if (progress.epochs_done > epochs_before && options_.keep_epochs)
       save_as(epoch_path(progress.epochs_done), true);
@@ -176,20 +176,20 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
     if (comm_.any(!corpus.held_out.empty())) save_as({}, false);
     if (!corpus.held_out.empty() && comm_.is_root()) held_out_ = header.score_held_out(*model);
   } else {
-    std::string sequel = "no checkpoint was kept";
+    std::string next_step = "no checkpoint was kept";
     if (!checkpoint_.empty() && save_checkpoint()) {
-      sequel = "to go on, run: firth resume " + shell_word(checkpoint_.string());
+      next_step = "to continue, run: firth resume " + shell_word(checkpoint_.string());
     } else if (const Path spare = options_.output.string() + ".unfinished";
                reasons.cancelled && !options_.output.empty() && is_replaceable(options_.output)) {
       save_as(spare, false);
-      sequel = "the model so far is in " + spare.string();
+      next_step = "the model so far is in " + spare.string();
     }
     const std::string stopped =
         fmt::format("stopped {:.1f}% through training", 100 * progress.fraction.value_or(0));
     // An interrupted run must not put half a model in place of a whole one.
-    if (reasons.cancelled) fail<Interrupted>("{}; {}", stopped, sequel);
+    if (reasons.cancelled) fail<Interrupted>("{}; {}", stopped, next_step);
     if (!reasons.satisfied)
-      warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, sequel);
+      warn(monitor_, "--max-time {} {}; {}", options_.max_time, stopped, next_step);
   }
   save_as(options_.output, false);
   return model;
@@ -225,7 +225,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
       return true;
     } catch (const FileError& error) {
       if (!may_fail) throw;
-      warn(monitor_, "{}; going on without it", error.what());
+      warn(monitor_, "{}; continuing without it", error.what());
       return false;
     }
   });

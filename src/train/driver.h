@@ -24,7 +24,7 @@ struct ModelHeader {
 class Driver {
  public:
   // Checks the options, and that all it will write can be written and is none of `inputs`. The
-  // model to start from may be written over, but only by the final model. A run that goes on from a
+  // model to start from may be written over, but only by the final model. A run that resumes from a
   // checkpoint keeps that one up to date, unless the options name another.
   Driver(const Group& group, RunOptions options, Monitor monitor, std::span<const Path> inputs,
          const Path& init, const Path& resumed = {});
@@ -50,7 +50,7 @@ class Driver {
     bool cancelled = false;
     bool time_is_up = false;
     bool checkpoint_is_due = false;
-    bool satisfied = false;  // The monitor has seen an epoch, and wants no more.
+    bool satisfied = false;  // The monitor's `on_epoch` returned false.
 
     Reasons& operator+=(const Reasons& other);
     bool stop() const { return cancelled || time_is_up || satisfied; }
@@ -87,7 +87,7 @@ class Driver {
   std::uint64_t bytes_before_;
   double first_fraction_ = 0;
   std::map<std::string, double> held_out_;
-  Account::Seconds seconds_;  // With the total as it was before this run began.
+  Account::Seconds seconds_;  // Its `total` is that of the earlier parts of a resumed run.
 };
 
 }  // namespace firth

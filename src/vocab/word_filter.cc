@@ -64,8 +64,8 @@ KeyTable WordFilter::find_widespread(const Vocabulary& text, const Spread& sprea
   return widespread;
 }
 
-std::vector<const char*> WordFilter::judge(const Vocabulary& candidates,
-                                           const KeyTable& widespread) const {
+std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& candidates,
+                                                  const KeyTable& widespread) const {
   std::vector<const char*> reasons(candidates.size());
   std::vector<Id> newcomers;
   for (Id id = 0; id < candidates.size(); ++id) {
@@ -104,7 +104,7 @@ Selection WordFilter::select(const Vocabulary& text, const Spread& spread,
                              std::map<std::string, std::uint64_t> dropped) const {
   const Vocabulary& candidates = given_ ? *given_ : text;
   std::vector<const char*> reasons =
-      judge(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
+      drop_reasons(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
 
   // word2vec.c lists its count of lines as this word.
   if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))

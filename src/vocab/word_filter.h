@@ -14,12 +14,12 @@ namespace firth {
 
 struct Selection {
   Vocabulary vocabulary;                   // Most frequent first; ties in order of arrival.
-  std::vector<std::uint64_t> frequencies;  // The part of each count that this text stands for.
+  std::vector<std::uint64_t> frequencies;  // The counts without those inherited from --init.
   std::vector<Id> new_ids;                 // For each word of the text; or `kDropped`.
   std::map<std::string, std::uint64_t> dropped;
 };
 
-// In how many records each word of a text is, and how many records have any word.
+// Each word's document frequency, and the number of records that have any word.
 struct Spread {
   std::vector<std::uint64_t> of_word;
   std::uint64_t records = 0;
@@ -71,7 +71,8 @@ class WordFilter {
 
  private:
   // Why each candidate is left out, or null.
-  std::vector<const char*> judge(const Vocabulary& candidates, const KeyTable& widespread) const;
+  std::vector<const char*> drop_reasons(const Vocabulary& candidates,
+                                        const KeyTable& widespread) const;
   KeyTable find_widespread(const Vocabulary& text, const Spread& spread) const;
 
   std::uint64_t min_count_;

@@ -15,7 +15,7 @@ import zstandard
 
 DOCS = "train docs -o m --dim 4 --epochs 1 --min-count 1 --threads 1"
 ROWS = [("é1", 'Café, "oak"; elm'), ("007", ""), ("7", "cod\neel über"), ("NA", "oak cod")]
-PACKERS = {
+COMPRESSORS = {
     "gz": gzip.compress,
     "bz2": bz2.compress,
     "xz": lzma.compress,
@@ -76,16 +76,16 @@ def test_every_text_command_reads_only_the_column(firth, command):
     assert firth.json(f"{command} in.csv -o m --input-format lines --min-count 1")["tokens"] == 14
 
 
-@pytest.mark.parametrize("kind", PACKERS)
-def test_packed_files_are_read_whole_or_refused(firth, text, kind):
-    packed = PACKERS[kind](text.encode())
-    Path("two").write_bytes(packed + PACKERS[kind](b"") + packed)
+@pytest.mark.parametrize("kind", COMPRESSORS)
+def test_compressed_files_are_read_whole_or_refused(firth, text, kind):
+    compressed = COMPRESSORS[kind](text.encode())
+    Path("two").write_bytes(compressed + COMPRESSORS[kind](b"") + compressed)
     assert firth.json("vocab two -o v")["tokens"] == 36_000
-    for length in (12, len(packed) // 2, len(packed) - 1):
-        Path("cut").write_bytes(packed[:length])
+    for length in (12, len(compressed) // 2, len(compressed) - 1):
+        Path("cut").write_bytes(compressed[:length])
         assert "cut short" in firth("vocab cut -o v", status=1).stderr
-    flipped = bytearray(packed)
-    flipped[len(packed) // 2] ^= 4
+    flipped = bytearray(compressed)
+    flipped[len(compressed) // 2] ^= 4
     Path("bad").write_bytes(flipped)
     assert "bad is " in firth("vocab bad -o v", status=1).stderr
 

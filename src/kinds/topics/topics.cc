@@ -37,7 +37,7 @@ class TopicsKind final : public Kind {
     auto& options = std::get<TopicOptions>(any);
     const OptionList own = {
         option("topics", options.topics, {1, kMaxTopics},
-               "How many topics to find (required, but for --init)"),
+               "How many topics to find (required unless --init is given)"),
         option("sweeps", options.sweeps, {1, 1'000'000}, "Passes of Gibbs sampling over the text"),
         option(
             "alpha", options.alpha, {kLeastPrior, kMostPrior},
