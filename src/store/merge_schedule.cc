@@ -3,18 +3,16 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
-#include <cstdlib>
 
 #include "base/matrix.h"
 
 namespace firth {
-inline double knob(const char* n, double d) { const char* v = std::getenv(n); return v ? std::atof(v) : d; }
 namespace {
 
 // Replicas need no intents and no look-ups, so they are the fastest while the tables are small.
 constexpr std::uint64_t kMostReplicatedBytes = std::uint64_t{1} << 30;
 constexpr double kMaxGrowth = 6;
-const double kScansPerGrowth = knob("K_GROW", 256);
+constexpr double kScansPerGrowth = 256;
 // Ranks that train long before their first merges drift to vectors that do not average well. So a
 // larger stretch than this is approached gradually: no scan lasts longer than this share of the run
 // so far.
@@ -41,10 +39,10 @@ Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions
           .ticks_per_round = options.ticks_per_round.value_or(ticks),
           .max_ticks_per_round = options.ticks_per_round.value_or(max_ticks),
           .ticks_per_scan = ticks,
-          .staleness = options.staleness.value_or(std::max<std::size_t>(256 / ranks, 32)*knob("K_STALE",1)),
-          .steps = std::size_t((ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12))*knob("K_STEPS",1)),
+          .staleness = options.staleness.value_or(std::max<std::size_t>(256 / ranks, 32)),
+          .steps = ranks <= 2 ? 384 : std::max<std::size_t>(192 / ranks, 12),
           .max_growth = ranks <= 2 || options.staleness ? 1 : kMaxGrowth,
-          .stretch = knob("K_STRETCH", options.stretch)};
+          .stretch = options.stretch};
 }
 
 Slice MergeSchedule::next_slice() {
