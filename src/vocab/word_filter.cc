@@ -93,7 +93,8 @@ std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& candidates,
 
 std::vector<const char*> WordFilter::reasons_to_drop(const Vocabulary& some,
                                                      const Spread& spread) const {
-  if (!given_) return judge(some, needs_spread() ? find_widespread(some, spread) : KeyTable());
+  if (!given_)
+    return drop_reasons(some, needs_spread() ? find_widespread(some, spread) : KeyTable());
   std::vector<const char*> reasons(some.size());
   for (Id id = 0; id < some.size(); ++id)
     reasons[id] = is_listed(some.keys[id]) ? nullptr : "vocab";
