@@ -14,7 +14,7 @@ UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|Plant
 # Slow tests of code that runs on one thread.
 UNTHREADED := ^Simd/|^Parsers
 
-.PHONY: all packages demo library install python generate wheel test test-install sanitize fuzz lint clean
+.PHONY: all packages parquet demo library install python generate wheel test test-install sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
@@ -23,6 +23,14 @@ all: packages
 
 packages:
 	@scripts/install-packages $(PACKAGES)
+
+# The command with Parquet, whose libraries come from pyarrow's wheel unless Arrow is installed.
+parquet: packages
+	@scripts/install-packages python3-venv
+	python3 -m venv build/venv
+	build/venv/bin/pip install --quiet --no-compile --disable-pip-version-check 'pyarrow>=20'
+	cmake --preset release --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON)
+	cmake --build --preset release -j $(JOBS) --target firth_cli
 
 demo: all
 	@scripts/install-packages dict-gcide

@@ -14,6 +14,7 @@ dependencies:
   - icu
   - libhwy
   - liblzma-devel
+  - libparquet
   - nlohmann_json
   - rapidjson
   - xxhash
@@ -22,3 +23,4 @@ dependencies:
   - python>=3.10
   - numpy
   - pip
+  - pyarrow

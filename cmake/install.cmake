@@ -11,6 +11,12 @@ target_compile_features(firth_shared PUBLIC cxx_std_20)
 set_target_properties(firth_shared PROPERTIES OUTPUT_NAME firth EXPORT_NAME firth LINKER_LANGUAGE CXX
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 
+if(pyarrow_libraries) # The installed programs must outlive the build's virtual environment.
+  install(FILES ${pyarrow_libraries} DESTINATION ${CMAKE_INSTALL_LIBDIR}/firth)
+  set_target_properties(firth_cli PROPERTIES INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR}/firth)
+  set_target_properties(firth_shared PROPERTIES INSTALL_RPATH $ORIGIN/firth)
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/firth)
 write_basic_package_version_file(firth-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(TARGETS firth_cli)

@@ -7,6 +7,7 @@
 #include "corpus/chunk_encoder.h"
 #include "firth/firth.h"
 #include "formats/chunk_reader.h"
+#include "formats/dates.h"
 #include "kinds/graph/graph_corpus.h"
 #include "kinds/items/item_corpus.h"
 #include "model/tensor.h"
@@ -37,6 +38,13 @@ void encode_start(const Path& file, const TextOptions& options) {
       .encode(std::string_view(chunk.text).substr(0, 1 << 13));
 }
 
+template <class Options>
+void choose_dialect(Options& options, unsigned mode) {
+  options.separator = std::array{"", "::", "space"}[mode % 3];
+  options.quoting = static_cast<Quoting>(mode / 3 % 3);
+  if (mode >= 9) options.header = mode % 2 == 0;
+}
+
 void parse_text(const Path& file, unsigned mode) {
   TextOptions options{.tokenizer = mode % 2 == 0 ? Tokenizer::kWords : Tokenizer::kWhitespace};
   options.input_format = mode / 2 % 2 == 0 ? InputFormat::kLines : InputFormat::kFiles;
@@ -49,6 +57,7 @@ void parse_table(const Path& file, unsigned mode) {
   options.input_format = InputFormat::kCsv;
   options.text_column = std::array{"", "2", "post.body"}[mode % 3];
   options.id_column = std::array{"", "1", "id", "id"}[mode % 4];
+  choose_dialect(options, mode / 12);
   encode_start(file, options);
 }
 
@@ -70,7 +79,18 @@ void parse_events(const Path& file, unsigned mode) {
   ItemOptions options;
   if (mode % 2 == 1) options.date_order = DateOrder::kMonthFirst;
   options.hold_out = mode / 2 % 2 == 1;
+  options.time_format = std::array{"", "ms", "%d.%m.%y %I:%M:%S%f %p%Z"}[mode / 4 % 3];
+  choose_dialect(options, mode / 12);
   read_items({&file, 1}, options, 1800, WordFilter({}, {}, {}), {.scratch = file.parent_path()});
+}
+
+// The text before a '|' is the format.
+void parse_dates(const Path& file, unsigned /*mode*/) {
+  const std::string bytes = bytes_in_file(file);
+  const std::size_t bar = bytes.find('|');
+  if (bar == std::string::npos ? !parse_date(bytes).day_first
+                               : !parse_time(bytes.substr(bar + 1), bytes.substr(0, bar)))
+    fail<DataError>("no date");
 }
 
 void parse_graph(const Path& file, unsigned mode) {
@@ -79,6 +99,11 @@ void parse_graph(const Path& file, unsigned mode) {
   options.weighted = mode % 3 == 1;
   options.directed = mode / 3 % 2 == 1;
   if (mode % 3 == 2) options.input_format = GraphFormat::kAdjacency;
+  if (mode / 6 % 2 == 1) {
+    options.source_column = "b";
+    options.target_column = "1";
+  }
+  choose_dialect(options, mode / 12);
   GraphSize size;
   read_graph({&file, 1}, options, WordFilter({}, {}, {}), {.scratch = file.parent_path()}, size);
 }
@@ -193,7 +218,8 @@ std::vector<FuzzTarget> fuzz_targets() {
        parse_table,
        {seed_of(3, "Title\n\nID;Text\r\n1;\"oak\n\"\"elm\"\"\"\n;\n2;cod\n"),
         seed_of(1, "a\toak\nb\t\"elm\n"), seed_of(3, "\"id\" \"text\"\n\"1\" 7 NA\n"),
-        seed_of(0, R"([{"text": null}, {"a": 1e3}])"),
+        seed_of(0, R"({"a": -1e400} {"text": "\ud83d \ud83d\ude00"})"),
+        seed_of(48, "text::b\n\"a\\\"\"::c\n"), seed_of(0, R"([{"text": null}, {"a": 1e3}])"),
         seed_of(2, R"({"id": 7, "post": {"body": ["oak", "\u00e9", {"a": NaN}]}})")}},
       {"bags",
        parse_bags,
@@ -211,9 +237,15 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(
             2,
             R"({"user":1,"item":2,"time":20240131} {"user":1,"item":3,"time":20240131235900})")}},
+      {"dates",
+       parse_dates,
+       {seed_of(0, "Tue Oct 31 23:32:47.5 PDT 2017"), seed_of(0, "2024年1月31日 10:00 GMT+1"),
+        seed_of(0, "%y%j %I:%M:%S%f %p%Z|24031 1:02:03,4 pm -07:00")}},
       {"graph",
        parse_graph,
-       {seed_of(0, "# Nodes\n1 2\n2 3\n"), seed_of(1, "Source,Target,Weight\n\"a, b\",c,2.5\n"),
+       {seed_of(0, "# Nodes\n1 2\n2 3\n"), seed_of(0, "% bip\n1 1\n"), seed_of(18, "a::b\n1::2\n"),
+        seed_of(4, "%%MatrixMarket matrix coordinate real symmetric\n2 2 1\n2 1 0.5\n"),
+        seed_of(1, "Source,Target,Weight\n\"a, b\",c,2.5\n"),
         seed_of(4, "a b {'weight': np.float64(2.5)}\n"), seed_of(2, "a: b, c\nd:\n"),
         seed_of(1, R"({"source":1,"target":"b","weight":2} {"node":3})")}},
       {"lists",

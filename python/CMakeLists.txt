@@ -8,7 +8,9 @@ nanobind_add_module(_core NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(nanobind-static PROPERTIES UNITY_BUILD OFF)
 target_compile_options(nanobind-static PRIVATE -Wno-shadow)
 target_compile_definitions(_core PRIVATE FIRTH_VERSION="${PROJECT_VERSION}")
-target_link_libraries(_core PRIVATE firth firth_internal)
+add_library(firth_without_parquet STATIC)
+target_link_libraries(firth_without_parquet PRIVATE firth_layers firth_kernels)
+target_link_libraries(_core PRIVATE firth_without_parquet firth_internal)
 # Other extensions bring their own Highway and fmt, so nothing but the module's entry is visible.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 

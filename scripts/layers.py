@@ -17,10 +17,13 @@ HEADERS = {
     "bzip2": "bzlib.h",
     "xz": "lzma.h",
     "RapidJSON": "rapidjson/",
+    "Arrow": "arrow/",
     "ICU": "unicode/",
     "xxHash": "xxhash.h",
 }
-LINUX_ONLY = re.compile(r"O_TMPFILE|MADV_\w+|MAP_NORESERVE|sched_\w+affinity|/proc/|/sys/fs|<linux/")
+LINUX_ONLY = re.compile(
+    r"O_TMPFILE|MADV_\w+|MAP_NORESERVE|sched_\w+affinity|/proc/|/sys/fs|<linux/"
+)
 
 
 def read_table(root: Path) -> tuple[dict[Path, int], dict[str, Path]]:

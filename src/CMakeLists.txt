@@ -10,7 +10,7 @@ target_link_libraries(firth_layers PRIVATE firth_internal
 foreach(folder platform base json options text io cluster graph gpu formats vocab corpus store model
     embed topics search eval report train kinds api present)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/(mpi|cuda)/[^/]*$") # Chosen below.
+  list(FILTER sources EXCLUDE REGEX "/(mpi|cuda|parquet)/[^/]*$") # Chosen below.
   target_sources(firth_layers PRIVATE ${sources})
   if(FIRTH_ONE_UNIT)
     set(folder all)
@@ -46,4 +46,14 @@ target_compile_definitions(firth_kernels PRIVATE
 # The only places where threads race by design.
 set_source_files_properties(kernels/window.cc kernels/bags.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
-target_link_libraries(firth PRIVATE firth_layers firth_kernels)
+# The Python module reads Parquet through pyarrow, and leaves this part out.
+add_library(firth_parquet OBJECT)
+target_link_libraries(firth_parquet PRIVATE firth_internal)
+if(TARGET firth_arrow)
+  target_sources(firth_parquet PRIVATE formats/parquet/present.cc)
+  target_link_libraries(firth_parquet PRIVATE firth_arrow)
+else()
+  target_sources(firth_parquet PRIVATE formats/parquet/absent.cc)
+endif()
+
+target_link_libraries(firth PRIVATE firth_layers firth_kernels firth_parquet)

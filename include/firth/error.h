@@ -1,15 +1,27 @@
 // The one family of errors that Firth throws. Each message is complete and fit to show a user.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <vector>
 
 namespace firth {
 
 class Error : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
+
+  // The options that the message names, such as "min-count": the one at fault, or the remedy.
+  std::vector<std::string> options() const;
+  // The message with those options as `spell` gives them. `what()` spells them as flags.
+  std::string message(const std::function<std::string(const std::string& option)>& spell) const;
+
+ private:
+  friend struct MarkedMessage;
+  std::shared_ptr<const std::string> marked_;
 };
 
 // A setting is out of range, or contradicts another.

@@ -43,6 +43,8 @@ enum class InputFormat : std::uint8_t {
 };
 enum class GraphFormat : std::uint8_t { kEdges, kAdjacency };
 enum class DateOrder : std::uint8_t { kDayFirst, kMonthFirst };
+// How a quoted cell of a table writes a quote: as "", or as \" in Spark's way; or quotes are text.
+enum class Quoting : std::uint8_t { kDouble, kBackslash, kNone };
 
 // How files become records of text. docs/input.md describes the formats.
 struct InputOptions {
@@ -52,6 +54,9 @@ struct InputOptions {
   std::string text_column;
   std::string id_column;
   Path vocab;
+  std::string separator;
+  std::optional<bool> header;
+  std::optional<Quoting> quoting;
 };
 
 // How text becomes keys.
@@ -129,6 +134,12 @@ struct GraphOptions : StartOptions, VectorOptions {
   std::optional<Order> order;
   std::optional<std::int64_t> edge_samples;
   bool hold_out = false;
+  std::string source_column;
+  std::string target_column;
+  std::string weight_column;
+  std::string separator;
+  std::optional<bool> header;
+  std::optional<Quoting> quoting;
 };
 
 struct ItemOptions : StartOptions, VectorOptions {
@@ -148,6 +159,10 @@ struct ItemOptions : StartOptions, VectorOptions {
   std::int64_t min_count = 5;
   std::optional<std::int64_t> max_vocab;
   bool hold_out = false;
+  std::string time_format;
+  std::string separator;
+  std::optional<bool> header;
+  std::optional<Quoting> quoting;
 };
 
 struct TopicOptions : TextOptions, StartOptions {

@@ -1,5 +1,6 @@
 // Making models. An input is a file or a folder as docs/input.md describes them; "-" is standard
-// input. Settings and output paths are checked before any input is read.
+// input, and a `RecordInput` is a table in memory. Settings and output paths are checked before any
+// input is read.
 #pragma once
 
 #include <optional>
@@ -11,6 +12,7 @@
 #include "firth/model.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "firth/records.h"
 #include "firth/topics.h"
 
 namespace firth {

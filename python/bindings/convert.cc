@@ -21,6 +21,12 @@ nb::object to_object(const Json& json) {
   return nb::module_::import_("json").attr("loads")(to_text(json_text(json)));
 }
 
+std::string as_keyword(const std::string& option) {
+  std::string keyword = "`" + option + "`";
+  std::ranges::replace(keyword, '-', '_');
+  return keyword;
+}
+
 void set_options(const OptionList& options, const nb::dict& flags) {
   for (const Option& each : options) {
     if (flags.contains(each.name.c_str())) each.set(to_bytes(flags[each.name.c_str()]));

@@ -20,6 +20,9 @@ nb::str to_text(std::string_view bytes);
 std::string to_bytes(nb::handle text);
 nb::object to_object(const Json& json);
 
+// How messages and help name an option in Python.
+std::string as_keyword(const std::string& option);
+
 template <class String>
 std::vector<String> to_vector(nb::handle texts) {
   std::vector<String> all;

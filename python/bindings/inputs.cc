@@ -16,7 +16,8 @@ nb::list describe(const OptionList& list) {
   for (const Option& each : list) {
     const bool is_switch = each.type == Option::Type::kSwitch;
     described.append(nb::make_tuple(each.name, is_switch ? "" : each.placeholder,
-                                    is_switch ? to_text("") : to_text(each.get()), each.help));
+                                    is_switch ? to_text("") : to_text(each.get()),
+                                    MarkedMessage::of_wording(each.help).spelled(as_keyword)));
   }
   return described;
 }
@@ -52,7 +53,7 @@ nb::dict input_types() {
 ColumnPositions find_columns(const std::string& content, const nb::list& columns,
                              const nb::dict& flags) {
   const auto names = to_vector<std::string>(columns);
-  if (content == "edges") return find_edge_columns(names, to_options<GraphOptions>(flags).weighted);
+  if (content == "edges") return find_graph_columns(names, to_options<GraphOptions>(flags));
   if (content == "events") return find_event_columns(names, to_options<ItemOptions>(flags));
   return find_text_columns(names, to_options<ReportOptions>(flags));
 }

@@ -1,15 +1,19 @@
 #include "bindings.h"
 #include "firth/error.h"
+#include "records.h"
 
 namespace firth::python {
 namespace {
 
-void set_error(PyObject* type, const std::exception& error, int code = 0) {
-  const nb::object message =
-      nb::module_::import_("firth._keywords").attr("with_keywords")(to_text(error.what()));
+void set_error(PyObject* type, const Error& error, int code = 0) {
+  const nb::object message = to_text(error.message(as_keyword));
   // With its number, an OSError becomes a FileNotFoundError or the like.
-  const nb::object arguments = code == 0 ? message : nb::make_tuple(code, message);
-  PyErr_SetObject(type, arguments.ptr());
+  const nb::object raised = code == 0 ? nb::handle(type)(message) : nb::handle(type)(code, message);
+  nb::list keywords;
+  for (const std::string& option : error.options())
+    keywords.append(to_text(option).attr("replace")("-", "_"));
+  raised.attr("options") = keywords;
+  PyErr_SetObject(raised.type().ptr(), raised.ptr());
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
@@ -37,6 +41,7 @@ NB_MODULE(_core, module) {       // NOLINT
   nb::register_exception_translator(translate);
   module.attr("version") = FIRTH_VERSION;
   bind_inputs(module);
+  bind_records(module);
   bind_models(module);
   bind_vectors(module);
   bind_topics(module);

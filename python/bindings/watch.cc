@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "firth/model.h"
+#include "gil.h"
 #include "present/arrays.h"
 #include "present/text.h"
 
@@ -13,13 +14,14 @@ namespace firth::python {
 void Watch::run(const std::function<void(const Monitor&)>& job) {
   const Monitor watching = monitor();
   try {
-    const nb::gil_scoped_release unlocked;
-    const Interruption signals([this] {
-      call_python([] {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    without_gil([&] {
+      const Interruption signals([this] {
+        call_python([] {
+          if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        });
       });
+      job(watching);
     });
-    job(watching);
   } catch (const Interrupted&) {
     if (ctrl_c_ || !waiting_) throw;  // Its message names the checkpoint.
   }
@@ -28,6 +30,7 @@ void Watch::run(const std::function<void(const Monitor&)>& job) {
 
 Monitor Watch::monitor() {
   Monitor monitor;
+  monitor.spell_option = as_keyword;
   const int columns = nb::cast<int>(listener_.attr("columns"));
   monitor.on_progress = [this, columns](const Progress& progress) {
     training_ = progress.epochs > 0;
@@ -48,14 +51,15 @@ Monitor Watch::monitor() {
 }
 
 void Watch::call_python(const std::function<void()>& call) {
-  const nb::gil_scoped_acquire locked;
-  try {
-    call();
-  } catch (const nb::python_error& error) {
-    if (!keeps_checkpoint_ || !training_ || waiting_) throw;
-    ctrl_c_ = error.matches(PyExc_KeyboardInterrupt);
-    waiting_ = std::current_exception();
-  }
+  with_gil([&] {
+    try {
+      call();
+    } catch (const nb::python_error& error) {
+      if (!keeps_checkpoint_ || !training_ || waiting_) throw;
+      ctrl_c_ = error.matches(PyExc_KeyboardInterrupt);
+      waiting_ = std::current_exception();
+    }
+  });
 }
 
 bool Watch::end_epoch(const Progress& progress, const std::function<Model()>& make_model) const {

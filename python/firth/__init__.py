@@ -9,6 +9,7 @@ topics.top_words(3)
 
 from . import _core
 from ._documents import DocModel
+from ._join import join
 from ._listener import FirthWarning
 from ._load import import_vectors, load
 from ._model import Model
@@ -42,6 +43,7 @@ __all__ = [
     "compare_topics",
     "dry_run",
     "import_vectors",
+    "join",
     "load",
     "resume",
     "train_docs",

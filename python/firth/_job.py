@@ -1,7 +1,7 @@
 """One call into the library: its options, its inputs and its listener.
 
-The library reads only files, so data in memory is written to files that have no name, and lent to
-it. An iterable is thus used once, on the caller's thread, and meets the same checks as a file.
+A data frame is lent to the library as typed columns. Other iterables are written to a file with
+no name, so that each is used once, on the caller's thread, and meets the same checks as a file.
 """
 
 import contextlib
@@ -14,21 +14,16 @@ from typing import Any
 import numpy as np
 
 from . import _core
+from ._frames import Arrays, typed_table
 from ._keywords import KINDS, path_text, to_flags
 from ._listener import Listener
-from ._records import Texts, count_lines, csv_line, json_lines, key_text
+from ._records import Texts, count_lines, csv_line, encoded, json_lines, key_text
 from ._tables import Rows, edges_of, has_text_column, is_networkx, networkx_parts
 from ._types import Flags
 
 LINES_AT_ONCE = 1000
+FILE_FLAGS = {"encoding", "input-format", "separator", "header", "quoting"}
 COLUMN_FLAGS = ("text-column", "id-column", "by")
-
-
-def _encoded(text: str) -> bytes:
-    try:
-        return text.encode(errors="surrogateescape")
-    except UnicodeEncodeError:  # Half of a pair, which the library will count as undecodable.
-        return text.encode(errors="surrogatepass")
 
 
 def paths_in(source: Any, strings_too: bool) -> list[str] | None:
@@ -73,22 +68,28 @@ class Job(contextlib.ExitStack):
             records = 0
             while batch := list(itertools.islice(rest, LINES_AT_ONCE)):
                 # The space keeps a text from passing for the signature of some binary format.
-                yield _encoded(" " * (records == 0) + "\n".join(batch) + "\n")
+                yield encoded(" " * (records == 0) + "\n".join(batch) + "\n")
                 records += len(batch)
                 self.listener.show(f"reading  {records:,} records")
 
         return self.lend(content, pieces(iter(lines)))
 
+    def _lend_table(self, content: str, table: Any) -> _core.LentRecords:
+        return self.enter_context(contextlib.closing(_core.LentRecords(table, content)))
+
     def inputs(self, kind: str, source: Any, training: bool = True) -> list[str]:
         """The paths to read for a model of that kind. It sets the flags that say how."""
-        if isinstance(source, Iterator):  # Perhaps of paths, as from `Path.glob`.
+        # An iterator may give paths, as that of `Path.glob` does.
+        if isinstance(source, Iterator) and not hasattr(source, "__arrow_c_stream__"):
             first = list(itertools.islice(source, 1))
             source = itertools.chain(first, source)
             source = list(source) if paths_in(first, training) else source
         paths = paths_in(source, training)
         if paths is None:
-            if self.flags.keys() & {"encoding", "input-format"}:
-                raise TypeError("encoding and input_format are for files, not for data in memory")
+            if given := self.flags.keys() & FILE_FLAGS:
+                raise TypeError(
+                    f"{min(given).replace('-', '_')} is for files, not for data in memory"
+                )
             lend = {"events": self._events, "edges": self._edges}.get(KINDS[kind])
             paths = [lend(source) if lend else self._documents(source, kind)]
         self.lend_options()
@@ -127,32 +128,50 @@ class Job(contextlib.ExitStack):
         if KINDS[kind] == "texts or counts" and is_matrix and source.dtype.kind in "biuf":
             raise TypeError("give counts as scipy.sparse.csr_array(...), or word ids as lists")
 
-        records, names = self._records(source)
         texts = Texts()
-        if names:
-            lines = json_lines(((texts.line(row[0]), *row[1:]) for row in records), names, 1, "")
-            path = self.lend_lines("texts", lines)
+        self.callback(self._warn_of_spaces, texts)
+        by_id = isinstance(source, Mapping) and not (
+            self._named_columns() or has_text_column(source)
+        )
+        table_flags = self.table_flags | self.flags
+        table = None if by_id else typed_table(source, "texts", table_flags)
+        if table is not None:
+            self.flags = table_flags
+            path, form = self._text_table(table, texts), "csv"
         else:
-            path = self.lend_lines("texts", map(texts.line, records))
+            records, names = self._records(source, by_id)
+            lines: Iterable[str] = map(texts.line, records)
+            if names:
+                lines = json_lines(
+                    ((texts.line(row[0]), *row[1:]) for row in records), names, 1, ""
+                )
+            path, form = self.lend_lines("texts", lines), "jsonl" if names else "lines"
         # A model keeps its format for reading its input again, and this one would not fit a file.
         if not self._trains:
-            self.flags["input-format"] = "jsonl" if names else "lines"
+            self.flags["input-format"] = form
+        if texts.tokenized and not self._inherits_tokenizer():
+            self.flags.setdefault("tokenizer", "whitespace")
+        return path
+
+    def _warn_of_spaces(self, texts: Texts) -> None:
         if texts.spaced_tokens:
             self.listener.warn(
                 f"{texts.spaced_tokens} tokens hold white space, such as {texts.first_spaced!r}; "
                 "it is dropped at their ends, and becomes _ within"
             )
-        if texts.tokenized and not self._inherits_tokenizer():
-            self.flags.setdefault("tokenizer", "whitespace")
-        return path
 
-    def _records(self, source: Any) -> tuple[Iterable[Any], list[str]]:
+    def _text_table(self, table: Any, texts: Texts) -> str:
+        lent = self._lend_table("texts", table)
+        column = _core.find_columns("texts", lent.names, self.flags)[0] or 0
+        if isinstance(table, Arrays):
+            table.read_as_texts(column, texts)
+        else:
+            texts.tokenized = any(lent.lists[column : column + 1])
+        return lent.path
+
+    def _records(self, source: Any, by_id: bool) -> tuple[Iterable[Any], list[str]]:
         """Returns the records and their column names. Without names, each record is just a text."""
-        if (
-            isinstance(source, Mapping)
-            and not self._named_columns()
-            and not has_text_column(source)
-        ):
+        if by_id:
             self.flags["id-column"] = "id"
             return zip(source.values(), source.keys(), strict=True), ["text", "id"]
         rows = Rows(source)
@@ -177,6 +196,8 @@ class Job(contextlib.ExitStack):
         return init is not None and "tokenizer" in init.options()
 
     def _events(self, source: Any) -> str:
+        if (table := typed_table(source, "events", self.flags)) is not None:
+            return self._lend_table("events", table).path
         rows = Rows(source)
         events = rows.records if rows.names is None else rows.choose("events", self.flags)
         for role in ("user", "item", "time"):
@@ -188,10 +209,21 @@ class Job(contextlib.ExitStack):
     def _edges(self, source: Any) -> str:
         lone: Iterable[Any] = ()
         if is_networkx(source):
-            lone, edges = networkx_parts(source)
+            lone, edges = networkx_parts(source, self.flags.get("weight-column", "weight"))
             self.flags.setdefault("directed", "true" if source.is_directed() else "false")
         else:
+            table = typed_table(source, "edges", self.flags)
+            # A dict may also hold each node's neighbours, so its columns must have their names.
+            if table is not None and (
+                not isinstance(source, Mapping)
+                or _core.find_columns("edges", table.names, self.flags)
+            ):
+                return self._lend_table("edges", table).path
             edges = edges_of(source, self.flags)
+        if "weight-column" in self.flags:
+            self.flags["weighted"] = "true"
+        for role in ("source", "target", "weight"):
+            self.flags.pop(f"{role}-column", None)
         hint = "an edge is (source, target) or (source, target, weight)"
         lines = json_lines(edges, ("source", "target", "weight"), 2, hint)
         return self.lend_lines("edges", itertools.chain(lines, json_lines(lone, ["node"], 1, "")))

@@ -5,7 +5,6 @@ import functools
 import inspect
 import numbers
 import os
-import re
 import textwrap
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -59,17 +58,6 @@ def options_in(*lists: str) -> dict[str, Option]:
     return {option.flag.replace("-", "_"): option for option in options}
 
 
-def with_keywords(message: str) -> str:
-    """One of the library's messages, as it applies to Python."""
-    known = options_in(*KINDS, "run", "search", "report").keys() | {"table", "format"}
-
-    def keyword(flag: re.Match[str]) -> str:
-        name = flag[1].replace("-", "_")
-        return f"`{name}`" if name in known else flag[0]
-
-    return re.sub(r"--([a-z]+(?:-[a-z]+)*)", keyword, message.replace(" -o ", " --output "))
-
-
 def path_text(path: Any, name: str = "path") -> str:
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"{name} must be a path, not {type(path).__name__}")
@@ -85,6 +73,8 @@ def _text(keyword: str, option: Option, value: Any) -> str:
         if is_truth or (isinstance(value, numbers.Integral) and value in (0, 1)):
             return "true" if value else "false"
         raise TypeError(f"{keyword} must be True or False, not {value!r}")
+    if is_truth and option.placeholder == "yes|no":
+        return "yes" if value else "no"
     if option.placeholder.startswith(("FILE", "MODEL", "DIR")):
         return path_text(value, keyword)
     if isinstance(value, timedelta):
@@ -113,11 +103,20 @@ def to_flags(keywords: Mapping[str, Any], *lists: str) -> tuple[Flags, dict[str,
     return flags, data
 
 
+def _is_misspelling(keyword: str, name: str) -> bool:
+    """A shared word is not enough: `seed_words` does not mean `stop_words`."""
+    words, others = keyword.split("_"), name.split("_")
+    typed = "".join(word for word in words if word not in others)
+    meant = "".join(word for word in others if word not in words)
+    return not (typed and meant) or difflib.SequenceMatcher(None, typed, meant).ratio() >= 0.7
+
+
 def _suggestion(keyword: str, options: Mapping[str, Option]) -> str:
     if keyword == "dry_run":
         return "; call firth.dry_run"
     other = OTHER_NAMES.get(keyword, "")
-    close = [other] if other in options else difflib.get_close_matches(keyword, options, 1)
+    close = [other] if other in options else difflib.get_close_matches(keyword, options)
+    close = [name for name in close if name == other or _is_misspelling(keyword, name)]
     return f"; did you mean {close[0]!r}?" if close else f"; there are {', '.join(options)}"
 
 
@@ -140,7 +139,7 @@ def takes(*lists: str) -> Callable[[Function], Function]:
                 inspect.Parameter(keyword, inspect.Parameter.KEYWORD_ONLY, default=default)
             )
             choices = f" ({option.placeholder})" if "|" in option.placeholder else ""
-            text = f"{keyword}{choices}: {with_keywords(option.help)}."
+            text = f"{keyword}{choices}: {option.help}."
             lines += textwrap.wrap(text, 92, initial_indent=" " * 4, subsequent_indent=" " * 8)
         function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         function.__doc__ = "\n".join(lines)

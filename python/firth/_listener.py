@@ -7,8 +7,6 @@ import time
 import warnings
 from collections.abc import Callable
 
-from ._keywords import with_keywords
-
 SECONDS_BETWEEN_DRAWS = 0.2
 
 
@@ -53,4 +51,4 @@ class Listener:
 
     def warn(self, message: str) -> None:
         self.clear()
-        warn(with_keywords(message))
+        warn(message)

@@ -12,6 +12,13 @@ _SPACES = re.compile(r"[ \t\n\v\f\r]+")
 _BREAKS = re.compile(r"[\n\r\0]")
 
 
+def encoded(text: str) -> bytes:
+    try:
+        return text.encode(errors="surrogateescape")
+    except UnicodeEncodeError:  # Half of a pair, which the library will count as undecodable.
+        return text.encode(errors="surrogatepass")
+
+
 def is_missing(value: Any) -> bool:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return True
@@ -70,6 +77,10 @@ class Texts:
         self.first_spaced = ""
         self._records = 0
 
+    @staticmethod
+    def is_tokens(record: Any) -> bool:
+        return not isinstance(record, str | bytes | numbers.Real)
+
     def line(self, record: Any) -> str:
         self._records += 1
         if type(record) is list and self.tokenized:
@@ -81,7 +92,7 @@ class Texts:
                 pass
         if is_missing(record):
             return ""
-        tokenized = not isinstance(record, str | bytes | numbers.Real)
+        tokenized = self.is_tokens(record)
         if tokenized and (isinstance(record, Mapping) or not isinstance(record, Iterable)):
             raise TypeError(
                 f"record {self._records} is a {type(record).__name__}, "

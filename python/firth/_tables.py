@@ -1,4 +1,4 @@
-"""Data frames, dictionaries and graphs as plain rows."""
+"""Iterables, dictionaries and graphs as plain rows."""
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,6 +22,8 @@ def values_of(source: Any) -> Iterator[Any]:
         convert = np.ndarray.tolist
     elif hasattr(source, "to_list"):
         convert = type(source).to_list
+    elif hasattr(source, "to_pylist"):
+        convert = type(source).to_pylist
     elif isinstance(source, Iterable):
         return iter(source)
     else:
@@ -56,7 +58,10 @@ class Rows:
         """The columns that the flags name, or that the library would find in a file."""
         names = self.names or []
         found = _core.find_columns(content, list(map(str, names)), flags)
-        return [names[at] for at in found if at is not None]
+        chosen = [names[at] for at in found if at is not None and at < len(names)]
+        weighs = flags.get("weighted") == "true" or "weight-column" in flags
+        is_other = content == "edges" and not weighs and "weight" not in chosen
+        return chosen[:2] if is_other else chosen
 
     def choose(self, content: str, flags: Flags) -> Iterator[tuple[Any, ...]]:
         return self.select(self.find(content, flags))
@@ -85,10 +90,12 @@ def is_networkx(source: Any) -> bool:
     return hasattr(source, "is_directed") and hasattr(source, "edges")
 
 
-def networkx_parts(graph: Any) -> tuple[Iterator[tuple[Any]], Iterator[tuple[Any, ...]]]:
+def networkx_parts(
+    graph: Any, weight: str
+) -> tuple[Iterator[tuple[Any]], Iterator[tuple[Any, ...]]]:
     """The nodes without an edge, and the edges."""
     if len(set(map(key_text, graph))) < len(graph):
         raise ValueError("two nodes of the graph have the same name as text, such as 1 and '1'")
     lone = ((node,) for node, degree in graph.degree if degree == 0)
-    edges = (edge[:2] if edge[2] is None else edge for edge in graph.edges(data="weight"))
+    edges = (edge[:2] if edge[2] is None else edge for edge in graph.edges(data=weight))
     return lone, edges

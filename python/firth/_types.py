@@ -9,11 +9,14 @@ from numpy.typing import NDArray
 
 
 class Frame(Protocol):
-    """A data frame of pandas or Polars."""
+    """A data frame of pandas or Polars, lazy or not; a table of pyarrow; a relation of DuckDB."""
 
     @property
     def columns(self) -> Any: ...
-    def __getitem__(self, name: Any, /) -> Any: ...
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self) -> Any: ...
 
 
 class Sparse(Protocol):
@@ -23,7 +26,7 @@ class Sparse(Protocol):
 
 
 Path: TypeAlias = str | os.PathLike[str]
-Data: TypeAlias = Path | Iterable[Any] | Frame | Sparse
+Data: TypeAlias = Path | Iterable[Any] | Frame | ArrowStream | Sparse
 Key: TypeAlias = str | int | np.integer[Any] | tuple[Any, ...]
 Keys: TypeAlias = Path | Iterable[Key] | Mapping[str, int]
 

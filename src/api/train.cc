@@ -1,5 +1,6 @@
 #include "firth/train.h"
 
+#include "io/lent_file.h"
 #include "kinds/topics/compare.h"
 #include "kinds/training.h"
 #include "model/internals.h"
@@ -17,6 +18,11 @@ std::optional<Model> run_on_ranks(const Group& group, Monitor monitor, const Job
 }
 
 }  // namespace
+
+RecordInput::RecordInput(std::string_view name, std::unique_ptr<RecordSource> source) {
+  const auto lent = std::make_shared<LentFile>(std::move(source), name);
+  path_ = {lent, &lent->path()};
+}
 
 std::optional<Model> train(const Group& group, const std::vector<Path>& inputs,
                            const ModelOptions& options, const RunOptions& run,

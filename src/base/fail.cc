@@ -3,12 +3,70 @@
 #include <algorithm>
 
 namespace firth {
+namespace {
+
+// It stands for a flag's dashes. `printable` keeps it out of users' text.
+constexpr char kFlagMark = '\x1E';
+
+}  // namespace
+
+MarkedMessage MarkedMessage::of_wording(std::string wording) {
+  std::string marked = std::move(wording);
+  for (std::size_t at = 0; (at = marked.find('-', at)) != std::string::npos; ++at) {
+    const std::string_view rest = std::string_view(marked).substr(at);
+    if (at > 0 && marked[at - 1] != ' ' && marked[at - 1] != '(') continue;
+    if (rest.starts_with("--")) {
+      marked.replace(at, 2, 1, kFlagMark);
+    } else if (rest == "-o" || rest.starts_with("-o ")) {
+      marked[at] = kFlagMark;
+    }
+  }
+  return {marked};
+}
+
+MarkedMessage MarkedMessage::format(fmt::string_view format, fmt::format_args args) {
+  return {fmt::vformat(of_wording({format.data(), format.size()}).text, args)};
+}
+
+MarkedMessage MarkedMessage::of(const Error& error) {
+  return {error.marked_ ? *error.marked_ : error.what()};
+}
+
+std::string MarkedMessage::spelled(
+    const std::function<std::string(const std::string&)>& spell) const {
+  std::string result;
+  std::size_t done = 0;
+  for (std::size_t at = 0; (at = text.find(kFlagMark, done)) != std::string::npos;) {
+    result.append(text, done, at - done);
+    done = std::min(text.size(), text.find_first_not_of("abcdefghijklmnopqrstuvwxyz-", at + 1));
+    const std::string name = text.substr(at + 1, done - at - 1);
+    result += spell ? spell(name == "o" ? "output" : name) : (name == "o" ? "-" : "--") + name;
+  }
+  return result.append(text, done);
+}
+
+std::vector<std::string> Error::options() const {
+  std::vector<std::string> names;
+  message([&](const std::string& name) {
+    if (std::ranges::count(names, name) == 0) names.push_back(name);
+    return name;
+  });
+  return names;
+}
+
+std::string Error::message(const std::function<std::string(const std::string&)>& spell) const {
+  return MarkedMessage::of(*this).spelled(spell);
+}
 
 std::string printable(std::string_view text) {
   std::string result;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    result += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02X}", byte) : std::string(1, c);
+    if (const std::size_t at = std::string_view("\t\n\r").find(c); at != std::string_view::npos) {
+      (result += '\\') += "tnr"[at];
+    } else {
+      result += byte < 0x20 || byte == 0x7F ? fmt::format("\\x{:02X}", byte) : std::string(1, c);
+    }
   }
   return result;
 }

@@ -12,14 +12,44 @@
 
 namespace firth {
 
+// A message in which each flag of the library's own wording is marked, so that a front end can
+// spell it as a keyword. Users' values are never marked, even if they look like flags.
+struct MarkedMessage {
+  // For text that has no user's value in it, such as an option's help.
+  static MarkedMessage of_wording(std::string wording);
+  // Marks the flags of the format string, and then fills it in.
+  static MarkedMessage format(fmt::string_view format, fmt::format_args args);
+  static MarkedMessage of(const Error& error);
+
+  // Without `spell`, options are flags.
+  std::string spelled(const std::function<std::string(const std::string&)>& spell = {}) const;
+
+  template <class Kind, class... Rest>
+  Kind as(Rest... rest) const {
+    Kind error(spelled(), rest...);
+    error.marked_ = std::make_shared<const std::string>(text);
+    return error;
+  }
+
+  std::string text;
+};
+
+// A piece of a message that names flags, to be an argument of `fail` or `warn`.
+template <class... Args>
+std::string advice(fmt::format_string<Args...> format, Args&&... args) {
+  return MarkedMessage::format(format, fmt::make_format_args(args...)).text;
+}
+
 template <class Kind, class... Args>
 [[noreturn]] void fail(fmt::format_string<Args...> format, Args&&... args) {
-  throw Kind(fmt::format(format, std::forward<Args>(args)...));
+  throw MarkedMessage::format(format, fmt::make_format_args(args...)).template as<Kind>();
 }
 
 template <class... Args>
 void warn(const Monitor& monitor, fmt::format_string<Args...> format, Args&&... args) {
-  if (monitor.on_warning) monitor.on_warning(fmt::format(format, std::forward<Args>(args)...));
+  if (!monitor.on_warning) return;
+  monitor.on_warning(
+      MarkedMessage::format(format, fmt::make_format_args(args...)).spelled(monitor.spell_option));
 }
 
 // A user's text with its control characters escaped, so that it cannot drive a terminal.

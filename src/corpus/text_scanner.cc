@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/interruption.h"
 #include "base/stopwatch.h"
 #include "base/workers.h"
 #include "corpus/chunk_encoder.h"
@@ -62,6 +63,8 @@ class Scanner {
 
   Scan finish() {
     scan_.sources = reader_.finish();
+    scan_.account.columns = reader_.account().columns;
+    scan_.account.dropped_rows = reader_.account().dropped_rows;
     scan_.warnings = std::move(warnings_);
     return std::move(scan_);
   }
@@ -110,7 +113,9 @@ class Scanner {
   std::string place_of(const Chunk& chunk, std::size_t record) const {
     const InputFile& file = part_.files[file_];
     if (file.format == InputFormat::kFiles) return file.path;
-    if (holds_bags(file.format)) return "a word of --vocab";
+    if (holds_bags(file.format)) return "a word of the vocabulary";
+    if (file.storage != Storage::kText)
+      return fmt::format("{}, row {}", file.path.string(), chunk.lines[record]);
     const std::uint64_t line = chunk.lines.empty()
                                    ? scan_.account.records - records_before_file_ + record + 1
                                    : chunk.lines[record];
@@ -149,7 +154,13 @@ Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t th
   Scanner scanner(part, options, ids);
   run_workers(
       std::min(threads, kMostReaders),
-      [&](std::size_t, const std::stop_token& stop) { scanner.work(stop); },
+      [&](std::size_t, const std::stop_token& stop) {
+        // A thread that waits for a silent pipe must stop too.
+        const Interruption stopped([&] {
+          if (stop.stop_requested()) fail<Interrupted>("stopped while reading");
+        });
+        scanner.work(stop);
+      },
       [&] {
         if (monitor.on_progress && !monitor.on_progress(scanner.progress())) {
           fail<Interrupted>("stopped while reading; nothing was written");

@@ -2,8 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/csv_reader.h"
-#include "formats/edge_list.h"
+#include "formats/list_start.h"
 
 namespace firth {
 namespace {
@@ -25,29 +24,33 @@ std::optional<std::pair<std::string_view, std::string_view>> split_at_colon(std:
 }
 
 // Moves past comments, and past a title or header that stands above rows of numbers.
-void start_adjacency(CsvReader& reader, const Monitor& monitor) {
+void start_adjacency(CsvReader& reader, const OpenFile& file, const TableFormat& format,
+                     InputWarnings& warnings) {
   const std::vector<std::string> lines = reader.preview();
   std::vector<std::size_t> rows;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (!is_comment(lines[i])) rows.push_back(i);
   }
-  const std::size_t first =
-      rows_above_numbers(rows, [&](std::size_t row) { return has_only_numbers(lines[row]); });
+  std::size_t first = format.header == true && !rows.empty() ? 1 : 0;
+  if (!format.header) {
+    first = rows_above_numbers(rows, [&](std::size_t row) { return has_only_numbers(lines[row]); });
+    note_headings(lines, std::span(rows).first(first), file, warnings);
+  }
 
   // A node without neighbours shows no separator.
   std::vector<std::size_t> telling(rows.begin() + first, rows.end());
   std::erase_if(telling, [&](std::size_t row) {
     return CsvRow(lines[row], separator_of(lines[row])).filled() < 2;
   });
-  skip_headings(reader, lines, rows, first, commonest_separator(lines, telling), monitor);
+  reader.start(first < rows.size() ? rows[first] : lines.size(),
+               dialect_of_rows(lines, telling, format), file.file().bytes);
 }
 
 }  // namespace
 
-void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges,
-                         const Monitor& monitor) {
-  CsvReader reader(input);
-  start_adjacency(reader, monitor);
+void read_adjacency_list(OpenFile& file, const TableFormat& format, RowTally& tally, Edges& edges) {
+  CsvReader reader(*file.text());
+  start_adjacency(reader, file, format, tally.scan.warnings);
   std::optional<bool> has_colons;
   for (; reader.next("#%"); tally.end_row()) {
     const CsvRow& row = reader.row();
@@ -55,14 +58,14 @@ void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges
     has_colons = has_colons.value_or(labelled.has_value());
     const auto [node, first] =
         labelled && *has_colons ? *labelled : std::pair(row[0], std::string_view());
-    const Id from = tally.add_key(node, "node", input);
+    const Id from = tally.add_key(node, "node", file);
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string_view neighbour = i == 0 ? first : row[i];
       if (neighbour.empty()) continue;
       if (separates_numbers(neighbour))
         fail<DataError>("{}: {} looks like several nodes; use one separator throughout",
-                        input.place(), excerpt(neighbour));
-      edges.push_back({from, tally.add_key(neighbour, "node", input), 1});
+                        file.place(), excerpt(neighbour));
+      edges.push_back({from, tally.add_key(neighbour, "node", file), 1});
     }
   }
 }

@@ -6,8 +6,7 @@
 
 namespace firth {
 
-// The input gives text. Nodes are the tally's keys, and one alone on its line gets no edge.
-void read_adjacency_list(Input& input, RowTally& tally, std::vector<Edge>& edges,
-                         const Monitor& monitor);
+// The file gives text. Nodes are the tally's keys, and one alone on its line gets no edge.
+void read_adjacency_list(OpenFile& file, const TableFormat& format, RowTally& tally, Edges& edges);
 
 }  // namespace firth

@@ -26,7 +26,7 @@ class BagMatrix final : public BagOfWordsReader {
                       promised_);
     transposed_ = words == rows_ && words != columns_;
     if (transposed_)
-      warnings.note("its rows match --vocab, and are taken for words", input_.name());
+      warnings.note(advice("its rows match --vocab, and are taken for words"), input_.name());
     if (words && !transposed_ && *words != columns_) {
       fail<DataError>(
           "{} is for {} words, and --vocab lists {}; give it one word a line, and no header",

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "formats/bag_chunks.h"
+#include "formats/json_records.h"
 #include "formats/line_chunks.h"
 #include "formats/table_chunks.h"
 #include "io/lent_file.h"
@@ -18,7 +19,7 @@ std::string_view format_by_look(std::string_view start) {
   if (looks_like_json(start)) return "jsonl";
   if (start.starts_with("%%MatrixMarket")) return "matrix-market";
   const std::string_view line = start.substr(0, start.find_first_of("\r\n"));
-  const bool of_pairs = line.find_first_not_of("0123456789: ") == std::string_view::npos &&
+  const bool of_pairs = line.find_first_not_of("0123456789:.e+ ") == std::string_view::npos &&
                         line.find(' ') < line.find(':') && std::ranges::count(line, ':') > 0;
   return of_pairs ? "lda-c" : "";
 }
@@ -30,7 +31,7 @@ ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Inpu
     : part_(part), options_(options), warnings_(warnings), by_(std::move(by)) {
   for (const InputFile& file : part.files) {
     const Path& path = file.path;
-    if (!is_standard_stream(path) && !LentFile::find(path) && access(path.c_str(), R_OK) != 0)
+    if (!is_standard_stream(path) && !LentFile::find(path) && file.storage != Storage::kMemory && access(path.c_str(), R_OK) != 0)
       fail_to("open", path.string());
     if (is_standard_stream(path) || !std::filesystem::is_regular_file(path))
       total_raw_bytes_.reset();
@@ -42,7 +43,10 @@ ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Inpu
 }
 
 std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
-  Input& input = input_.emplace(file.path);
+  OpenFile& open = input_.emplace(file);
+  const ReadLog log = {warnings_, account_};
+  if (open.text() == nullptr) return std::make_unique<TableChunks>(open, options_, by_, log);
+  Input& input = *open.text();
   if (!file.in_folder) {
     input.begin_text(options_.encoding);
   } else if (!input.try_text(options_.encoding)) {
@@ -58,11 +62,11 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
           "{} must begin with a JSON object that has the text, not {}; see --input-format",
           input.name(), excerpt(input.peek(64)));
     }
-    return std::make_unique<TableChunks>(input, options_, by_, warnings_);
+    return std::make_unique<TableChunks>(open, options_, by_, log);
   }
   const std::string_view look = format_by_look(input.peek(256));
   if (!look.empty() && !options_.input_format && file.bytes.first == 0) {
-    warnings_.note(fmt::format("read as plain text, though it looks like --input-format {}", look),
+    warnings_.note(advice("read as plain text, though it looks like --input-format {}", look),
                    input.name());
   }
   return std::make_unique<LineChunks>(input, file, part_.split,
@@ -75,7 +79,7 @@ bool ChunkReader::next(Chunk& chunk) {
     // What a table reads as it opens belongs to its first chunk.
     const bool opening = !input_;
     if (opening) chunks_ = open_file(part_.files[file_]);
-    const bool from_start = opening && input_->raw_first() == 0;
+    const bool from_start = opening && input_->first_position() == 0;
     chunk = {.text = std::move(chunk.text),
              .file = file_,
              .position = from_start ? 0 : input_->position()};
@@ -88,7 +92,7 @@ bool ChunkReader::next(Chunk& chunk) {
 
 void ChunkReader::close_file() {
   if (!input_) return;
-  add_stamp(stamps_, part_.files[file_].path, *input_);
+  input_->add_stamp_to(stamps_);
   closed_raw_bytes_ += input_->raw_bytes();
   chunks_.reset();
   input_.reset();

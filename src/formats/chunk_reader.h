@@ -4,9 +4,10 @@
 #include <memory>
 #include <optional>
 
+#include "firth/account.h"
 #include "formats/chunk.h"
 #include "formats/input_part.h"
-#include "formats/input_stamp.h"
+#include "formats/open_file.h"
 
 namespace firth {
 
@@ -20,6 +21,8 @@ class ChunkReader {
   // False at the end of the last file.
   bool next(Chunk& chunk);
   std::optional<double> fraction() const;
+  // Only its `columns` and `dropped_rows` are filled.
+  const Account& account() const { return account_; }
   // Ends the reading, and returns a stamp for each file that was read.
   std::vector<InputStamp> finish();
 
@@ -36,7 +39,8 @@ class ChunkReader {
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;
   std::size_t file_ = 0;
-  std::optional<Input> input_;
+  Account account_;
+  std::optional<OpenFile> input_;
   std::unique_ptr<FileChunks> chunks_;
   std::vector<InputStamp> stamps_;
 };

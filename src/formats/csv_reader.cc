@@ -18,6 +18,13 @@ std::size_t line_end(std::string_view text, std::size_t at) {
   return std::find_if(text.begin() + at, text.end(), is_line_break) - text.begin();
 }
 
+// Moves to the first line that begins at or after `position`.
+void seek_line(Input& input, std::uint64_t position) {
+  input.seek(position - 1);
+  Lines(input, kMaxRecordBytes).next();
+  input.seek(input.position());  // So that the account and the stamp begin here.
+}
+
 }  // namespace
 
 std::size_t CsvRow::filled() const {
@@ -45,58 +52,96 @@ void CsvRow::extend(std::string_view more) {
   ends_.back() = bytes_.size();
 }
 
+std::vector<std::string> CsvRow::strings() const {
+  std::vector<std::string> all(size());
+  for (std::size_t i = 0; i < size(); ++i) all[i] = (*this)[i];
+  return all;
+}
+
 // Returns the position after the closing quote, or `kNowhere`.
-std::size_t CsvRow::take_quoted(std::string_view text, std::size_t at) {
-  for (++at;; ++at) {
-    const std::size_t quote = text.find('"', at);
-    if (quote == kNowhere) return kNowhere;
-    bytes_ += text.substr(at, quote - at);
-    at = quote + 1;
-    if (!text.substr(at).starts_with('"')) return at;
-    bytes_ += '"';
+std::size_t CsvRow::take_quoted(std::string_view text, std::size_t at, Quoting quoting) {
+  for (++at;;) {
+    const std::size_t mark =
+        quoting == Quoting::kBackslash ? text.find_first_of("\"\\", at) : text.find('"', at);
+    if (mark == kNowhere) return kNowhere;
+    bytes_ += text.substr(at, mark - at);
+    at = mark + 1;
+    const bool escapes = at < text.size() && (text[at] == '"' || text[at] == text[mark]);
+    if (!escapes && text[mark] == '"') return at;
+    bytes_ += escapes ? text[at++] : '\\';
   }
 }
 
-std::optional<CsvRow::Extent> CsvRow::split(std::string_view text, char separator, bool all,
-                                            bool na_is_empty) {
-  const auto parts = [&](char c) { return c == separator || (separator == ' ' && c == '\t'); };
-  const auto ends_cell = [&](char c) { return parts(c) || is_line_break(c); };
+std::optional<CsvRow::Extent> CsvRow::split(std::string_view text, const CsvDialect& dialect,
+                                            bool all) {
+  const std::string_view separator = dialect.separator;
+  const char lead = separator[0];
+  const bool by_spaces = separator == " ";
+  const auto is_separator = [&](std::size_t at) {
+    if (text[at] != lead) return by_spaces && text[at] == '\t';
+    return separator.size() == 1 || text.substr(at).starts_with(separator);
+  };
+  const auto ends_cell = [&](std::size_t at) {
+    return at == text.size() || is_separator(at) || is_line_break(text[at]);
+  };
   const auto skip_blanks = [&](std::size_t at) {
-    while (at < text.size() && (text[at] == ' ' || (text[at] == '\t' && separator != '\t'))) ++at;
+    while (at < text.size() && (text[at] == ' ' || text[at] == '\t') &&
+           (by_spaces || !is_separator(at)))
+      ++at;
     return at;
   };
   clear();
   Extent extent{.bytes = 0, .lines = 1, .well_quoted = true};
   std::size_t at = 0;
-  for (bool more = true; more; at += more ? 1 : 0) {
+  for (bool more = true; more; at += more ? separator.size() : 0) {
     at = skip_blanks(at);
     const std::size_t start = bytes_.size();
-    bool quoted = text.substr(at).starts_with('"');
+    bool quoted = dialect.quoting != Quoting::kNone && text.substr(at).starts_with('"');
     if (quoted) {
-      std::size_t end = take_quoted(text, at);
-      if (end == kNowhere && !all) return std::nullopt;
-      if (end != kNowhere && separator != ' ') end = skip_blanks(end);
-      quoted = end == text.size() || (end != kNowhere && ends_cell(text[end]));
-      extent.well_quoted &= quoted || separator == '\t' || separator == ' ';
+      std::size_t end = take_quoted(text, at, dialect.quoting);
+      if (end != kNowhere && !by_spaces) end = skip_blanks(end);
+      if (!all && (end == kNowhere || end + separator.size() > text.size())) return std::nullopt;
+      quoted = end != kNowhere && ends_cell(end);
+      extent.well_quoted &= quoted || separator == "\t" || by_spaces;
       if (quoted) {
         extent.lines += std::count(bytes_.begin() + start, bytes_.end(), '\n');
         at = end;
       }
     }
     if (!quoted) {
-      const std::size_t end = std::find_if(text.begin() + at, text.end(), ends_cell) - text.begin();
-      const std::string_view cell = text.substr(at, end - at);
+      const std::size_t first = at;
+      while (!ends_cell(at)) ++at;
+      const std::string_view cell = text.substr(first, at - first);
       bytes_.resize(start);
-      if (!na_is_empty || cell != "NA") bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
-      at = end;
+      if (!dialect.na_is_empty || cell != "NA")
+        bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
     }
     ends_.push_back(bytes_.size());
     if (ends_.size() > kMaxCells) return extent;
-    more = at < text.size() && parts(text[at]);
+    more = at < text.size() && is_separator(at);
   }
   if (!all && at + 1 >= text.size()) return std::nullopt;
   extent.bytes = after_break(text, at);
   return extent;
+}
+
+std::string unescaped_separator(const std::string& text) {
+  if (text == "tab" || text == "\\t") return "\t";
+  if (text == "space") return " ";
+  if (text.find_first_of("\"\r\n") != kNowhere)
+    fail<OptionError>("--separator cannot hold a quote or a line break, as {} does", excerpt(text));
+  return text;
+}
+
+bool has_only_whole_lines(Input& input, Range bytes) {
+  if (input.is_converted()) return false;
+  if (bytes.first > 0) seek_line(input, bytes.first);
+  Lines lines(input, kMaxRecordBytes);
+  for (std::optional<std::string_view> line;
+       input.position() < bytes.last && (line = lines.next());) {
+    if (std::ranges::count(*line, '"') % 2 == 1) return false;
+  }
+  return true;
 }
 
 std::string column_name(std::string_view cell) {
@@ -129,16 +174,24 @@ std::vector<std::string> CsvReader::preview() {
   return lines;
 }
 
-void CsvReader::start(std::size_t lines, char separator) {
+std::string CsvReader::place_of_line(std::size_t previewed) const {
+  return fmt::format("{}, line {}", input_.name(), previewed_.at(previewed + 1).lines);
+}
+
+void CsvReader::start(std::size_t lines, CsvDialect dialect, Range bytes) {
   input_.skip(previewed_.at(lines).bytes);
   input_.line = lines_read_ = previewed_[lines].lines;
-  separator_ = separator;
+  dialect_ = std::move(dialect);
+  end_ = bytes.last;
+  if (bytes.first == 0) return;
+  seek_line(input_, std::max(bytes.first, input_.position()));
+  lines_read_ = 0;
 }
 
 bool CsvReader::next(std::string_view comment_marks) {
   for (std::size_t wanted = 4096;;) {
     const std::string_view text = input_.peek(wanted);
-    if (text.empty()) return false;
+    if (text.empty() || input_.position() >= end_) return false;
     if (text.starts_with("\xEF\xBB\xBF")) {  // Of a file that was joined on.
       input_.skip(3);
       continue;
@@ -148,8 +201,8 @@ bool CsvReader::next(std::string_view comment_marks) {
                          (text.size() == 1 || text[1] == ' ' || is_line_break(text[1]));
     // Past the limit, a quote that has not closed is a stray one.
     const bool at_limit = wanted >= kMaxRecordBytes;
-    const auto extent = row_.split(text, skipped ? '\t' : separator_,
-                                   text.size() < wanted || at_limit, na_is_empty_);
+    const bool all = text.size() < wanted || at_limit;
+    const auto extent = skipped ? row_.split(text, {"\t"}, all) : row_.split(text, dialect_, all);
     if (!extent) {
       wanted *= 4;
       continue;
@@ -158,18 +211,23 @@ bool CsvReader::next(std::string_view comment_marks) {
       fail<DataError>("{}: the row has more than the limit of {} cells", input_.place(), kMaxCells);
     if (!extent->well_quoted) {
       fail<DataError>(
-          R"({}: a quoted cell is not closed where it ends; within quotes, write " as "")",
+          "{}: a quoted cell is not closed where it ends; within quotes, write \" as \"\", or see "
+          "--quoting backslash and --quoting none",
           input_.place());
     }
     if (at_limit && extent->bytes == wanted)
       fail<DataError>("{}: the row is longer than the limit of {} bytes", input_.place(), wanted);
     const std::string_view raw = text.substr(0, extent->bytes);
-    if (separator_ == '\t' && extent->lines > 1 && row_.size() > 1 &&
+    if (dialect_.separator == "\t" && extent->lines > 1 && row_.size() > 1 &&
         std::cmp_equal(std::ranges::count(raw, '\t'), extent->lines * (row_.size() - 1))) {
       fail<DataError>(
           "{}: a quote closes {} lines below, but each line could be a row; put a cell that begins "
-          "with \" in quotes, and write its \" as \"\"",
+          "with \" in quotes, and write its \" as \"\"; or see --quoting none",
           input_.place(), extent->lines - 1);
+    }
+    if (extent->lines > 1 && end_ - input_.position() < extent->bytes) {
+      fail<DataError>("{}: ranks cannot divide the file within this row; compress it, so that one "
+                      "rank reads it whole", input_.place());
     }
     const bool is_row = row_.filled() > 0 || (row_.size() == 1 && raw.starts_with('"'));
     input_.skip(extent->bytes);

@@ -7,24 +7,49 @@
 #include <string_view>
 #include <vector>
 
+#include "base/range.h"
 #include "io/input.h"
 
 namespace firth {
 
 inline constexpr std::size_t kMaxCells = std::size_t{1} << 23;  // Splitting stops just past them.
 
+// What a user has said about how a file is written. Whatever is unset is worked out from the file.
+struct TableFormat {
+  std::string encoding;
+  std::string separator;
+  std::optional<bool> header;
+  Quoting quoting = Quoting::kDouble;
+};
+
+// The separator that --separator stands for.
+std::string unescaped_separator(const std::string& text);
+
+template <class Options>
+TableFormat table_format(const Options& options) {
+  return {options.encoding, unescaped_separator(options.separator), options.header,
+          options.quoting.value_or(Quoting::kDouble)};
+}
+
+struct CsvDialect {
+  std::string separator;  // " " stands for any run of spaces and tabs.
+  Quoting quoting = Quoting::kDouble;
+  bool na_is_empty = false;  // An unquoted NA is how R writes a missing value.
+};
+
 // One row. Spaces around a cell are not part of it unless they are within its quotes.
 class CsvRow {
  public:
-  // The separator ' ' stands for any run of spaces and tabs.
   CsvRow() = default;
-  CsvRow(std::string_view line, char separator) { split(line, separator, true); }
+  CsvRow(std::string_view line, const CsvDialect& dialect) { split(line, dialect, true); }
+  CsvRow(std::string_view line, char separator) : CsvRow(line, {std::string(1, separator)}) {}
 
   // Up to the last one that is not empty.
   std::size_t filled() const;
   std::size_t size() const { return ends_.size(); }
   // Empty past the last.
   std::string_view operator[](std::size_t i) const;
+  std::vector<std::string> strings() const;
   bool operator==(const CsvRow&) const = default;
 
   void clear();
@@ -37,11 +62,10 @@ class CsvRow {
     bool well_quoted;
   };
   // Takes the row at the start of `text`. None if it may go on past `text`, which is not `all`.
-  std::optional<Extent> split(std::string_view text, char separator, bool all,
-                              bool na_is_empty = false);
+  std::optional<Extent> split(std::string_view text, const CsvDialect& dialect, bool all);
 
  private:
-  std::size_t take_quoted(std::string_view text, std::size_t at);
+  std::size_t take_quoted(std::string_view text, std::size_t at, Quoting quoting);
 
   std::string bytes_;
   std::vector<std::uint32_t> ends_;
@@ -53,6 +77,10 @@ std::string column_name(std::string_view cell);
 // For files that need no header: the first of tab, semicolon and comma that splits `line`, or ' '.
 char separator_of(std::string_view line);
 
+// Whether these bytes of a file can be read apart from the rest: it is plain text, and no line that
+// begins among them leaves a quote open.
+bool has_only_whole_lines(Input& input, Range bytes);
+
 class CsvReader {
  public:
   // The input gives text, and must outlive the reader.
@@ -60,16 +88,15 @@ class CsvReader {
 
   // The first lines that are not empty, for finding the header and the separator.
   std::vector<std::string> preview();
-  // Moves past that many of those lines.
-  void start(std::size_t lines, char separator);
-  // If it has no quotes, as R writes a missing value.
-  void take_na_as_empty() { na_is_empty_ = true; }
+  std::string place_of_line(std::size_t previewed) const;
+  // Moves past that many of those lines. Only the rows that begin within `bytes` are then read.
+  void start(std::size_t lines, CsvDialect dialect, Range bytes);
 
   // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
   // that is just "" is a row: that is how a table of one column holds an empty cell.
   bool next(std::string_view comment_marks = "");
   const CsvRow& row() const { return row_; }
-  char separator() const { return separator_; }
+  const CsvDialect& dialect() const { return dialect_; }
   const Input& input() const { return input_; }
 
  private:
@@ -80,9 +107,9 @@ class CsvReader {
 
   Input& input_;
   std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
-  char separator_ = ',';
+  CsvDialect dialect_;
+  std::uint64_t end_ = 0;
   CsvRow row_;
-  bool na_is_empty_ = false;
   std::uint64_t lines_read_ = 0;
 };
 

@@ -3,147 +3,221 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <clocale>
+#include <cstring>
+#include <ctime>
+#include <map>
+#include <numeric>
 #include <string>
-
-#include "base/parse.h"
-#include "text/word_breaker.h"
+#include <vector>
 
 namespace firth {
 namespace {
 
-constexpr std::string_view kDigits = "0123456789";
-constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz";
-constexpr std::array<std::string_view, 12> kMonths = {
-    "january", "february", "march",     "april",   "may",      "june",
-    "july",    "august",   "september", "october", "november", "december"};
-constexpr std::array<std::string_view, 7> kWeekdays = {
-    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"};
+constexpr std::size_t kLongestDate = 100;
 
-class DateText {
- public:
-  explicit DateText(std::string_view text) : rest_(text) {}
+bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
 
-  bool done() const { return rest_.empty(); }
-  std::string_view take_any(std::string_view characters) {
-    const std::string_view run = rest_.substr(0, rest_.find_first_not_of(characters));
-    rest_.remove_prefix(run.size());
-    return run;
-  }
-  bool take(std::string_view word) {
-    if (!rest_.starts_with(word)) return false;
-    rest_.remove_prefix(word.size());
-    return true;
-  }
-
- private:
-  std::string_view rest_;
+struct DateFormat {
+  std::string day_first;
+  std::string month_first;  // Empty if the format has only one reading.
 };
 
-// Seconds from midnight UTC, for all the rest of the text.
-std::optional<double> time_of_day(DateText text) {
-  text.take_any(" ,at_");
-  if (text.done()) return 0;
-  const auto number = [&](std::string_view characters) {
-    return parse_number<double>(text.take_any(characters)).value_or(99);
-  };
-  double hours = number(kDigits);
-  const bool has_minutes = text.take(":") || text.take(".");
-  const double minutes = has_minutes ? number(kDigits) : 0;
-  double seconds = text.take(":") || text.take(".") ? number("0123456789.") : 0;
-  if (text.take(","))
-    seconds += parse_number<double>("0." + std::string(text.take_any(kDigits))).value_or(0);
-  if (hours > 24 || minutes >= 60 || seconds >= 61) return std::nullopt;
-  text.take_any(" ");
-  const bool morning = text.take("am") || text.take("a.m.");
-  const bool afternoon = text.take("pm") || text.take("p.m.");
-  if (!has_minutes && !morning && !afternoon) return std::nullopt;
-  if (morning && hours == 12) hours = 0;
-  if (afternoon && hours < 12) hours += 12;
-  text.take_any(" ");
-  for (const std::string_view zone : {"z", "utc", "gmt"}) text.take(zone);
-  double offset = 0;
-  if (const bool west = text.take("-"); west || text.take("+")) {
-    const std::string_view digits = text.take_any(kDigits);
-    int hhmm = parse_number<int>(digits).value_or(9999) * (digits.size() <= 2 ? 100 : 1);
-    if (text.take(":")) hhmm += static_cast<int>(std::min(number(kDigits), 99.0));
-    if (digits.size() > 4 || hhmm > 2400 || hhmm % 100 >= 60) return std::nullopt;
-    const int offset_minutes = hhmm / 100 * 60 + hhmm % 100;
-    offset = (west ? -60 : 60) * offset_minutes;
+// 24-01-15 is left out: its year could be
+// at either end.
+std::vector<DateFormat> usual_formats() {
+  const std::vector<DateFormat> dates = {{"%Y-%m-%d"},
+                                         {"%Y/%m/%d"},
+                                         {"%Y.%m.%d"},
+                                         {"%Y %m %d"},
+                                         {"%Y-%b-%d"},
+                                         {"%Y/%b/%d"},
+                                         {"%Y %b %d"},
+                                         {"%Y年%m月%d日"},
+                                         {"%Y년 %m월 %d일"},
+                                         {"%d/%m/%Y", "%m/%d/%Y"},
+                                         {"%d/%m/%y", "%m/%d/%y"},
+                                         {"%d-%m-%Y", "%m-%d-%Y"},
+                                         {"%d %m %Y", "%m %d %Y"},
+                                         {"%d.%m.%Y"},
+                                         {"%d.%m.%y"},
+                                         {"%d %b %Y"},
+                                         {"%d %b %y"},
+                                         {"%d-%b-%Y"},
+                                         {"%d-%b-%y"},
+                                         {"%d/%b/%Y"},
+                                         {"%d/%b/%y"},
+                                         {"%d.%b.%Y"},
+                                         {"%b %d %Y"},
+                                         {"%b %d %y"},
+                                         {"%b-%d-%Y"},
+                                         {"%b-%d-%y"},
+                                         {"%b/%d/%Y"}};
+  const std::array times = {"",
+                            " %H:%M:%S%f%Z",
+                            " %H:%M%Z",
+                            " %H.%M.%S%f%Z",
+                            " %H.%M%Z",
+                            " %H:%M:%S%f %p%Z",
+                            " %H:%M %p%Z",
+                            " %H.%M.%S%f %p%Z",
+                            " %H.%M %p%Z",
+                            " %H %p%Z",
+                            "T%H:%M:%S%f%Z",
+                            "T%H:%M%Z",
+                            "T%H.%M.%S%f%Z",
+                            "_%H:%M:%S%f%Z",
+                            ":%H:%M:%S%f%Z"};
+  std::vector<DateFormat> formats;
+  for (const auto& [day_first, month_first] : dates) {
+    for (const char* const time : times)
+      formats.push_back({day_first + time, month_first.empty() ? "" : month_first + time});
   }
-  if (!text.done()) return std::nullopt;
-  return 3600 * hours + 60 * minutes + seconds - offset;
+  for (const char* const whole :
+       {"%Y%m%d", "%Y%m%d%H%M%S", "%Y%m%dT%H%M%S%f%Z", "%Y%m%d %H%M%S%f%Z", "%Y%m%d %H:%M:%S%f%Z",
+        "%Y%m%d %H:%M%Z", "%b %d %H:%M:%S%f%Z %Y", "%b %d %H:%M%Z %Y"})
+    formats.push_back({whole});
+  return formats;
 }
 
-unsigned month_number(std::string_view part) {
-  const auto begins = [&](std::string_view name) { return name.starts_with(part); };
-  return part.size() < 3 ? parse_number<unsigned>(part).value_or(0)
-                         : std::ranges::find_if(kMonths, begins) - kMonths.begin() + 1;
+const char* run_strptime(const char* text, const char* format, std::tm& fields) {
+  static const locale_t kEnglish = newlocale(LC_ALL_MASK, "C", nullptr);
+  return strptime_l(text, format, &fields, kEnglish);
 }
 
-// In lower case, without a weekday, and with the marks that other spellings leave out or move.
-std::string respelled(std::string_view text) {
-  std::string date = fold(text);
-  const std::string_view first = std::string_view(date).substr(0, date.find_first_not_of(kLetters));
-  const auto is_first = [&](std::string_view day) { return day.starts_with(first); };
-  if (first.size() >= 3 && std::ranges::any_of(kWeekdays, is_first))
-    date.erase(0, date.find_first_not_of("., ", first.size()));
-  if (const std::size_t at = date.find(" of "); at != std::string::npos) date.erase(at, 3);
+// Takes ".25", ",25", "25" or nothing.
+double take_fraction(const char*& at) {
+  if ((*at == '.' || *at == ',') && is_decimal_digit(at[1])) ++at;
+  double fraction = 0;
+  for (double unit = 0.1; is_decimal_digit(*at); unit /= 10) fraction += unit * (*at++ - '0');
+  return fraction;
+}
 
-  const std::size_t digits = std::min(date.size(), date.find_first_not_of(kDigits));
-  if (digits == 14) date.insert(8, "t");
-  if (digits == 14 || digits == 8) {  // 20241231T235900
-    if (date.size() >= 15 && date.find_first_not_of(kDigits, 9) >= 15)
-      date.insert(13, ":").insert(11, ":");
-    date.insert(6, "-").insert(4, "-");
+// Returns seconds east of UTC. The names are those of RFC 2822, and a few more that have only one
+// meaning.
+long take_zone(const char*& at) {
+  static const std::map<std::string_view, long> kHours = {
+      {"UTC", 0},  {"GMT", 0},  {"UT", 0},    {"Z", 0},    {"EST", -5}, {"EDT", -4},
+      {"CST", -6}, {"CDT", -5}, {"MST", -7},  {"MDT", -6}, {"PST", -8}, {"PDT", -7},
+      {"WET", 0},  {"WEST", 1}, {"CET", 1},   {"CEST", 2}, {"EET", 2},  {"EEST", 3},
+      {"JST", 9},  {"KST", 9},  {"AEST", 10}, {"AEDT", 11}};
+  at += std::strspn(at, " ");
+  std::string name;
+  for (const char* c = at; (*c | ' ') >= 'a' && (*c | ' ') <= 'z'; ++c)
+    name += static_cast<char>(*c & ~' ');
+  const auto found = kHours.find(name);
+  if (found != kHours.end()) at += name.size();
+  if (*at != '+' && *at != '-') return found == kHours.end() ? 0 : 3600 * found->second;
+
+  std::tm fields{};
+  if (is_decimal_digit(at[1]) && at[2] == '\0') {  // As in GMT+1, which strptime does not take.
+    fields.tm_gmtoff = (*at == '-' ? -3600L : 3600L) * (at[1] - '0');
+    at += 2;
+  } else if (const char* const end = run_strptime(at, "%z", fields)) {
+    at = end;
   }
-  const std::size_t colon = date.find(':');
-  const std::size_t time = date.rfind(' ', colon);
-  const std::size_t year = date.size() - 5;  // Dec 31 23:59:00 +0000 2024
-  if (time < colon && colon < date.size() && colon < year && date.rfind(' ') == year &&
-      date.find_first_not_of(kDigits, year + 1) == std::string::npos)
-    std::rotate(date.begin() + time, date.begin() + year, date.end());
+  return fields.tm_gmtoff;
+}
+
+// Without what people add and no format has: a weekday, commas, "of", "at", and ordinals' endings.
+std::string without_ornaments(std::string_view text) {
+  std::string date(text);
+  std::tm ignored{};
+  if (const char* const end = run_strptime(date.c_str(), "%a", ignored))
+    date.erase(0, date.find_first_not_of("., ", date.find_first_of("., ", end - date.c_str())));
+  for (char& c : date) c = c >= 'A' && c <= 'Z' && c != 'T' ? static_cast<char>(c | ' ') : c;
+  for (const auto& [from, to] :
+       std::initializer_list<std::pair<std::string_view, const char*>>{{"\u202F", " "},
+                                                                       {"\u00A0", " "},
+                                                                       {"a.m.", "am"},
+                                                                       {"p.m.", "pm"},
+                                                                       {"sept.", "sep "},
+                                                                       {"sept ", "sep "},
+                                                                       {"sept-", "sep-"},
+                                                                       {", ", " "},
+                                                                       {". ", " "},
+                                                                       {" of ", " "},
+                                                                       {" at ", " "},
+                                                                       {" - ", " "}}) {
+    for (std::size_t at = 0; (at = date.find(from)) != std::string::npos;)
+      date.replace(at, from.size(), to);
+  }
+  for (std::size_t at = 1; at + 1 < date.size(); ++at) {
+    if (!is_decimal_digit(date[at - 1])) continue;
+    const std::string two = date.substr(at, 2);
+    if (two == "st" || two == "nd" || two == "rd" || two == "th") date.erase(at, 2);
+    if (two[0] == 't' && is_decimal_digit(two[1])) date[at] = 'T';
+    if (two[0] == ',' && date.find(':') > at) date[at] = ' ';
+  }
   return date;
 }
 
 }  // namespace
 
+std::optional<double> parse_time(std::string_view text, std::string_view format) {
+  if (text.size() > kLongestDate || format.size() > kLongestDate) return std::nullopt;
+  std::array<char, kLongestDate + 1> terminated{};
+  std::array<char, kLongestDate + 1> piece{};
+  std::ranges::copy(text, terminated.begin());
+  const char* at = terminated.data();
+  std::tm fields{.tm_mday = 1, .tm_year = 70};
+  double fraction = 0;
+  // strptime reads the format piece by piece: between the two directives that it lacks, and up to
+  // each space, which it would let match nothing even within a number.
+  while (!format.empty()) {
+    const bool in_number =
+        at > terminated.data() && is_decimal_digit(at[-1]) && is_decimal_digit(*at);
+    if (format[0] == ' ' && in_number) return std::nullopt;
+    std::size_t size = 0;
+    while (size < format.size() && (size == 0 || format[size] != ' ') &&
+           !format.substr(size).starts_with("%f") && !format.substr(size).starts_with("%Z"))
+      size += format[size] == '%' && size + 1 < format.size() ? 2 : 1;
+    if (size == 0 && format[1] == 'f') fraction = take_fraction(at);
+    if (size == 0 && format[1] == 'Z') fields.tm_gmtoff = take_zone(at);
+    *std::ranges::copy(format.substr(0, size), piece.begin()).out = '\0';
+    if (size > 0 && (at = run_strptime(at, piece.data(), fields)) == nullptr) return std::nullopt;
+    if (format.substr(0, size).ends_with("%p") && fields.tm_hour <= 12)  // It may lack the hour.
+      fields.tm_hour = fields.tm_hour % 12 + ((at[-2] | ' ') == 'p' ? 12 : 0);
+    format.remove_prefix(size == 0 ? 2 : size);
+  }
+  const auto date = std::chrono::year(1900 + fields.tm_year) / (fields.tm_mon + 1) / fields.tm_mday;
+  // %Y also takes fewer than four digits.
+  if (at != &terminated[text.size()] || !date.ok() || fields.tm_year < -900) return std::nullopt;
+  const long seconds = 86400 * std::chrono::sys_days(date).time_since_epoch().count() +
+                       3600L * fields.tm_hour + 60L * fields.tm_min + fields.tm_sec;
+  return static_cast<double>(seconds - fields.tm_gmtoff) + fraction;
+}
+
 Moment parse_date(std::string_view text) {
-  const std::string lower = respelled(text.substr(0, 100));
-  DateText rest(lower);
-  std::array<std::string_view, 3> parts;
-  for (std::string_view& part : parts) {
-    rest.take_any("-/., ");
-    part = rest.take_any(kDigits);
-    if (part.empty()) part = rest.take_any(kLetters);
-    for (const std::string_view ordinal : {"st", "nd", "rd", "th"}) rest.take(ordinal);
+  static const std::vector<DateFormat> kFormats = usual_formats();
+  // A column mostly has one format, so the latest to fit is tried first. No text fits two.
+  thread_local std::vector<std::size_t> order;
+  if (order.empty()) {
+    order.resize(kFormats.size());
+    std::iota(order.begin(), order.end(), 0);
   }
-  const std::optional<double> time = time_of_day(rest);
-  const auto reading = [&](std::string_view year, std::string_view month,
-                           std::string_view day) -> std::optional<double> {
-    if (!time || (year.size() != 2 && year.size() != 4) || day.size() > 2) return std::nullopt;
-    const auto years = parse_number<int>(year);
-    if (!years) return std::nullopt;
-    const int century = year.size() == 4 ? 0 : *years < 69 ? 2000 : 1900;  // As in POSIX.
-    const auto date = std::chrono::year(century + *years) /
-                      std::chrono::month(month_number(month)) /
-                      std::chrono::day(parse_number<unsigned>(day).value_or(0));
-    if (!date.ok()) return std::nullopt;
-    return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
-           *time;
+  const auto by = [](std::string_view date, const DateFormat& format) -> Moment {
+    const std::optional<double> time = parse_time(date, format.day_first);
+    return {time, format.month_first.empty() ? time : parse_time(date, format.month_first)};
   };
-  const auto [a, b, c] = parts;
-  const auto is_name = [](std::string_view part) { return part.size() > 2; };
-  std::optional<double> only;
-  if (a.size() == 4 && parse_number<int>(a)) {
-    only = reading(a, b, c);
-  } else if (is_name(a)) {
-    only = reading(c, a, b);
-  } else if (is_name(b) || lower.substr(a.size()).starts_with('.')) {
-    only = reading(c, b, a);
-  } else if (a.size() < 2 || c.size() > 2 || !lower.substr(2).starts_with('-')) {  // Not 24-01-15.
-    return {reading(c, b, a), reading(c, a, b)};
+  const auto fits = [](const Moment& moment) { return moment.day_first || moment.month_first; };
+  if (text.size() > kLongestDate) return {};
+  if (const Moment moment = by(text, kFormats[order[0]]); fits(moment)) return moment;
+
+  std::string plain = without_ornaments(text);
+  // ISO 8601's end of a day, which strptime refuses.
+  const std::size_t midnight = std::min(plain.find(" 24:00"), plain.find("T24:00"));
+  if (midnight != std::string::npos) plain.replace(midnight + 1, 2, "00");
+  for (auto at = order.begin(); at != order.end(); ++at) {
+    if (Moment moment = by(plain, kFormats[*at]); fits(moment)) {
+      for (std::optional<double>* time : {&moment.day_first, &moment.month_first}) {
+        if (*time && midnight != std::string::npos) **time += 86400;
+      }
+      std::rotate(order.begin(), at, at + 1);
+      return moment;
+    }
   }
-  return {only, only};
+  return {};
 }
 
 }  // namespace firth

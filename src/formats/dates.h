@@ -1,4 +1,5 @@
-// Dates and times as tables hold them.
+// Dates and times as tables hold them. The C library's strptime reads them, by a format that the user
+// gives or by one from a table of the usual ones.
 #pragma once
 
 #include <optional>
@@ -13,8 +14,11 @@ struct Moment {
   std::optional<double> month_first;
 };
 
-// A date with its year first or last and its month as a number or an English name, perhaps with a
-// weekday, a time of day, AM or PM, and an offset. Without an offset it is taken as UTC.
+// The format is strptime's, with English names. Beyond that, %f is the fraction of a second, and %Z
+// is an offset, a usual zone such as PDT, or nothing. A time without either is taken as UTC.
+std::optional<double> parse_time(std::string_view text, std::string_view format);
+
+// Reads any format of the table.
 Moment parse_date(std::string_view text);
 
 }  // namespace firth

@@ -1,189 +1,248 @@
 #include "formats/edge_list.h"
 
-#include <limits>
+#include <algorithm>
 #include <utility>
 
 #include "base/parse.h"
-#include "formats/csv_reader.h"
-#include "formats/json_records.h"
+#include "io/lines.h"
 #include "text/word_breaker.h"
 
 namespace firth {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
-
-std::optional<std::size_t> find_column(const CsvRow& header, Names names) {
-  for (std::size_t i = 0; i < header.size(); ++i) {
-    std::string name = column_name(header[i]);
+std::optional<std::size_t> find_edge_column(std::span<const std::string> names,
+                                            const Column& column, std::string_view place) {
+  if (!column.asked.empty()) return column.find(names, place);
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    std::string name = column_name(names[i]);
     for (const std::string_view suffix : {"id", "node"}) {
       if (name.ends_with(suffix)) name.resize(name.size() - suffix.size());
     }
-    if (std::ranges::count(names, name) > 0) return i;
+    if (std::ranges::count(column.usual, name) > 0) return i;
   }
   return std::nullopt;
 }
 
-bool joins_numbers(std::string_view line, char separator) {
-  const CsvRow row(line, separator);
-  return parse_number<double>(row[0]) && parse_number<double>(row[1]);
-}
-
-// Moves past comments, a title and a header. A header is known by its names, or by standing above
-// rows whose ids are all numbers.
-EdgeColumns start_edges(CsvReader& reader, const Monitor& monitor) {
-  const std::vector<std::string> lines = reader.preview();
-  std::vector<std::size_t> rows;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (is_comment(lines[i])) continue;
-    const char separator = separator_of(lines[i]);
-    const auto columns = named_columns(CsvRow(lines[i], separator));
-    // Below edges, and in their form, it would be an edge between words such as "from" and "to".
-    const auto is_edge = [&](std::size_t row) {
-      return CsvRow(lines[row], separator).filled() > 1;
+// Whether a header such as "node1,node2" stands above ids of another form.
+bool is_numbered_header(std::span<const std::string> lines, std::span<const std::size_t> rows,
+                        const CsvDialect& dialect) {
+  constexpr std::array kNouns = {"node", "vertex", "protein", "gene", "user", "item", "word"};
+  const CsvRow header(lines[rows[0]], dialect);
+  return std::ranges::any_of(kNouns, [&](const std::string& noun) {
+    const auto has_such_id = [&](std::size_t row) {
+      const CsvRow edge(lines[row], dialect);
+      return column_name(edge[0]).starts_with(noun) || column_name(edge[1]).starts_with(noun);
     };
-    if (columns && std::ranges::count_if(rows, is_edge) <= (separator == ' ' ? 0 : 1)) {
-      for (const std::size_t row : rows)
-        warn(monitor, "{}: took {} for a title", reader.input().name(), excerpt(lines[row]));
-      reader.start(i + 1, separator);
-      return *columns;
-    }
-    rows.push_back(i);
-  }
-  const char separator = commonest_separator(lines, rows);
-  std::size_t first = rows_above_numbers(
-      rows, [&](std::size_t row) { return joins_numbers(lines[row], separator); });
-  while (first + 1 < rows.size() && CsvRow(lines[rows[first]], separator).filled() < 2) ++first;
-  skip_headings(reader, lines, rows, first, separator, monitor);
-  return {};
-}
-
-float checked_weight(std::string_view text, const Input& input) {
-  if (text.empty()) fail<DataError>("{}: the weight is missing", input.place());
-  const double weight = parse_number<double>(text).value_or(-1);
-  const bool in_range = weight >= 1e-30 && weight <= 1e30;  // NaN is not.
-  if (weight != 0 && !in_range) {
-    fail<DataError>("{}: a weight must be 0 or a number from 1e-30 to 1e30, not {}", input.place(),
-                    excerpt(text));
-  }
-  return static_cast<float>(weight);
-}
-
-// A number, or networkx's dictionary of attributes, which may lack one.
-std::optional<float> read_weight(const CsvReader& reader, std::size_t column) {
-  const CsvRow& row = reader.row();
-  std::string text(row[column]);
-  if (text.starts_with('{')) {
-    for (std::size_t i = column + 1; i < row.size(); ++i) (text += ',') += row[i];
-    text = fold(text);
-    std::ranges::replace(text, '"', '\'');
-    const std::size_t name = text.find("'weight':");
-    if (name == std::string::npos) return std::nullopt;
-    text.erase(0, text.find_first_not_of(", ", name + 9));
-    text.resize(std::min(text.size(), text.find_first_of(",})")));
-    text.erase(0, text.find('(') + 1);  // As in "np.float64(2.5)".
-  } else if (reader.separator() == ';') {
-    std::ranges::replace(text, ',', '.');
-  }
-  return checked_weight(text, reader.input());
-}
-
-void warn_of_weightless(std::size_t edges, const Input& input, const Monitor& monitor) {
-  if (edges == 0) return;
-  warn(monitor, "{}: {} edges have no weight among their attributes, and weigh 1", input.name(),
-       edges);
-}
-
-void read_json_edges(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
-                     const Monitor& monitor) {
-  JsonRecords records(input, [](std::string_view name) {
-    return name == "source" || name == "target" || name == "weight" || name == "node";
+    return column_name(header[0]) == noun + "1" && column_name(header[1]) == noun + "2" &&
+           rows.size() > 1 && std::ranges::none_of(rows.subspan(1), has_such_id);
   });
-  const auto field = [&](std::string_view name) -> std::optional<std::string_view> {
-    for (std::size_t i = 0; i < records.names().size(); ++i) {
-      if (records.names()[i] == name) return records.values()[i];
-    }
-    return std::nullopt;
-  };
-  std::size_t weightless = 0;
-  bool ignored = false;
-  for (; records.next(); tally.end_row()) {
-    if (const auto node = field("node"); node && records.names().size() == 1) {
-      tally.add_key(*node, "node", input);
-      continue;
-    }
-    const auto weight = field("weight");
-    edges.push_back({tally.add_key(field("source").value_or(""), "source", input),
-                     tally.add_key(field("target").value_or(""), "target", input),
-                     weighted && weight ? checked_weight(*weight, input) : 1});
-    weightless += weighted && !weight ? 1 : 0;
-    ignored = ignored || (weight && !weighted);
-  }
-  if (ignored) warn(monitor, "{}: the weights are ignored; see --weighted", input.name());
-  warn_of_weightless(weightless, input, monitor);
 }
 
 }  // namespace
 
-std::optional<EdgeColumns> named_columns(const CsvRow& header) {
-  const auto from = find_column(header, {"source", "src", "from", "start", "id1"});
-  const auto to = find_column(header, {"target", "dst", "to", "end", "destination", "id2"});
-  if (!from || !to) return std::nullopt;
-  const std::size_t after = std::max(*from, *to) + 1;
-  return EdgeColumns{*from, *to, find_column(header, {"weight"}).value_or(after)};
+std::vector<Column> edge_columns(const GraphOptions& options) {
+  return {{"source", "source-column", options.source_column, {"source", "src", "from", "start", "id1"}},
+          {"target", "target-column", options.target_column, {"target", "dst", "to", "end", "destination", "id2"}},
+          {"weight", "weight-column", options.weight_column, {"weight"}, {}, false}};
 }
 
-char commonest_separator(std::span<const std::string> lines, std::span<const std::size_t> rows) {
-  if (rows.empty()) return ' ';
-  std::string all;
-  for (const std::size_t row : rows) all.insert(0, 1, separator_of(lines[row]));
-  return std::ranges::max(all, {}, [&](char each) { return std::ranges::count(all, each); });
-}
-
-std::size_t rows_above_numbers(std::span<const std::size_t> rows,
-                               const std::function<bool(std::size_t row)>& is_numbers) {
-  std::size_t first = rows.size();
-  while (first > 0 && is_numbers(rows[first - 1])) --first;
-  return first > 5 || rows.size() < first + 3 ? 0 : first;
-}
-
-void skip_headings(CsvReader& reader, std::span<const std::string> lines,
-                   std::span<const std::size_t> rows, std::size_t headings, char separator,
-                   const Monitor& monitor) {
-  for (const std::size_t row : rows.first(headings))
-    warn(monitor, "{}: took {} for a heading", reader.input().name(), excerpt(lines[row]));
-  reader.start(rows.empty() ? lines.size() : rows[headings], separator);
-}
-
-bool is_comment(std::string_view line) {
-  return line.find_first_of("#%") == 0 && (line.size() == 1 || line.find_first_of(" \t#%", 1) == 1);
-}
-
-void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
-                    const Monitor& monitor) {
-  if (looks_like_json(input.peek(4096))) {
-    read_json_edges(input, weighted, tally, edges, monitor);
-    return;
+std::optional<Positions> find_edge_columns(std::span<const std::string> names,
+                                           const GraphOptions& options, std::string_view place) {
+  Positions found;
+  for (const Column& column : edge_columns(options)) {
+    found.push_back(find_edge_column(names, column, place));
+    if (!found.back() && !column.asked.empty()) return std::nullopt;
   }
-  CsvReader reader(input);
-  const EdgeColumns columns = start_edges(reader, monitor);
-  const std::size_t used = weighted ? 3 : 2;
-  std::size_t weightless = 0;
-  for (bool warned = false; reader.next("#%"); tally.end_row()) {
-    const CsvRow& row = reader.row();
-    const Id from = tally.add_key(row[columns.from], "first node", input);
-    const Id to = tally.add_key(row[columns.to], "second node", input);
-    const std::optional<float> weight = weighted ? read_weight(reader, columns.weight) : 1;
-    edges.push_back({from, to, weight.value_or(1)});
-    if (!weight) ++weightless;
-    if (warned || row.filled() <= used || row[2] == "{}") continue;
-    warned = true;
-    if (weighted && row[2].starts_with('{')) continue;
-    warn(monitor, "{}: columns besides the two nodes{}", reader.input().place(),
-         weighted ? " and the weight are ignored"
-                  : " are ignored; see --weighted, or --input-format adjacency");
+  const bool names_only_weight =
+      !options.weight_column.empty() && options.source_column.empty() && options.target_column.empty();
+  if (names_only_weight && !found[0] && !found[1] && found[2] > 1) return Positions{0, 1, found[2]};
+  if (!found[0] || !found[1]) return std::nullopt;
+  if (!found[2]) found[2] = std::max(*found[0], *found[1]) + 1;
+  return found;
+}
+
+void note_weightless(std::size_t edges, std::string_view name, InputWarnings& warnings) {
+  if (edges > 0)
+    warnings.note(fmt::format("{} edges have no weight among their attributes, and weigh 1", edges),
+                  name);
+}
+
+EdgeList::EdgeList(OpenFile& file, const GraphOptions& options, InputWarnings& warnings)
+    : file_(file),
+      options_(options),
+      format_(table_format(options)),
+      warnings_(warnings),
+      reader_(*file.text()),
+      names_(3) {
+  const std::vector<std::string> lines = reader_.preview();
+  std::vector<std::size_t> rows;
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!is_comment(lines[i])) rows.push_back(i);
   }
-  warn_of_weightless(weightless, input, monitor);
+  if (!lines.empty() && (lines[0].starts_with("% bip ") || lines[0] == "% bip")) keep_sides_apart();
+  std::optional<std::size_t> above = start_matrix_market(lines);
+  if (!above) above = start_at_header(lines, rows);
+  if (!above) above = start_without_names(lines, rows);
+  reader_.start(*above, dialect_, file.file().bytes);
+}
+
+void EdgeList::keep_sides_apart() {
+  bipartite_ = true;
+  if (file_.file().bytes.first > 0) return;
+  warnings_.note("the graph has two sides, so its nodes are named like left:1 and right:1",
+                 file_.name());
+}
+
+std::optional<std::size_t> EdgeList::start_matrix_market(std::span<const std::string> lines) {
+  const std::string banner = lines.empty() ? "" : fold(lines[0]);
+  if (!banner.starts_with("%%matrixmarket") && !banner.starts_with("%matrixmarket"))
+    return std::nullopt;
+  const auto sizes = std::ranges::find_if(lines, [](auto& line) { return !line.starts_with('%'); });
+  if (banner.find("coordinate") == std::string::npos || sizes == lines.end()) {
+    fail<DataError>("{} is Matrix Market, but has no list of coordinates; save it as a sparse matrix",
+                    file_.name());
+  }
+  dialect_ = {" "};
+  const CsvRow size(*sizes, dialect_);
+  if (size[0] != size[1]) keep_sides_apart();
+  both_ways_ = options_.directed && banner.find(" symmetric") != std::string::npos;
+  has_header_ = true;
+  return sizes - lines.begin() + 1;
+}
+
+void EdgeList::use_header(const CsvRow& header, const Positions& positions) {
+  has_header_ = true;
+  for (std::size_t i = 0; i < positions_.size(); ++i) {
+    positions_[i] = positions[i].value();
+    names_[i] = header[positions_[i]];
+  }
+}
+
+// A header that is known by its names.
+std::optional<std::size_t> EdgeList::start_at_header(std::span<const std::string> lines,
+                                                     std::span<const std::size_t> rows) {
+  const std::vector<Column> columns = edge_columns(options_);
+  const auto is_named = [](const Column& each) { return !each.asked.empty() && !each.number(); };
+  const bool by_name = std::ranges::any_of(columns, is_named);
+  if (by_name && format_.header == false)
+    fail<OptionError>("with --header no, columns must be given by their numbers");
+  const bool by_number = columns[0].number() || columns[1].number();
+  if (format_.header == false || rows.empty() || (by_number && !by_name)) return std::nullopt;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    dialect_ = dialect_of_rows(lines, rows.subspan(i, 1), format_);
+    const CsvRow header(lines[rows[i]], dialect_);
+    const auto found = find_edge_columns(header.strings(), options_, file_.name());
+    // A weight's number would be found on any line.
+    if (!found || (columns[2].number() && !by_name &&
+                   !find_edge_columns(header.strings(), GraphOptions(), file_.name())))
+      continue;
+    // Below edges, and in their form, it would be an edge between words such as "from" and "to".
+    const auto is_edge = [&](std::size_t row) { return CsvRow(lines[row], dialect_).filled() > 1; };
+    if (!by_name &&
+        std::ranges::count_if(rows.first(i), is_edge) > (dialect_.separator == " " ? 0 : 1))
+      continue;
+    note_headings(lines, rows.first(i), file_, warnings_);
+    use_header(header, *found);
+    return rows[i] + 1;
+  }
+  if (!by_name) return std::nullopt;
+  const CsvRow first(lines[rows[0]], dialect_of_rows(lines, rows.first(1), format_));
+  choose_columns(first.strings(), columns, reader_.place_of_line(rows[0]), ", or its number");
+  fail<DataError>("{} has no header with the columns that were named", file_.name());
+}
+
+// Columns go by number. A header is then known by --header, or by standing above other kinds of ids.
+std::size_t EdgeList::start_without_names(std::span<const std::string> lines,
+                                          std::span<const std::size_t> rows) {
+  const std::vector<Column> columns = edge_columns(options_);
+  for (const std::size_t i : {0, 1}) positions_[i] = columns[i].number().value_or(i + 1) - 1;
+  positions_[2] = columns[2].number().value_or(std::max(positions_[0], positions_[1]) + 2) - 1;
+  if (positions_[0] == positions_[1])
+    fail<OptionError>("--source-column and --target-column must be two columns; give both");
+  for (std::size_t i = 0; i < columns.size(); ++i) names_[i] = columns[i].asked;
+  dialect_ = dialect_of_rows(lines, rows, format_);
+  if (rows.empty()) return lines.size();
+
+  std::size_t first = format_.header == true ? 1 : 0;
+  if (!format_.header) {
+    first = rows_above_numbers(rows, [&](std::size_t row) {
+      const CsvRow edge(lines[row], dialect_);
+      return parse_number<double>(edge[positions_[0]]) && parse_number<double>(edge[positions_[1]]);
+    });
+    while (first + 1 < rows.size() && CsvRow(lines[rows[first]], dialect_).filled() < 2) ++first;
+    if (is_numbered_header(lines, rows.subspan(first), dialect_)) ++first;
+    note_headings(lines, rows.first(first), file_, warnings_);
+  }
+  if (first > 0) {
+    use_header(CsvRow(lines[rows[first - 1]], dialect_),
+               {positions_[0], positions_[1], positions_[2]});
+  }
+  return first < rows.size() ? rows[first] : lines.size();
+}
+
+bool EdgeList::next() {
+  const CsvRow& row = reader_.row();
+  reversed_ = both_ways_ && !reversed_ && row[0] != row[1];
+  if (reversed_) return true;
+  if (!reader_.next("#%")) {
+    note_weightless(weightless_, file_.name(), warnings_);
+    return false;
+  }
+  // An empty cell is a missing value, but a line without the cell is no edge at all.
+  const bool by_spaces = dialect_.separator == " ";
+  const std::size_t cells = by_spaces ? row.filled() : row.size();
+  if (cells <= std::max(positions_[0], positions_[1])) {
+    fail<DataError>("{}: the second node is missing after {}; see --separator and --input-format",
+                    file_.place(), excerpt(row[0]));
+  }
+  if (options_.weighted && cells <= positions_[2])
+    fail<DataError>("{}: the weight is missing; see --weight-column", file_.place());
+
+  const bool chosen = !options_.source_column.empty() || !options_.weight_column.empty();
+  if (chosen || row.filled() <= (options_.weighted ? 3 : 2) || row[2] == "{}" ||
+      std::exchange(noted_other_columns_, true) || (options_.weighted && row[2].starts_with('{')))
+    return true;
+  warnings_.note(options_.weighted ? "columns besides the two nodes and the weight are ignored"
+                                   : advice("columns besides the two nodes are ignored; see "
+                                            "--weighted, or --input-format adjacency"),
+                 file_.place());
+  return true;
+}
+
+Cell EdgeList::cell(std::size_t column) {
+  if (column == 2) return weight();
+  const std::string_view node = reader_.row()[positions_[reversed_ ? 1 - column : column]];
+  if (!bipartite_ || node.empty()) return node;
+  return std::string_view((texts_[column] = column == 0 ? "left:" : "right:") += node);
+}
+
+// A number, or networkx's dictionary of attributes, which may lack one.
+Cell EdgeList::weight() {
+  const CsvRow& row = reader_.row();
+  std::string& text = texts_[2] = row[positions_[2]];
+  if (text.starts_with('{')) {
+    for (std::size_t i = positions_[2] + 1; i < row.size(); ++i) (text += ',') += row[i];
+    text = fold(text);
+    std::ranges::replace(text, '"', '\'');
+    const std::size_t name = text.find("'weight':");
+    weightless_ += name == std::string::npos ? 1 : 0;
+    if (name == std::string::npos) return 1.0;
+    text.erase(0, text.find_first_not_of(", ", name + 9));
+    text.resize(std::min(text.size(), text.find_first_of(",})")));
+    text.erase(0, text.find('(') + 1);  // As in "np.float64(2.5)".
+  } else if (dialect_.separator == ";") {
+    for (const char c : text) {
+      if (c == '.' || c == ',') decimal_marks_[c == ',' ? 1 : 0] = true;
+    }
+    if (decimal_marks_[0] && decimal_marks_[1]) {
+      fail<DataError>(
+          "{}: the weight {} is ambiguous, since this file's weights have both commas and points; "
+          "use one decimal mark, and no mark between thousands",
+          file_.place(), excerpt(text));
+    }
+    std::ranges::replace(text, ',', '.');
+  }
+  return std::string_view(text);
 }
 
 }  // namespace firth

@@ -1,37 +1,63 @@
-// Edge lists as SNAP, KONECT, networkx, Gephi and spreadsheets save them, or as JSON.
+// Edge lists as SNAP, KONECT, Matrix Market, networkx, Gephi and spreadsheets save them.
 #pragma once
 
-#include "formats/csv_reader.h"
-#include "formats/row_tally.h"
-#include "graph/graph.h"
+#include <array>
+
+#include "formats/columns.h"
+#include "formats/list_start.h"
 
 namespace firth {
 
-// A hashtag is a fine id, so the mark alone makes no comment.
-bool is_comment(std::string_view line);
+// The source, the target and the weight.
+std::vector<Column> edge_columns(const GraphOptions& options);
 
-struct EdgeColumns {
-  std::size_t from = 0;
-  std::size_t to = 1;
-  std::size_t weight = 2;
+// Their positions, if these names are a header that has both ends. Unless a name says otherwise, the
+// weight is the next column, which may not be there.
+std::optional<Positions> find_edge_columns(std::span<const std::string> names,
+                                           const GraphOptions& options, std::string_view place);
+
+void note_weightless(std::size_t edges, std::string_view name, InputWarnings& warnings);
+
+// A source whose three columns are those of `edge_columns`.
+class EdgeList final : public RecordSource {
+ public:
+  // The file gives text. All the arguments must outlive this.
+  EdgeList(OpenFile& file, const GraphOptions& options, InputWarnings& warnings);
+
+  bool has_header() const { return has_header_; }
+
+  // Empty names for columns that nothing has named.
+  std::vector<std::string> columns() const override { return names_; }
+  bool next() override;
+  Cell cell(std::size_t column) override;
+
+ private:
+  // Each returns the number of previewed lines above the first edge.
+  std::optional<std::size_t> start_matrix_market(std::span<const std::string> lines);
+  std::optional<std::size_t> start_at_header(std::span<const std::string> lines,
+                                             std::span<const std::size_t> rows);
+  std::size_t start_without_names(std::span<const std::string> lines,
+                                  std::span<const std::size_t> rows);
+  void use_header(const CsvRow& header, const Positions& positions);
+  void keep_sides_apart();
+  Cell weight();
+
+  OpenFile& file_;
+  const GraphOptions& options_;
+  TableFormat format_;
+  InputWarnings& warnings_;
+  CsvReader reader_;
+  CsvDialect dialect_;
+  std::vector<std::string> names_;
+  std::array<std::size_t, 3> positions_ = {0, 1, 2};
+  std::array<std::string, 3> texts_;
+  bool has_header_ = false;
+  bool bipartite_ = false;  // Each column numbers its own nodes.
+  bool both_ways_ = false;  // Each line is given twice, the second time reversed.
+  bool reversed_ = false;
+  bool noted_other_columns_ = false;
+  std::array<bool, 2> decimal_marks_{};  // Whether a weight has had a point, and a comma.
+  std::size_t weightless_ = 0;
 };
-
-// If the row is a header that names both ends.
-std::optional<EdgeColumns> named_columns(const CsvRow& header);
-
-// For the start of edge and adjacency lists. `rows` are positions among the previewed `lines`.
-// The separator that most of them have, or the last of those.
-char commonest_separator(std::span<const std::string> lines, std::span<const std::size_t> rows);
-// How many stand above rows that are all numbers, if they are few enough to be headings.
-std::size_t rows_above_numbers(std::span<const std::size_t> rows,
-                               const std::function<bool(std::size_t row)>& is_numbers);
-void skip_headings(CsvReader& reader, std::span<const std::string> lines,
-                   std::span<const std::size_t> rows, std::size_t headings, char separator,
-                   const Monitor& monitor);
-
-// The input gives text. Adds each row as it is, be it a repeat, a loop or of weight 0. Nodes are
-// the tally's keys.
-void read_edge_list(Input& input, bool weighted, RowTally& tally, std::vector<Edge>& edges,
-                    const Monitor& monitor);
 
 }  // namespace firth

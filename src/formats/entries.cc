@@ -46,11 +46,11 @@ void read_entries(const Path& path, std::string_view expected, const Monitor& mo
       any_entry = true;
     } else if (!line.starts_with('#')) {
       problem = fmt::format("{}: expected {}, not {}", input.place(), expected, excerpt(line));
-      if (any_entry || headings.size() == kMaxHeadingLines) throw DataError(problem);
+      if (any_entry || headings.size() == kMaxHeadingLines) fail<DataError>("{}", problem);
       headings.push_back(fmt::format("{}: took {} for a heading", input.place(), excerpt(line)));
     }
   });
-  if (!any_entry) throw DataError(problem);
+  if (!any_entry) fail<DataError>("{}", problem);
   for (const std::string& heading : headings) warn(monitor, "{}", heading);
 }
 

@@ -15,8 +15,19 @@ struct Event {
 // The user, the item and the time.
 std::vector<Column> event_columns(const ItemOptions& options);
 
-// By user and then by time, with ties in the input's order. Items are the tally's keys.
+struct Events {
+  std::vector<Event> events;  // In the input's order. Items are the tally's keys.
+  KeyTable users;
+};
+
+// Reads this rank's part. All ranks call it together, to agree on how the times are written. Rows
+// that lack a user, an item or a time are dropped.
+Events read_events(const InputPart& part, const ItemOptions& options, RowTally& tally,
+                   const Communicator& comm);
+
+// Reads all the inputs in one process, and reports the warnings. The events are sorted by user and
+// then by time, with ties in the input's order.
 std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,
-                               RowTally& tally, const Monitor& monitor);
+                               RowTally& tally);
 
 }  // namespace firth

@@ -1,12 +1,19 @@
 #include "formats/input_files.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 
+#include "formats/parquet_records.h"
 #include "io/file.h"
+#include "io/lent_file.h"
 
 namespace firth {
 namespace {
+
+// What Spark, Dask, macOS and Windows leave among the data.
+constexpr auto kNotData = std::to_array<std::string_view>(
+    {"_SUCCESS", "_metadata", "_common_metadata", "__MACOSX", "desktop.ini"});
 
 void list_folder(const Path& folder, std::vector<Path>& files, InputWarnings& warnings) {
   std::error_code error;
@@ -14,10 +21,13 @@ void list_folder(const Path& folder, std::vector<Path>& files, InputWarnings& wa
   if (error) fail<FileError>("cannot read {}: {}", folder.string(), error.message());
   std::vector entries(begin(listing), end(listing));
   std::ranges::sort(entries);
+  if (exists(folder / "_delta_log", error)) {
+    fail<DataError>("{} is a Delta table, whose files also hold deleted rows; export it as Parquet",
+                    folder.string());
+  }
   for (const std::filesystem::directory_entry& entry : entries) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') || name == "_SUCCESS" || name == "__MACOSX" ||
-        name == "desktop.ini" || name.find(".firth") != std::string::npos) {
+    if (name.starts_with('.') || std::ranges::count(kNotData, name) > 0 || name.find(".firth") != std::string::npos) {
       warnings.note("hidden or not data, and left out", entry.path().string());
     } else if (entry.is_regular_file(error)) {
       files.push_back(entry.path());
@@ -29,12 +39,18 @@ void list_folder(const Path& folder, std::vector<Path>& files, InputWarnings& wa
   }
 }
 
-InputFormat format_of(const Path& path, bool in_folder, const InputOptions& options) {
-  const bool names_column = !options.text_column.empty() || !options.id_column.empty();
-  return options.input_format.value_or(
-      format_by_name(path).value_or(names_column ? InputFormat::kCsv
-                                    : in_folder  ? InputFormat::kFiles
-                                                 : InputFormat::kLines));
+InputFile describe_file(const Path& path, bool in_folder, const InputOptions& options) {
+  const Storage storage = LentFile::has_records(path) ? Storage::kMemory
+                          : is_parquet(path)          ? Storage::kParquet
+                                                      : Storage::kText;
+  if (storage != Storage::kText) return {path, InputFormat::kCsv, in_folder, storage};
+  const bool is_table = !options.text_column.empty() || !options.id_column.empty() ||
+                        !options.separator.empty() || options.header || options.quoting;
+  const InputFormat plain = in_folder ? InputFormat::kFiles : InputFormat::kLines;
+  return {path,
+          options.input_format.value_or(
+              format_by_name(path).value_or(is_table ? InputFormat::kCsv : plain)),
+          in_folder};
 }
 
 }  // namespace
@@ -44,7 +60,7 @@ std::optional<InputFormat> format_by_name(const Path& path) {
   static const std::map<std::string, InputFormat> kTypes = {
       {"csv", kCsv},      {"tsv", kTsv},          {"json", kJsonl},      {"jsonl", kJsonl},
       {"ndjson", kJsonl}, {"mtx", kMatrixMarket}, {"mm", kMatrixMarket}, {"ldac", kLdaC},
-      {"lda-c", kLdaC},   {"uci", kUci}};
+      {"lda-c", kLdaC}, {"parquet", kCsv},   {"uci", kUci}};
   if (path.filename().string().starts_with("docword.")) return kUci;
   const auto found = kTypes.find(type_by_name(path));
   return found == kTypes.end() ? std::nullopt : std::optional(found->second);
@@ -55,13 +71,13 @@ std::vector<InputFile> list_files(std::span<const Path> inputs, const InputOptio
   std::vector<InputFile> files;
   for (const Path& input : inputs) {
     if (std::error_code absent; is_standard_stream(input) || !is_directory(input, absent)) {
-      files.push_back({input, format_of(input, false, options)});
+      files.push_back(describe_file(input, false, options));
       continue;
     }
     std::vector<Path> paths;
     list_folder(input, paths, warnings);
     if (paths.empty()) fail<DataError>("the folder {} has no files to read", input.string());
-    for (const Path& path : paths) files.push_back({path, format_of(path, true, options), true});
+    for (const Path& path : paths) files.push_back(describe_file(path, true, options));
   }
   return files;
 }

@@ -11,12 +11,16 @@
 
 namespace firth {
 
+// Parquet and tables in memory have typed columns, and need no format.
+enum class Storage : std::uint8_t { kText, kParquet, kMemory };
+
 struct InputFile {
   static constexpr std::uint64_t kToTheEnd = std::numeric_limits<std::uint64_t>::max();
 
   Path path;
   InputFormat format = InputFormat::kLines;
   bool in_folder = false;
+  Storage storage = Storage::kText;
   Range bytes = {0, kToTheEnd};  // Before decompression. Readers round both ends up to a record.
 };
 

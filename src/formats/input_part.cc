@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/parse.h"
+#include "formats/json_records.h"
 #include "io/file.h"
 
 namespace firth {
@@ -100,6 +101,38 @@ std::vector<std::uint64_t> agreed_sizes(std::span<const InputFile> files,
   return own;
 }
 
+// Whether a rank can read these bytes of the file without the rest.
+bool can_read_alone(const InputFile& file, Range bytes, const std::string& encoding) {
+  if (file.storage == Storage::kParquet || file.format == InputFormat::kLines) return true;
+  if (file.format != InputFormat::kCsv && file.format != InputFormat::kTsv) return false;
+  Input input(file.path);
+  return input.try_text(encoding) && !looks_like_json(input.peek(4096)) &&
+         has_only_whole_lines(input, bytes);
+}
+
+std::vector<InputFile> own_files(std::vector<InputFile> all, std::span<const std::uint64_t> sizes,
+                                 const std::string& encoding, const Communicator& comm) {
+  const Range own = even_part(std::reduce(sizes.begin(), sizes.end()), comm.rank(), comm.size());
+  std::vector<float> vetoes(all.size());
+  std::uint64_t start = 0;
+  for (std::size_t i = 0; i < all.size(); start += sizes[i++]) {
+    const Range bytes = own.intersect({start, start + sizes[i]});
+    all[i].bytes = {bytes.first - start, bytes.last - start};
+    if (bytes.size() > 0 && bytes.size() < sizes[i])
+      vetoes[i] = can_read_alone(all[i], all[i].bytes, encoding) ? 0 : 1;
+  }
+  comm.all_reduce(vetoes);
+
+  std::vector<InputFile> files;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    Range& bytes = all[i].bytes;
+    if (bytes.size() == 0 || (vetoes[i] > 0 && bytes.first > 0)) continue;
+    if (vetoes[i] > 0 || bytes.last == sizes[i]) bytes.last = InputFile::kToTheEnd;
+    files.push_back(std::move(all[i]));
+  }
+  return files;
+}
+
 }  // namespace
 
 std::vector<Path> files_named(std::span<const Path> inputs) {
@@ -137,8 +170,8 @@ InputPart divide_input(std::span<const Path> inputs, const TextOptions& options,
   const bool for_one_rank = options.max_tokens || options.phrases;
   if (std::ranges::any_of(inputs, names_rank)) {
     if (for_one_rank && comm.size() > 1) {
-      fail<OptionError>("{} needs an input that all ranks share, without {}",
-                        options.phrases ? "--phrases" : "--max-tokens", kRankField);
+      fail<OptionError>("--{} needs an input that all ranks see, without {}",
+                        options.phrases ? "phrases" : "max-tokens", kRankField);
     }
     return part_of(own_numbered(inputs, comm), options, split);
   }
@@ -150,18 +183,14 @@ InputPart divide_input(std::span<const Path> inputs, const TextOptions& options,
 
   // An empty file may be a record, so some rank must have it.
   for (std::uint64_t& size : sizes) size = std::max<std::uint64_t>(size, 1);
-  const Range own = even_part(std::reduce(sizes.begin(), sizes.end()), comm.rank(), comm.size());
-  std::vector<InputFile> all = std::exchange(part.files, {});
-  std::uint64_t start = 0;
-  for (std::size_t i = 0; i < all.size(); start += sizes[i++]) {
-    const bool divisible = all[i].format == InputFormat::kLines;
-    const Range bytes = own.intersect({start, start + (divisible ? sizes[i] : 1)});
-    if (bytes.size() == 0) continue;
-    all[i].bytes.first = bytes.first - start;
-    if (divisible && bytes.last < start + sizes[i]) all[i].bytes.last = bytes.last - start;
-    part.files.push_back(std::move(all[i]));
-  }
+  part.files = own_files(std::move(part.files), sizes, options.encoding, comm);
   return part;
+}
+
+InputPart divide_tables(std::span<const Path> inputs, const std::string& encoding,
+                        const Communicator& comm) {
+  const InputOptions options = {.input_format = InputFormat::kCsv, .encoding = encoding};
+  return divide_input(inputs, TextOptions{options}, Split::kBetweenRecords, comm);
 }
 
 }  // namespace firth

@@ -4,6 +4,7 @@
 #include <rapidjson/reader.h>
 
 #include <algorithm>
+#include <charconv>
 #include <utility>
 
 #include "base/fail.h"
@@ -14,6 +15,42 @@ namespace {
 constexpr std::string_view kJsonSpaces = " \t\r\n";
 constexpr std::size_t kLongestFieldName = 256;
 constexpr std::size_t kMostWantedFields = 16;
+
+// The UTF-16 unit of an escape such as \u00e9 at the start of the text, or 0.
+unsigned escaped_unit(std::string_view text) {
+  unsigned unit = 0;
+  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(&text[2], &text[2] + 4, unit, 16);
+  return unit;
+}
+
+// The object at the start of `text`, without the two things that are valid JSON and that RapidJSON
+// refuses. Half of a surrogate pair becomes an undecodable byte, and numbers are put in quotes, so
+// that none is too large. Returns the object's length in `text`, or none if it does not end there.
+std::optional<std::size_t> repair_record(std::string_view text, std::string& repaired) {
+  repaired.clear();
+  bool in_string = false;
+  for (std::size_t at = 0, depth = 0, length = 1; at < text.size(); at += length) {
+    const std::string_view rest = text.substr(at);
+    const char c = rest[0];
+    length = 1;
+    if (in_string && c == '\\') {
+      const unsigned unit = escaped_unit(rest);
+      const bool paired = unit >> 10 == 0x36 && escaped_unit(rest.substr(6)) >> 10 == 0x37;
+      const bool lone = unit >> 11 == 0x1B && !paired;
+      length = paired ? 12 : lone ? 6 : 2;
+      repaired += lone ? "\xFF" : rest.substr(0, length);
+    } else if (!in_string && (c == '-' || (c >= '0' && c <= '9')) && !rest.starts_with("-I")) {
+      length = std::min(rest.size(), rest.find_first_not_of("0123456789+-.eE"));
+      repaired.append("\"").append(rest.substr(0, length)).append("\"");
+    } else {
+      repaired += c;
+      in_string = in_string != (c == '"');
+      if (!in_string && c == '{') ++depth;
+      if (!in_string && c == '}' && --depth == 0) return at + 1;
+    }
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -26,15 +63,32 @@ class JsonStream {
 
   // Passes over spaces. False at the end.
   bool find_record() {
-    for (start_ = Tell(); kJsonSpaces.find(Peek()) != std::string_view::npos; start_ = Tell())
-      Take();
+    if (std::exchange(is_repaired_, false)) {
+      piece_ = {};
+      used_ = 0;
+    }
+    for (start_ = used_; kJsonSpaces.find(Peek()) != std::string_view::npos; start_ = used_) Take();
     input_.line = line_;
     return used_ < piece_.size();
   }
   void check_size() const {
-    if (Tell() - start_ <= kMaxRecordBytes) return;
+    if (used_ - start_ <= kMaxRecordBytes) return;
     fail<DataError>("{}: the record is longer than the limit of {} bytes", input_.place(),
                     kMaxRecordBytes);
+  }
+  // Goes back to the record's start, and gives its repaired text. False if the record has no end.
+  bool repeat_repaired() {
+    std::optional<std::size_t> length;
+    while (!(length = repair_record(piece_.substr(start_), repaired_))) {
+      used_ = piece_.size();
+      refill();
+      if (used_ == piece_.size()) return false;
+    }
+    input_.skip(start_ + *length);
+    piece_ = repaired_;
+    used_ = start_ = 0;
+    line_ = input_.line;
+    return is_repaired_ = true;
   }
 
   char Peek() {
@@ -55,17 +109,22 @@ class JsonStream {
   static std::size_t PutEnd(char* /*begin*/) { return 0; }
 
  private:
+  // The current record stays in the piece, in case it must be repaired.
   [[gnu::noinline]] void refill() {
+    if (is_repaired_) return;
     check_size();
-    input_.skip(std::exchange(used_, 0));
-    piece_ = input_.peek(1 << 15);
+    input_.skip(start_);
+    used_ -= std::exchange(start_, 0);
+    piece_ = input_.peek(std::min(2 * used_, kMaxRecordBytes) + (1 << 15));
   }
 
   Input& input_;
   std::string_view piece_;
+  std::size_t start_ = 0;  // Of the record, in the piece.
   std::size_t used_ = 0;
-  std::uint64_t start_ = 0;
   std::uint64_t line_ = 1;
+  std::string repaired_;
+  bool is_repaired_ = false;
 };
 
 // Objects within lists are passed over.
@@ -145,6 +204,20 @@ struct JsonRecords::Parser {
   rapidjson::Reader reader;
   bool in_array = false;
 
+  rapidjson::ParseErrorCode parse() {
+    fields = {.wanted = std::move(fields.wanted),
+              .names = std::move(fields.names),
+              .values = std::move(fields.values),
+              .prefixes = std::move(fields.prefixes)};
+    fields.names.clear();
+    fields.values.clear();
+    fields.prefixes.clear();
+    constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag |
+                                rapidjson::kParseNumbersAsStringsFlag |
+                                rapidjson::kParseNanAndInfFlag;
+    return reader.Parse<kFlags>(stream, fields).Code();
+  }
+
   bool find_object() {
     while (stream.find_record()) {
       const char c = stream.Peek();
@@ -167,15 +240,12 @@ JsonRecords::~JsonRecords() = default;
 
 bool JsonRecords::next() {
   if (!parser_->find_object()) return false;
-  JsonFields& fields = parser_->fields;
-  fields.count = 0;
-  fields.path.clear();
-  fields.names.clear();
-  fields.values.clear();
-  constexpr unsigned kFlags = rapidjson::kParseStopWhenDoneFlag |
-                              rapidjson::kParseNumbersAsStringsFlag |
-                              rapidjson::kParseNanAndInfFlag;
-  const auto error = parser_->reader.Parse<kFlags>(parser_->stream, fields).Code();
+  const JsonFields& fields = parser_->fields;
+  auto error = parser_->parse();
+  if ((error == rapidjson::kParseErrorStringUnicodeSurrogateInvalid ||
+       error == rapidjson::kParseErrorNumberTooBig) &&
+      parser_->stream.repeat_repaired())
+    error = parser_->parse();
   if (fields.count > kMaxJsonFields) {
     fail<DataError>("{}: the record has more than the limit of {} fields", parser_->input.place(),
                     kMaxJsonFields);

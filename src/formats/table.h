@@ -1,54 +1,58 @@
-// The columns that a job wants of a table: CSV or TSV, whose header shows the separator and may
-// have a title above it; or JSON Lines, whose fields are its columns.
+// The columns that a job wants of one input, whatever its format. It notes in the account which
+// columns it chose, and which rows were dropped.
 #pragma once
 
+#include "firth/account.h"
+#include "formats/cell.h"
+#include "formats/columns.h"
 #include "formats/csv_reader.h"
-#include "formats/json_records.h"
+#include "formats/open_file.h"
 
 namespace firth {
 
-struct Column {
-  std::string flag;   // That names it, without the dashes.
-  std::string asked;  // A name; or a number from 1, for a table without a header; or empty.
-  std::vector<std::string_view> usual;  // If none was asked for. Each may be followed by "id".
-  bool needed = true;
-  std::string_view other_remedy;  // If it is missing.
+// Where a reader reports. Both must outlive it.
+struct ReadLog {
+  InputWarnings& warnings;
+  Account& account;
 };
-
-// Where each of the columns is among these names, as a `Table` would find it.
-using Positions = std::vector<std::optional<std::size_t>>;
-Positions choose_columns(const CsvRow& names, std::span<const Column> columns,
-                         std::string_view place);
 
 class Table {
  public:
-  // The input gives text, and must outlive the table.
-  Table(Input& input, std::vector<Column> columns);
+  // A text file must already give text. The file must outlive the table.
+  Table(OpenFile& file, std::vector<Column> columns, const TableFormat& format, ReadLog log);
+  // For a reader that has found the columns itself. `source` is null for the file's own records.
+  Table(OpenFile& file, std::vector<Column> columns, std::unique_ptr<RecordSource> source,
+        Positions positions, ReadLog log);
 
   bool next();
-  // JSON records may differ in this. The first one has every needed column.
-  bool has(std::size_t column) const { return positions_[column].has_value(); }
-  // Empty if there is no such column.
-  std::string_view operator[](std::size_t column) const;
+  // For JSON, whether any of the first records has it.
+  bool has(std::size_t column) const { return found_[column]; }
+  // Missing if there is no such column. These two are valid until the next row.
+  const Cell& cell(std::size_t column) const { return cells_[column]; }
+  std::string_view text(std::size_t column) { return text_of(cells_[column], buffers_[column]); }
+
+  // If the cell is missing, counts the row as dropped, and the caller must skip it.
+  bool drops_row_without(std::size_t column);
+
+  bool is_json() const { return is_json_; }
+  const OpenFile& file() const { return file_; }
 
  private:
-  void start_json();
-  void start_at_header();
-  void start_without_header();
-  void find_columns(const CsvRow& header);
-  void require_columns(std::string_view header) const;
-  bool next_row();
+  void start();
 
-  Input& input_;
+  OpenFile& file_;
   std::vector<Column> columns_;
+  ReadLog log_;
+  std::unique_ptr<RecordSource> own_source_;
+  RecordSource* source_ = nullptr;
   Positions positions_;
-
-  std::optional<JsonRecords> json_;
-  bool at_first_record_ = true;
-
-  CsvReader reader_;
-  CsvRow header_;
-  std::size_t width_ = 0;
+  bool is_json_ = false;
+  std::vector<bool> found_;
+  std::vector<Cell> cells_;
+  std::vector<std::string> buffers_;
 };
+
+// The text as a key: in NFC, and within the limit. `role` is such as "item".
+std::string checked_key(std::string_view text, std::string_view role, const OpenFile& file);
 
 }  // namespace firth

@@ -13,13 +13,11 @@ std::vector<Column> doc_columns(const InputOptions& options, const std::string& 
 
 class TableChunks final : public FileChunks {
  public:
-  TableChunks(Input& input, const InputOptions& options, const std::string& by,
-              InputWarnings& warnings);
+  TableChunks(OpenFile& file, const InputOptions& options, const std::string& by, ReadLog log);
 
   bool fill(Chunk& chunk) override;
 
  private:
-  Input& input_;
   bool has_ids_;
   bool has_groups_;
   Table table_;

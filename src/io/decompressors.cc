@@ -42,6 +42,13 @@ class Decompressor : public Converter {
     if (!sound) fail<DataError>("{} is damaged {} data; get another copy", name_, format_);
   }
 
+  [[noreturn]] void fail_for_memory() const {
+    fail<MemoryError>(
+        "{} was compressed with a {} window too large for the free memory; decompress it "
+        "elsewhere, or compress it with a smaller one",
+        name_, format_);
+  }
+
   // Runs one call of zlib, bzip2 or xz, whose stream structs have the same four fields.
   template <class Stream>
   static auto step(Stream& stream, std::string_view& from, std::span<char>& to, auto call) {
@@ -111,7 +118,7 @@ class Xz final : public Decompressor {
   bool decompress(std::string_view& from, std::span<char>& to) override {
     const auto status =
         step(stream_, from, to, [](lzma_stream* s) { return lzma_code(s, LZMA_RUN); });
-    if (status == LZMA_MEM_ERROR) throw std::bad_alloc();
+    if (status == LZMA_MEM_ERROR || status == LZMA_MEMLIMIT_ERROR) fail_for_memory();
     check(status == LZMA_OK || status == LZMA_STREAM_END || status == LZMA_BUF_ERROR);
     return status == LZMA_STREAM_END;
   }
@@ -133,7 +140,7 @@ class Zstd final : public Decompressor {
     ZSTD_inBuffer in = {from.data(), from.size(), 0};
     ZSTD_outBuffer out = {to.data(), to.size(), 0};
     const std::size_t status = ZSTD_decompressStream(stream_, &out, &in);
-    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) fail_for_memory();
     check(ZSTD_isError(status) == 0);
     from.remove_prefix(in.pos);
     to = to.subspan(out.pos);

@@ -1,6 +1,7 @@
 #include "io/file.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,12 +12,15 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/interruption.h"
 #include "io/lent_file.h"
 #include "platform/unnamed_file.h"
 #include "text/word_breaker.h"
 
 namespace firth {
 namespace {
+
+constexpr std::string_view kScratchName = "a scratch file in ";
 
 // Repeats a partial read or write until `bytes` have moved or the file ends.
 template <class Call>
@@ -59,7 +63,9 @@ bool same_file(const Path& a, const Path& b) {
 
 void fail_to(std::string_view action, std::string_view name) {
   const std::error_code code(errno, std::generic_category());
-  throw FileError(fmt::format("cannot {} {}: {}", action, name, code.message()), code);
+  const std::string remedy = name.starts_with(kScratchName) ? advice("; see --scratch") : "";
+  throw MarkedMessage{fmt::format("cannot {} {}: {}{}", action, name, code.message(), remedy)}
+      .as<FileError>(code);
 }
 
 File::File(int descriptor, std::string name, std::string_view action)
@@ -79,7 +85,7 @@ File File::open(const Path& path) {
 
 File File::scratch(const Path& folder) {
   std::string path = folder / ".firth-scratch-XXXXXX";
-  const std::string name = fmt::format("a scratch file in {} (see --scratch)", folder.string());
+  const std::string name = std::string(kScratchName) + folder.string();
   const int unnamed = open_unnamed(folder, 0600);
   if (unnamed >= 0) return {unnamed, name, "create"};
   File file(mkostemp(path.data(), O_CLOEXEC), name, "create");
@@ -109,6 +115,16 @@ std::optional<std::uint64_t> File::size() const {
 
 std::size_t File::read(std::span<char> buffer) {
   return transfer(buffer.size(), "read", name_, [&](std::size_t done) {
+    return ::read(descriptor_, buffer.data() + done, buffer.size() - done);
+  });
+}
+
+std::size_t File::read_interruptibly(std::span<char> buffer) {
+  return transfer(buffer.size(), "read", name_, [&](std::size_t done) {
+    pollfd readable = {.fd = descriptor_, .events = POLLIN};
+    do {
+      Interruption::point();
+    } while (poll(&readable, 1, 100) == 0);
     return ::read(descriptor_, buffer.data() + done, buffer.size() - done);
   });
 }

@@ -51,6 +51,8 @@ class File {
 
   // Fills the buffer unless the file ends first. Returns the bytes read.
   std::size_t read(std::span<char> buffer);
+  // The same for a pipe, with an `Interruption::point` while its writer is silent.
+  std::size_t read_interruptibly(std::span<char> buffer);
   void write(std::string_view bytes);
   void seek(std::uint64_t offset);
 

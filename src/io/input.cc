@@ -43,7 +43,7 @@ struct Conversion {
 }  // namespace
 
 Input::Input(const Path& path)
-    : file_(File::open(path)), read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
+    : file_(File::open(path)), size_at_open_(is_standard_stream(path) ? std::nullopt : file_.size()), read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
   pass_through(decompressor_for(peek(16), name()));
 }
 
@@ -56,7 +56,10 @@ void Input::pass_through(std::shared_ptr<Converter> converter) {
   converted_ = true;
 }
 
-std::string Input::place() const { return fmt::format("{}, line {}", name(), line); }
+std::string Input::place() const { 
+  return fmt::format("{}, line {}{}", name(), line,
+                     raw_first_ > 0 ? fmt::format(" from byte {}", raw_first_) : "");
+}
 
 std::string_view Input::peek(std::size_t bytes) {
   while (buffer_.size() - start_ < bytes && !ended_) {
@@ -96,16 +99,20 @@ bool Input::try_text(const std::string& encoding) {
 
 void Input::begin_text(const std::string& encoding) {
   if (try_text(encoding)) return;
-  fail<DataError>("{} is {}", name(),
-                  foreign_kind(peek(kSignatureBytes))
-                      .value_or("not text: it has NUL bytes. If it is UTF-16 without a byte order "
-                                "mark, see --encoding utf-16le"));
+  if (const auto kind = foreign_kind(peek(kSignatureBytes)))
+    fail<DataError>("{} is {}", name(), *kind);
+  fail<DataError>(
+      "{} is not text: it has NUL bytes. If it is UTF-16 without a byte order mark, see --encoding "
+      "utf-16le",
+      name());
 }
 
 std::size_t Input::read_raw(std::span<char> buffer) {
   Interruption::point();
-  const std::size_t got = file_.read(buffer);
+  const std::size_t got = size_at_open_ ? file_.read(buffer) : file_.read_interruptibly(buffer);
   raw_bytes_ += got;
+  if (got < buffer.size() && file_.size() < size_at_open_)
+    fail<FileError>("{} was cut short while it was being read", name());
   raw_digest_.add({buffer.data(), got});
   return got;
 }

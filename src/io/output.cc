@@ -30,6 +30,20 @@ bool asks_for_gzip(const Path& path) {
   return path.extension() == ".gz";
 }
 
+// Refuses a name that promises a format which Firth never writes.
+bool asks_for_parquet(const Path& path) {
+  const std::string type = type_by_name(path);
+  for (const char* const other : {"xlsx", "xls", "ods", "feather", "arrow", "orc", "avro", "h5",
+                                  "npz", "pkl", "sqlite", "zip"}) {
+    if (type == other)
+      fail<OptionError>("cannot write {}: Firth does not write .{} files", path.string(), type);
+  }
+  const bool parquet = type == "parquet" || type == "pq";
+  if (parquet && without_compression(path) != path)
+    fail<OptionError>("cannot write {}: Parquet has its own compression", path.string());
+  return parquet;
+}
+
 }  // namespace
 
 bool is_replaceable(const Path& path) {
@@ -38,7 +52,8 @@ bool is_replaceable(const Path& path) {
 }
 
 Output::Output(const Path& path, Compression compression)
-    : gzip_(compression == Compression::kByName && asks_for_gzip(path)), file_(create(path)) {}
+    : gzip_(compression == Compression::kByName && asks_for_gzip(path)),
+ promises_parquet_(compression == Compression::kByName && asks_for_parquet(path)), file_(create(path)) {}
 
 File Output::create(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};
@@ -68,6 +83,10 @@ Output::~Output() {
 }
 
 void Output::write(std::string_view bytes) {
+  if (promises_parquet_) {
+    fail<OptionError>("cannot write {}: this result is no table, and so cannot be Parquet",
+                      file_.name());
+  }
   if (buffer_.size() + bytes.size() > kBufferBytes) flush();
   if (bytes.size() >= kBufferBytes) {
     emit(bytes);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "io/file.h"
 
@@ -29,6 +30,10 @@ class Output {
   Output& operator=(const Output&) = delete;
   ~Output();
 
+  // A name that ends in ".parquet" promises that format, and writing is refused unless the writer
+  // has taken the promise on. Returns whether there was one.
+  bool take_parquet_promise() { return std::exchange(promises_parquet_, false); }
+
   void write(std::string_view bytes);
   // Syncs the bytes to disk. Files that belong together are all finished before any is committed.
   void finish();
@@ -46,6 +51,7 @@ class Output {
   Path target_;     // Empty when writing directly.
   Path temporary_;  // Empty while the new file has no name.
   bool gzip_ = false;
+  bool promises_parquet_ = false;
   File file_;
   bool finished_ = false;
   std::string buffer_;

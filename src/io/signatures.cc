@@ -13,7 +13,7 @@ struct Signature {
 
 constexpr std::string_view kPickle =
     "a Python pickle, such as gensim's save() writes; load it there, and call "
-    "save_word2vec_format()";
+    "save_word2vec_format(), or for a dictionary save_as_text()";
 
 constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\x80\x02", kPickle},
@@ -24,7 +24,8 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\x93NUMPY", "a NumPy array, which has no keys; save it as word2vec text"},
     {0, "PK\x03\x04", "a zip archive or an Office file; unpack it, or save it as CSV or text"},
     {0, "\xD0\xCF\x11\xE0", "an Office file; save it as CSV or text"},
-    {0, "PAR1\x15", "a Parquet file; save it as CSV or JSON Lines"},
+    {0, "PAR1\x15", "Parquet, which is read only as an input table, from a plain file: not from a pipe, nor compressed again"},
+    {0, {"ARROW1\0\0", 8}, "an Arrow or Feather file; save it as Parquet"},
     {0, "%PDF-1", "a PDF file; extract its text"},
     {0, "%PDF-2", "a PDF file; extract its text"},
     {8, R"({"__metadata__":)", "a model; every command that takes a MODEL opens Firth's own"},

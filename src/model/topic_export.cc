@@ -30,24 +30,43 @@ std::string document_row(std::string_view id, bool empty, std::span<const float>
   return fmt::format("{},{:d},{}\n", csv_id(id), empty, numbers_text(values));
 }
 
+DocumentTable::DocumentTable(Output& output, std::string_view name, std::size_t values)
+    : table_(output, [&] {
+        std::vector<ColumnBuffer> columns = {{"id"}, {"empty", TableWriter::Type::kBoolean}};
+        for (std::size_t i = 0; i < values; ++i)
+          columns.push_back({fmt::format("{}_{}", name, i), TableWriter::Type::kFloat});
+        return columns;
+      }()) {}
+
+void DocumentTable::add(std::string_view id, bool empty, std::span<const float> values) {
+  table_.add_text(id);
+  table_.add_boolean(empty);
+  for (const float value : values) table_.add_float(value);
+}
+
 void export_doc_topics(const TopicTables& tables, Output& output) {
-  output.write(document_header("topic", tables.topics()));
+  DocumentTable table(output, "topic", tables.topics());
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
     const std::vector<double> exact = tables.proportions(d);
-    output.write(document_row(tables.document_id(d), tables.assignments(d).empty(),
-                              std::vector<float>(exact.begin(), exact.end())));
+    table.add(tables.document_id(d), tables.assignments(d).empty(),
+              std::vector<float>(exact.begin(), exact.end()));
   }
+  table.finish();
 }
 
 void export_topic_words(const TopicTables& tables, Output& output) {
-  output.write("topic number");  // With a space, so that no word has the same name.
+  // With a space, so that no word has the same name.
+  std::vector<ColumnBuffer> columns = {{"topic number", TableWriter::Type::kInteger}};
   for (std::size_t id = 0; id < tables.file().size(); ++id)
-    output.write("," + csv_cell(tables.file().key(id)));
-  output.write("\n");
+    columns.push_back({std::string(tables.file().key(id)), TableWriter::Type::kFloat});
+  TableWriter table(output, std::move(columns));
   const auto words = tables.words_by_topic();
   for (std::size_t k = 0; k < tables.topics(); ++k) {
-    output.write(fmt::format("{},{}\n", k, numbers_text(tables.word_probabilities(k, words[k]))));
+    table.add_integer(static_cast<std::int64_t>(k));
+    for (const auto probability : tables.word_probabilities(k, words[k]))
+      table.add_float(static_cast<float>(probability));
   }
+  table.finish();
 }
 
 void export_assignments(const TopicTables& tables, Output& output) {

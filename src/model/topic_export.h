@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "formats/table_writer.h"
 #include "model/topic_tables.h"
 
 namespace firth {
@@ -13,6 +14,18 @@ void export_topic_words(const TopicTables& tables, Output& output);
 void export_assignments(const TopicTables& tables, Output& output);
 void export_mallet_state(const TopicTables& tables, Output& output);
 void export_pyldavis(const TopicTables& tables, Output& output);
+
+// A table of documents' topics or vectors, with the columns id, empty, NAME_0, NAME_1 and so on.
+class DocumentTable {
+ public:
+  DocumentTable(Output& output, std::string_view name, std::size_t values);
+
+  void add(std::string_view id, bool empty, std::span<const float> values);
+  void finish() { table_.finish(); }
+
+ private:
+  TableWriter table_;
+};
 
 // The lines of a doc-topics table.
 std::string document_header(std::string_view name, std::size_t values);

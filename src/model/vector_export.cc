@@ -18,7 +18,7 @@ void check_keys(const StoredKeys& keys, std::string_view enders, std::string_vie
 
 void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
   const auto& [keys, vectors] = table;
-  check_keys(keys, kWhiteSpace, "use --format npy, or join its parts with '_' in the input");
+  check_keys(keys, kWhiteSpace, advice("use --format npy, or join its parts with '_' in the input"));
   Output output(path, Compression::kByName);
   if (header) output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
   for (std::size_t id = 0; id < keys.size(); ++id) {

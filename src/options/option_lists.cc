@@ -24,6 +24,23 @@ Option encoding_option(std::string& encoding) {
       "The input's encoding, such as windows-1252 (default: UTF-8, or by its byte order mark)");
 }
 
+OptionList table_options(std::string& separator, std::optional<bool>& header,
+                         std::optional<Quoting>& quoting) {
+  Option has_header = choice("header", header, {"no", "yes"},
+                             "Whether a table's first row names its columns (default: yes, unless "
+                             "columns are given by number; for edges, if it looks like a header)");
+  has_header.placeholder = "yes|no";
+  return {
+      option("separator", separator, "TEXT",
+             "What separates a table's cells, such as ::, tab or space (default: as the first "
+             "lines show)"),
+      has_header,
+      choice("quoting", quoting, {"double", "backslash", "none"},
+             "A quoted cell writes a quote twice, or after a backslash as Spark does; or quotes are "
+             "just text (default: double)"),
+  };
+}
+
 OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
                           std::string_view optimizer) {
   return {
@@ -67,9 +84,9 @@ OptionList input_options(InputOptions& options) {
              "A record is a line or a whole file: lines, files. Tables: csv, tsv, jsonl. Counted "
              "documents, "
              "for topics: uci, lda-c, matrix-market, ids (default: by the file's name; else files "
-             "in a folder, and otherwise lines)");
+             "in a folder, and otherwise lines). Parquet is recognised by its content");
   format.placeholder = "FORMAT";
-  return {
+  const OptionList own = {
       format,
       encoding_option(options.encoding),
       option("text-column", options.text_column, "NAME",
@@ -81,6 +98,7 @@ OptionList input_options(InputOptions& options) {
              "For counted documents, their words, one a line. For training on text, take the words "
              "and counts from its 'word count' lines"),
   };
+  return own + table_options(options.separator, options.header, options.quoting);
 }
 
 OptionList text_options(TextOptions& options) {

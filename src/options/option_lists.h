@@ -24,6 +24,8 @@ OptionList start_options(StartOptions& o);
 OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
                           std::string_view optimizer = "sgd");
 Option encoding_option(std::string& encoding);
+OptionList table_options(std::string& separator, std::optional<bool>& header,
+                         std::optional<Quoting>& quoting);
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
 
 OptionList options_of(InferOptions& options);

@@ -1,5 +1,6 @@
 #include "present/memory_inputs.h"
 
+#include "formats/arrow_abi.h"
 #include "formats/edge_list.h"
 #include "formats/events.h"
 #include "formats/table_chunks.h"
@@ -7,37 +8,35 @@
 #include "vocab/stop_words.h"
 
 namespace firth {
-namespace {
-
-CsvRow row_of(const std::vector<std::string>& cells) {
-  CsvRow row;
-  for (const std::string& cell : cells) row.add(cell);
-  return row;
-}
-
-}  // namespace
 
 std::shared_ptr<const Path> lend_file(int descriptor, std::string_view content) {
   const auto file = std::make_shared<LentFile>(descriptor, content);
   return {file, &file->path()};
 }
 
-ColumnPositions find_edge_columns(const std::vector<std::string>& names, bool weighted) {
-  const auto found = named_columns(row_of(names));
-  if (!found) return {};
-  const bool weighs =
-      found->weight < names.size() && (weighted || column_name(names[found->weight]) == "weight");
-  return {found->from, found->to, weighs ? std::optional(found->weight) : std::nullopt};
+ColumnPositions find_graph_columns(const std::vector<std::string>& names,
+                                   const GraphOptions& options) {
+  return find_edge_columns(names, options, "<edges>").value_or(Positions());
 }
 
 ColumnPositions find_event_columns(const std::vector<std::string>& names,
                                    const ItemOptions& options) {
-  return choose_columns(row_of(names), event_columns(options), "<events>");
+  return choose_columns(names, event_columns(options), "<events>");
 }
 
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
                                   const ReportOptions& options) {
-  return choose_columns(row_of(names), doc_columns(options, options.by), "<texts>");
+  return choose_columns(names, doc_columns(options, options.by), "<texts>");
+}
+
+std::vector<bool> list_columns(ArrowArrayStream* stream) {
+  ArrowSchema schema{};
+  if (stream->release == nullptr || stream->get_schema(stream, &schema) != 0) return {};
+  std::vector<bool> lists;
+  for (const ArrowSchema* const column : std::span(schema.children, schema.n_children))
+    lists.push_back(column->format[0] == '+');
+  schema.release(&schema);
+  return lists;
 }
 
 std::vector<std::string> english_stop_words() {

@@ -3,7 +3,9 @@
 
 #include <memory>
 
-#include "firth/options.h"
+#include "base/fail.h"
+#include "base/parquet_library.h"
+#include "firth/records.h"
 
 namespace firth {
 
@@ -14,11 +16,15 @@ std::shared_ptr<const Path> lend_file(int descriptor, std::string_view content);
 // Where the library would find its columns in a table with these names: an edge's ends and weight;
 // an event's user, item and time; or a text, its id and its group.
 using ColumnPositions = std::vector<std::optional<std::size_t>>;
-ColumnPositions find_edge_columns(const std::vector<std::string>& names, bool weighted);
+ColumnPositions find_graph_columns(const std::vector<std::string>& names,
+                                   const GraphOptions& options);
 ColumnPositions find_event_columns(const std::vector<std::string>& names,
                                    const ItemOptions& options);
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
                                   const ReportOptions& options);
+
+// Whether each column of an Arrow stream holds lists. It reads no row.
+std::vector<bool> list_columns(ArrowArrayStream* stream);
 
 std::vector<std::string> english_stop_words();
 

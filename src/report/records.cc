@@ -20,9 +20,11 @@ void inherit_reading(const ModelFile& model, std::span<const Path> inputs, Repor
   InputOptions before;
   options_from_json(model.section("options"), input_options(before));
   for (const auto field :
-       {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column}) {
+       {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column, &InputOptions::separator}) {
     if ((options.*field).empty()) options.*field = before.*field;
   }
+  if (!options.header) options.header = before.header;
+  if (!options.quoting) options.quoting = before.quoting;
   options.input_format = before.input_format;
   if (!options.input_format && !options.by.empty() && !format_by_name(inputs[0]))
     options.input_format = InputFormat::kCsv;

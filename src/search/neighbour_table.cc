@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "formats/csv_writer.h"
+#include "formats/table_writer.h"
 #include "model/vector_tables.h"
 
 namespace firth {
@@ -27,11 +27,15 @@ void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, st
 
 void write_neighbours(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
                       Output& output) {
-  output.write("key,rank,neighbour,score\n");
+  using enum TableWriter::Type;
+  TableWriter table(output, {{"key"}, {"rank", kInteger}, {"neighbour"}, {"score", kFloat}});
   for_each_neighbour(model, top, among, threads, [&](Id key, std::size_t rank, Match match) {
-    output.write(fmt::format("{},{},{},{:.6f}\n", csv_id(model.key(key)), rank,
-                             csv_id(model.key(match.id)), match.score));
+    table.add_text(model.key(key));
+    table.add_integer(static_cast<std::int64_t>(rank));
+    table.add_text(model.key(match.id));
+    table.add_float(match.score, 6);
   });
+  table.finish();
 }
 
 }  // namespace firth

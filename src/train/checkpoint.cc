@@ -56,7 +56,8 @@ void visit_arrays(AnyCorpus& corpus, Visit visit) {
 }
 
 void restore_arrays(const ModelFile& checkpoint, Corpus& corpus) {
-  visit_arrays(corpus, [&]<class T>(const std::string& name, std::vector<T>& array) {
+  visit_arrays(corpus, [&]<class T, class Allocator>(const std::string& name,
+                                                     std::vector<T, Allocator>& array) {
     if (!checkpoint.has(name)) return;
     const auto stored = checkpoint.view<T>(name).all();
     array.assign(stored.begin(), stored.end());

@@ -90,7 +90,7 @@ void Driver::check_space(const Trainer& trainer, const Corpus& corpus) const {
   const std::uint64_t checkpoint_bytes = trainer.draft(true, unused).bytes();
   if (!comm_.is_root()) return;
   if (!options_.output.empty())
-    check_writable(options_.output, model_bytes, options_.keep_epochs ? " with --keep-epochs" : "");
+    check_writable(options_.output, model_bytes, options_.keep_epochs ? advice(" with --keep-epochs") : "");
   if (checkpoint_.empty() || (options_.checkpoint_every.empty() && options_.max_time.empty()))
     return;
   check_writable(
@@ -225,7 +225,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
       return true;
     } catch (const FileError& error) {
       if (!may_fail) throw;
-      warn(monitor_, "{}; continuing without it", error.what());
+      warn(monitor_, "{}; continuing without it", MarkedMessage::of(error).text);
       return false;
     }
   });

@@ -3,7 +3,7 @@
 #include "base/fail.h"
 #include "base/parse.h"
 #include "formats/entries.h"
-#include "io/output.h"
+#include "formats/table_writer.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -22,8 +22,16 @@ Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Mon
 
 void write_vocabulary_file(const Vocabulary& vocabulary, const Path& path) {
   Output output(path, Compression::kByName);
-  for (std::size_t id = 0; id < vocabulary.size(); ++id) {
-    output.write(fmt::format("{} {}\n", vocabulary.keys[id], vocabulary.counts[id]));
+  if (type_by_name(path) == "parquet") {
+    TableWriter table(output, {{"word"}, {"count", TableWriter::Type::kInteger}});
+    for (std::size_t id = 0; id < vocabulary.size(); ++id) {
+      table.add_text(vocabulary.keys[id]);
+      table.add_integer(static_cast<std::int64_t>(vocabulary.counts[id]));
+    }
+    table.finish();
+  } else {
+    for (std::size_t id = 0; id < vocabulary.size(); ++id)
+      output.write(fmt::format("{} {}\n", vocabulary.keys[id], vocabulary.counts[id]));
   }
   output.commit();
 }

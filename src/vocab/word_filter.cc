@@ -20,7 +20,7 @@ void sort_by_count(std::vector<Id>& ids, const std::vector<std::uint64_t>& count
   if (dropped.empty()) fail<DataError>("the input has no words");
   std::string causes;
   for (auto [reason, tokens] : dropped) {
-    std::string flag = "--" + reason;
+    std::string flag = advice("--{}", reason);
     std::ranges::replace(flag, '_', '-');
     causes += fmt::format("{}{} removed {}", causes.empty() ? "" : ", ",
                           reason == "too_long" ? "the limit on a token's length" : flag, tokens);

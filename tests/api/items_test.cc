@@ -74,7 +74,7 @@ TEST_F(Items, WhatIsAmbiguousOrBrokenIsNamed) {
            {"user\titem\nu\t\"a\nu\tb\nu\t15\"\n", "closes 2 lines below"},
            {"user,item,time\nu,a,b,1\n", "expected 3 cells"},
            {"user,item,time\nu,\"a,1\nu,b,2\n", "line 2"},
-           {"user,item,time\nu,,1\n", "item is missing"},
+           {"user,item,time\nu,,1\n", "every row lacks"},
            {"user,session,item\nu,s,a\n", "--user-column"},
            {"who,item\nu,a\n", "--user-column"},
            {"user,item\nu,a\nv,b\n", "no sequence has two"}}) {

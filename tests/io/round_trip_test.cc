@@ -22,12 +22,16 @@ std::string in_quotes(std::string_view text) {
 
 std::vector<std::string> cells_of(std::string_view bytes) {
   const Folder folder;
-  Input input(folder.write("in", bytes));
-  input.begin_text();
+  const InputFile named = {folder.write("in", bytes)};
+  OpenFile file(named);
+  file.text()->begin_text();
+  InputWarnings warnings;
+  Account account;
   std::vector<std::string> cells;
-  for (Table table(input, {{"id-column", "id"}, {"text-column", "text"}}); table.next();) {
-    cells.emplace_back(table[0]);
-    cells.emplace_back(table[1]);
+  for (Table table(file, {{.asked = "id"}, {.asked = "text"}}, {}, {warnings, account});
+       table.next();) {
+    cells.emplace_back(table.text(0));
+    cells.emplace_back(table.text(1));
   }
   return cells;
 }

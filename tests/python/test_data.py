@@ -162,8 +162,8 @@ def test_events_as_frames_and_rows(command):
     ):
         assert_same(firth.train_items(events, gap=timedelta(hours=9), **QUICK), firth.load("m"))
     frame.loc[5, "movieId"] = None
-    with pytest.raises(ValueError, match="<events>, line 6: the item is missing"):
-        firth.train_items(frame)
+    with pytest.warns(firth.FirthWarning, match="<events>, row 6: the item is missing"):
+        assert firth.train_items(frame).account["dropped_rows"] == {"missing_item": 1}
 
 
 def test_edges_as_arrays_frames_and_graphs(command):

@@ -17,6 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
     [
         ({"windwo": 3}, TypeError, "did you mean 'window'"),
         ({"vector_size": 3}, TypeError, "did you mean 'dim'"),
+        ({"seed_words": 3}, TypeError, "'seed_words'; there are"),
+        ({"weight_column": 3}, TypeError, "'weight_column'; there are"),
+        ({"stopwords": 3}, TypeError, "did you mean 'stop_words'"),
         ({"dim": True}, TypeError, "dim must be a number"),
         ({"phrases": "no"}, TypeError, "True or False"),
         ({"min_count": 0.5}, ValueError, "`min_count` must be a whole number"),
@@ -28,6 +31,14 @@ def test_a_bad_keyword_is_refused_before_any_text_is_used(keywords, error, messa
     with pytest.raises(error, match=message):
         firth.train_words(texts, **keywords)
     assert len(list(texts)) == 2
+
+
+def test_only_options_are_spelled_as_keywords():
+    with pytest.raises(ValueError, match=r"`method` must be one of .*, not '--dim'") as caught:
+        firth.train_words([], method="--dim")
+    assert caught.value.options == ["method"]
+    with pytest.raises(FileNotFoundError, match="a --min-count b"):
+        firth.train_words("a --min-count b")
 
 
 def test_keywords_reach_the_model(texts):
@@ -54,7 +65,7 @@ def test_generated_files_are_current():
 
 
 def test_numpy_is_the_only_import():
-    others = "{'pandas', 'polars', 'scipy', 'gensim', 'networkx', 'typing_extensions'}"
+    others = "{'pandas', 'polars', 'scipy', 'gensim', 'networkx', 'pyarrow', 'typing_extensions'}"
     code = f"import sys, firth; print({others} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 

@@ -80,7 +80,14 @@ class GraphKind final : public VectorKind {
         encoding_option(options.encoding),
         option("directed", options.directed,
                "An edge leads only from its first node to its second"),
-        option("weighted", options.weighted, "The third column is the edge's weight"),
+        option("weighted", options.weighted, "Read the edges' weights from the column weight, or else the third"),
+        option("source-column", options.source_column, "NAME",
+               "The column of the edges' first nodes, by name or by number from 1 (default: a usual "
+               "name, such as source; else 1)"),
+        option("target-column", options.target_column, "NAME",
+               "The column of their second nodes, likewise"),
+        option("weight-column", options.weight_column, "NAME",
+               "The column of their weights, likewise; it implies --weighted"),
         option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
         option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
         option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
@@ -98,20 +105,21 @@ class GraphKind final : public VectorKind {
     OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
                                         "adagrad, but sgd for line");
     std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
-    return own + vectors + start_options(options);
+    return own + table_options(options.separator, options.header, options.quoting) + vectors + start_options(options);
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
     auto& options = std::get<GraphOptions>(any);
     check_init(init);
+    options.weighted = options.weighted || !options.weight_column.empty();
     if (options.method == GraphMethod::kNode2vec) {
       options.p = options.p.value_or(1);
       options.q = options.q.value_or(1);
     } else {
-      refuse_if(options.p || options.q, "--p and --q apply", "node2vec");
+      refuse_if(options.p || options.q, advice("--p and --q apply"), "node2vec");
     }
     if (options.method != GraphMethod::kLine) {
-      refuse_if(options.order || options.edge_samples, "--order and --edge-samples apply", "line");
+      refuse_if(options.order || options.edge_samples, advice("--order and --edge-samples apply"), "line");
       options.walks = options.walks.value_or(80);
       options.walk_length = options.walk_length.value_or(40);
       options.optimizer = options.optimizer.value_or(Optimizer::kAdagrad);
@@ -119,7 +127,7 @@ class GraphKind final : public VectorKind {
       return;
     }
     refuse_if(options.walks || options.walk_length || options.subsample > 0,
-              "--walks, --walk-length and --subsample apply", "deepwalk or node2vec");
+              advice("--walks, --walk-length and --subsample apply"), "deepwalk or node2vec");
     resolve_vector_defaults(options, init, 128, kLineRates);
     options.subsample = 0;
     options.order = options.order.value_or(Order::kBoth);

@@ -3,8 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "formats/adjacency_list.h"
-#include "formats/edge_list.h"
+#include "formats/edges.h"
 #include "graph/hold_out.h"
 #include "graph/walker.h"
 
@@ -43,16 +42,8 @@ GraphSize fill_graph(Corpus& corpus, std::span<const Path> inputs, const GraphOp
                      const WordFilter& filter, const Monitor& monitor) {
   RowTally tally(monitor);
   std::vector<Edge> edges;
-  tally.read_files(inputs, options.encoding, [&](const Path& path, Input& input) {
-    const bool by_name = type_by_name(path) == "adjlist";
-    if (options.input_format ? options.input_format == GraphFormat::kEdges : !by_name) {
-      read_edge_list(input, options.weighted, tally, edges, monitor);
-    } else if (options.weighted) {
-      fail<OptionError>("--weighted needs a list of edges; an adjacency list has no weights");
-    } else {
-      read_adjacency_list(input, tally, edges, monitor);
-    }
-  });
+  read_edges(divide_tables(inputs, options.encoding, Communicator(Group())), options, tally, edges);
+  tally.report_warnings();
   for (const Edge& edge : std::span(edges).first(std::min(edges.size(), kSampleRecords))) {
     const KeyTable& names = tally.scan.words.keys;
     corpus.sample.push_back({{std::string(names[edge.from])}, {std::string(names[edge.to])}});

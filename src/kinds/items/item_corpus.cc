@@ -17,7 +17,7 @@ void for_each_user(std::span<const Event> events, Visit visit) {
 void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions& options,
                 double gap, const WordFilter& filter, const ReadContext& place) {
   RowTally tally(place.monitor);
-  const std::vector<Event> events = read_events(inputs, options, tally, place.monitor);
+  const std::vector<Event> events = read_events(inputs, options, tally);
   const auto holds_out = [&](std::span<const Event> own) {
     return options.hold_out && own.size() > 1;
   };

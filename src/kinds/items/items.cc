@@ -70,6 +70,9 @@ class ItemsKind final : public VectorKind {
             "usual name, such as user_id)"),
         option("item-column", options.item_column, "NAME", "The column of items, likewise"),
         option("time-column", options.time_column, "NAME", "The column of times, likewise"),
+        option("time-format", options.time_format, "FORMAT",
+               "How times are written: as for strptime, such as %d.%m.%Y %H:%M; or the unit of "
+               "numbers, s, ms, us or ns (default: any usual format)"),
         choice(
             "date-order", options.date_order, {"dmy", "mdy"},
             "Whether 01/02/2024 has its day or its month first (default: as the other dates show)"),
@@ -85,7 +88,7 @@ class ItemsKind final : public VectorKind {
         vector_options(options, "64", "0.001, or 100 / events if that is more", "adagrad");
     Option& window = *std::ranges::find(vectors, "window", &Option::name);
     window = whole_window_option(window, options.window);
-    return own + vectors + start_options(options);
+    return own + table_options(options.separator, options.header, options.quoting) + vectors + start_options(options);
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
@@ -118,8 +121,8 @@ class ItemsKind final : public VectorKind {
     hyper.negatives_shared_by = 6;
     ModelSpec spec = word2vec_spec(corpus, hyper, group);
     spec.examples = std::make_unique<TextExamples>(corpus, hyper);
-    spec.why_untrained = "items never met another in a sequence, or --subsample removed them";
-    spec.why_nothing = "no sequence has two kept items; see --user-column, --gap and --min-count";
+    spec.why_untrained = advice("items never met another in a sequence, or --subsample removed them");
+    spec.why_nothing = advice("no sequence has two kept items; see --user-column, --gap and --min-count");
     return spec;
   }
 

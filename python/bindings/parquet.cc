@@ -1,0 +1,98 @@
+// The library's Parquet, by way of pyarrow and python/firth/_parquet.py.
+#include <nanobind/stl/vector.h>
+
+#include "gil.h"
+#include "present/memory_inputs.h"
+#include "records.h"
+
+namespace firth {
+namespace python {
+namespace {
+
+nb::object parquet_class(const char* name) {
+  return nb::module_::import_("firth._parquet").attr(name);
+}
+
+class PyarrowReader final : public ParquetReader {
+ public:
+  explicit PyarrowReader(const Path& path) {
+    with_gil([&] {
+      file_ = share(parquet_class("Reader")(to_text(path.string())));
+      names_ = to_vector<std::string>(file_->attr("names"));
+      rows_ = nb::cast<std::vector<std::uint64_t>>(file_->attr("rows_per_group"));
+    });
+  }
+
+  std::vector<std::string> columns() const override { return names_; }
+  std::vector<std::uint64_t> rows_per_group() const override { return rows_; }
+
+  std::unique_ptr<RecordSource> read(Range groups, std::span<const std::size_t> columns) override {
+    std::unique_ptr<RecordSource> rows;
+    with_gil([&] {
+      rows = to_arrow_records(file_->attr("read")(groups.first, groups.last,
+                                                  std::vector(columns.begin(), columns.end())));
+    });
+    return rows;
+  }
+
+ private:
+  SharedObject file_;
+  std::vector<std::string> names_;
+  std::vector<std::uint64_t> rows_;
+};
+
+class PyarrowWriter final : public ParquetWriter {
+ public:
+  PyarrowWriter(const std::string& name, std::span<const ColumnBuffer> columns, Sink sink)
+      : sink_(std::move(sink)) {
+    with_gil([&] {
+      nb::list fields;
+      for (const ColumnBuffer& column : columns)
+        fields.append(nb::make_tuple(to_text(column.name), static_cast<int>(column.type)));
+      writer_ = share(parquet_class("Writer")(to_text(name), fields));
+    });
+  }
+
+  void write_row_group(std::span<const ColumnBuffer> columns, std::size_t rows) override {
+    pass_on([&] {
+      nb::list buffers;
+      for (const auto& [name, type, data, offsets] : columns) {
+        buffers.append(nb::make_tuple(nb::bytes(offsets.data(), std::span(offsets).size_bytes()),
+                                      nb::bytes(data.data(), data.size())));
+      }
+      return writer_->attr("write_row_group")(buffers, rows);
+    });
+  }
+
+  void finish() override {
+    pass_on([&] { return writer_->attr("finish")(); });
+  }
+
+ private:
+  // The call returns the file's next bytes.
+  void pass_on(const std::function<nb::object()>& call) const {
+    std::string bytes;
+    with_gil([&] {
+      const auto written = nb::cast<nb::bytes>(call());
+      bytes.assign(written.c_str(), written.size());
+    });
+    sink_(bytes);
+  }
+
+  Sink sink_;
+  SharedObject writer_;
+};
+
+}  // namespace
+}  // namespace python
+
+std::unique_ptr<ParquetReader> open_parquet(const Path& path) {
+  return std::make_unique<python::PyarrowReader>(path);
+}
+
+std::unique_ptr<ParquetWriter> create_parquet(const std::string& name,
+                                              std::span<const ColumnBuffer> columns, Sink sink) {
+  return std::make_unique<python::PyarrowWriter>(name, columns, std::move(sink));
+}
+
+}  // namespace firth

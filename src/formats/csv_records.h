@@ -1,0 +1,44 @@
+// A delimited table as a source of records. The columns that the job needs show which line is the
+// header, below any title, and the header shows the separator.
+#pragma once
+
+#include "firth/records.h"
+#include "formats/columns.h"
+#include "formats/csv_reader.h"
+#include "formats/input_warnings.h"
+
+namespace firth {
+
+class CsvRecords final : public RecordSource {
+ public:
+  // The input gives text. Only the rows that begin within `bytes` are read.
+  CsvRecords(Input& input, Range bytes, std::span<const Column> wanted, TableFormat format,
+             InputWarnings& warnings);
+
+  // Of the wanted columns.
+  const Positions& positions() const { return positions_; }
+
+  // Without a header, their numbers from 1.
+  std::vector<std::string> columns() const override { return names_; }
+  bool next() override;
+  Cell cell(std::size_t column) override;
+
+ private:
+  // Each returns the number of previewed lines above the first row.
+  std::size_t find_header(std::span<const std::string> lines, std::span<const Column> wanted);
+  std::size_t number_columns(std::span<const std::string> lines, std::span<const Column> wanted,
+                             InputWarnings& warnings);
+  void check_spaces(std::span<const std::string> lines, std::size_t width) const;
+
+  CsvReader reader_;
+  TableFormat format_;
+  CsvDialect dialect_;
+  CsvRow header_;
+  std::vector<std::string> names_;
+  Positions positions_;
+  std::size_t width_ = 0;
+  std::optional<std::size_t> rest_column_;  // A text that takes all the rest of its line.
+  std::string rest_;
+};
+
+}  // namespace firth
