@@ -9,8 +9,10 @@ namespace {
 
 constexpr std::uint32_t kDueToMerge = 1 << 30;
 
-// Copies that no intent names may take a sixteenth of a home's memory, or this much.
-constexpr std::size_t kLeastLruBytes = std::size_t{1} << 25;
+// A cache's capacity is a sixteenth of a home's memory, or this much. Copies for distant intents
+// may fill it, and so may copies that no intent names, but the two together only one and a half
+// times.
+constexpr std::size_t kLeastCacheBytes = std::size_t{1} << 25;
 
 // What to add to a row's dirty steps, to bring it a `share` of the way to its merge.
 std::uint32_t dirty_increment(double share) {
@@ -26,8 +28,8 @@ Cache::Cache(const TableOptions& table, Layout layout, const MergeSchedule& sche
       schedule_(schedule),
 placement_(schedule.policy().placement),
       replicated_(placement_ == Placement::kReplicate),
-      lru_capacity_(std::max(layout.rows_per_home(table.rows) / 16,
-                             kLeastLruBytes / (padded<float>(table.width) * sizeof(float)))),
+      capacity_(std::max(layout.rows_per_home(table.rows) / 16,
+                             kLeastCacheBytes / (padded<float>(table.width) * sizeof(float)))),
       steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, schedule.policy().steps)),
       entries_(table.rows),
       rows_(table.rows, table.width, replicated_ ? Backing::kReserved : Backing::kAsUsed),
@@ -92,7 +94,9 @@ void Cache::prefetch(Key key) {
 }
 
 void Cache::request(Key key, std::vector<Key>& list) {
-  if (entries_[key].requested == 0) list.push_back(key);
+  if (entries_[key].requested != 0) return;
+  list.push_back(key);
+  ++requested_;
   entries_[key].requested = 1;
 }
 
@@ -146,6 +150,8 @@ void Cache::end_intent(std::span<const Key> keys) {
   evictable_.resize(count);
 }
 
+bool Cache::is_full() const { return slots_in_use() >= lru_.size() + capacity_; }
+
 std::uint64_t Cache::dirty_bytes() const {
   return row_bytes_ * (dirty_steps_.size() - std::ranges::count(dirty_steps_, 0));
 }
@@ -175,7 +181,11 @@ void Cache::evict_rows() {
     in_lru_[key] = true;
     return true;
   });
-  for (; lru_.size() > lru_capacity_; lru_.pop_front()) {
+  const auto is_over = [&] {
+    return lru_.size() > capacity_ ||
+           (!lru_.empty() && slots_in_use() > evictable_.size() + capacity_ + capacity_ / 2);
+  };
+  for (; is_over(); lru_.pop_front()) {
     in_lru_[lru_.front()] = false;
     evictable_.push_back(lru_.front());
   }
@@ -224,6 +234,7 @@ void Cache::mark_due(std::uint32_t slot) {
 void Cache::write_requests(std::span<Writer> homes, Slice slice) {
   evict_rows();
   find_due_rows(slice);
+  requested_ = 0;
   for (std::size_t home = 0; home < homes.size(); ++home) {
     Requests& requests = requests_[home];
     for (const auto* keys : {&requests.leased, &requests.intended}) {

@@ -39,6 +39,7 @@ class Cache {
   void unpin();
   void begin_intent(std::span<const Key> keys);
   void end_intent(std::span<const Key> keys);
+  bool is_full() const;  // Of rows that are needed, or on their way.
   std::uint64_t dirty_bytes() const;  // Of the changes that a flush would send.
   // A round's three steps, in order.
   void write_requests(std::span<Writer> homes, Slice slice);
@@ -68,6 +69,7 @@ class Cache {
   };
 
   char* base(std::uint32_t slot) { return static_cast<char*>(bases_.get()) + slot * row_bytes_; }
+  std::size_t slots_in_use() const { return copies_.size() - free_slots_.size() + requested_; }
   void prefetch_entries(std::span<const Key> keys) const;
   void prefetch(Key key);
   void request(Key key, std::vector<Key>& list);
@@ -84,7 +86,8 @@ class Cache {
   const MergeSchedule& schedule_;
   Placement placement_;
   bool replicated_;  // Every row is here, and its slot is its key.
-  std::size_t lru_capacity_;
+  std::size_t capacity_;  // In rows.
+  std::size_t requested_ = 0;
   std::size_t steps_per_use_;
 
   std::vector<Entry> entries_;  // By key.

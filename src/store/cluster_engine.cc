@@ -19,8 +19,10 @@ namespace {
 
 constexpr double kIdleSeconds = 0.01;     // A worker that has made no call for so long is idle.
 constexpr double kOverdueSeconds = 0.25;  // A round waits so long before it stops busy workers.
-// An intent is acted on this many rounds ahead, so a row that is wanted again that soon stays.
+// An intent is acted on this many rounds ahead, so that a row that is wanted again that soon stays.
+// If the cache is full it waits, but for the two rounds that it takes to fetch the rows in time.
 constexpr std::size_t kRoundsAhead = 16;
+constexpr std::size_t kFewestRoundsAhead = 2;
 constexpr std::size_t kMostRequestBytes = std::size_t{1} << 25;
 // A flush takes as many rounds as keep its messages to about this much.
 constexpr std::uint64_t kFlushBytesPerRound = std::uint64_t{1} << 20;
@@ -356,7 +358,9 @@ class ClusterEngine final : public Engine {
       const auto later = future.upper_bound(worker->clock + kRoundsAhead * ticks_per_round_);
       for (auto at = future.begin(); at != later; at = future.erase(at)) {
         if (at->second.until <= worker->clock) continue;
-        parts_[at->second.table].cache.begin_intent(at->second.keys);
+        Cache& cache = parts_[at->second.table].cache;
+        if (at->first > worker->clock + kFewestRoundsAhead * ticks_per_round_ && cache.is_full()) break;
+        cache.begin_intent(at->second.keys);
         worker->active.push_back(std::move(at->second));
       }
       std::erase_if(worker->active, [&](Intent& intent) {

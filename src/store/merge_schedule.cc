@@ -33,7 +33,7 @@ Policy choose_policy(const std::vector<TableOptions>& tables, const StoreOptions
   const Placement placement = options.placement == Placement::kAuto ? by_size : options.placement;
   const std::size_t ticks = ranks <= 2 ? 8 : ranks <= 8 ? 2 : 1;
   // Rows are fetched in rounds, so rounds stay short beside how far ahead workers signal intents.
-  const std::size_t max_ticks = placement == Placement::kReplicate ? 64 : 16;
+  const std::size_t max_ticks = placement == Placement::kReplicate ? 64 : 8;
   return {.placement = placement,
           .ranks = ranks,
           .ticks_per_round = options.ticks_per_round.value_or(ticks),
