@@ -4,8 +4,6 @@
 #include "corpus/joint_selection.h"
 #include "corpus/text_partition.h"
 #include "corpus/text_scanner.h"
-#include "json/account_json.h"
-#include "json/json.h"
 #include "platform/heap.h"
 #include "vocab/collocations.h"
 
@@ -45,9 +43,9 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
       options.phrases ? join_phrases(scan, text, options, filter, place.threads) : Phrases();
   Spread spread = filter.needs_spread() ? count_spread(text, scan.words.size()) : Spread();
   // A wrong encoding or format is the likeliest reason why no word is left, so this comes first.
-  if (comm.size() == 1) report_warnings(scan, options, place.monitor);
-  Selection selection = select_jointly(scan, std::move(spread), filter, comm);
-  if (comm.size() > 1) report_warnings(scan, options, place.monitor);
+  merge_scans(scan, comm);
+  report_warnings(scan, options, place.monitor);
+  Selection selection = select_by_hash(scan.words, std::move(spread), filter, comm);
   if (ids != nullptr) *ids = std::move(scan.record_ids);
   auto sample = comm.is_root() ? sample_text(text, scan.words.keys, selection.new_ids)
                                : decltype(Corpus::sample)();
@@ -68,25 +66,6 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
           phrases_to_text(phrases),
           std::move(sample),
           records};
-}
-
-Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>& fill) {
-  const Stopwatch stopwatch;
-  const Communicator comm(place.group);
-  Corpus corpus{.text = EncodedText(File::scratch(place.scratch))};
-  if (comm.is_root()) fill(corpus);
-  if (comm.size() > 1) {
-    broadcast_from_root(corpus.vocabulary, comm);
-    broadcast_from_root(corpus.frequencies, comm);
-    broadcast_from_root(corpus.graph.offsets, comm);
-    broadcast_from_root(corpus.graph.targets, comm);
-    broadcast_from_root(corpus.graph.weights, comm);
-    Json::parse(comm.broadcast(json_text(corpus.account))).get_to(corpus.account);
-    corpus.records = comm.all_reduce_sum(corpus.records);
-    corpus.text = scatter_text(corpus.text, Split::kBetweenTokens, place.scratch, comm);
-  }
-  corpus.account.seconds.read = stopwatch.seconds();
-  return corpus;
 }
 
 }  // namespace firth

@@ -59,7 +59,4 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
                    const WordFilter& filter, Split split, const ReadContext& place,
                    RecordIds* ids = nullptr);
 
-// The root fills the corpus. All ranks get its keys and its graph, and a share of its text.
-Corpus read_on_root(const ReadContext& place, const std::function<void(Corpus&)>& fill);
-
 }  // namespace firth

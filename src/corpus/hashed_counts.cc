@@ -169,6 +169,7 @@ void broadcast_from_root(Vocabulary& vocabulary, const Communicator& comm) {
 
 Selection select_by_hash(const Vocabulary& words, Spread spread, const WordFilter& filter,
                          const Communicator& comm) {
+  if (comm.size() == 1) return filter.select(words, spread);
   spread.of_word.resize(words.size());
   std::vector<WordList> to_owners(comm.size());
   for (Id id = 0; id < words.size(); ++id) {

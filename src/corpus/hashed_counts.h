@@ -9,7 +9,8 @@
 namespace firth {
 
 // `words` and `spread` are of this rank's part of the input, and parts are in the ranks' order. The
-// root's filter decides. All ranks get the vocabulary, and the `new_ids` of their own words.
+// root's filter decides, and the selection is the same as if one rank had read everything. All
+// ranks get the vocabulary and the `new_ids` of their own words; only the root gets `dropped`.
 Selection select_by_hash(const Vocabulary& words, Spread spread, const WordFilter& filter,
                          const Communicator& comm);
 

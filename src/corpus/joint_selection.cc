@@ -54,16 +54,13 @@ void absorb(Reader message, Scan& scan) {
 
 }  // namespace
 
-Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
-                         const Communicator& comm) {
-  if (comm.size() == 1) return filter.select(scan.words, spread);
+void merge_scans(Scan& scan, const Communicator& comm) {
   Account& account = scan.account;
   const std::uint64_t first_record = comm.exclusive_scan(account.records);
   for (auto* count : {&account.bytes, &account.records, &account.tokens, &account.undecodable})
     *count = comm.all_reduce_sum(*count);
   comm.gather([&] { return describe(scan, first_record); },
               [&](Reader message) { absorb(message, scan); });
-  return select_by_hash(scan.words, std::move(spread), filter, comm);
 }
 
 }  // namespace firth

@@ -1,4 +1,4 @@
-// One vocabulary from the words that each rank has counted in its part of the input.
+// One account and one vocabulary from what each rank has found in its part of the input.
 #pragma once
 
 #include "cluster/communicator.h"
@@ -8,9 +8,8 @@
 
 namespace firth {
 
-// The selection is the same as if one rank had read the whole input. The scan's account becomes
-// that of the whole input, and on the root its sources, warnings and ids do too.
-Selection select_jointly(Scan& scan, Spread spread, const WordFilter& filter,
-                         const Communicator& comm);
+// The scan's account becomes that of the whole input, and on the root its sources, warnings and ids
+// do too. Its words stay the rank's own.
+void merge_scans(Scan& scan, const Communicator& comm);
 
 }  // namespace firth

@@ -112,13 +112,13 @@ void VectorTrainer::review(const Monitor& monitor) const {
   const std::size_t ranks = by_columns_ ? 1 : comm_.size();
   if (ranks > 1 && spec_.examples->blocks() < kFewestBlocksPerRank * ranks)
     warn(monitor, "the input is small for {} ranks, and fewer would train it better", ranks);
-  const bool fetches = !by_columns_ && placement() != Placement::kReplicate;
-  warn_of_waiting(comm_, traffic().seconds_waiting, seconds_training_,
-                  fetches ? "try --placement replicate if the model fits on a rank, or adaptive "
-                            "with a higher --look-ahead; or "
-                  : by_columns_ ? "try --placement auto; or "
-                                : "",
-                  monitor);
+  std::string remedy = by_columns_ ? advice("try --placement auto; or ") : "";
+  if (!by_columns_ && placement() != Placement::kReplicate) {
+    remedy = advice(
+        "try --placement replicate if the model fits on a rank, or adaptive with a higher "
+        "--look-ahead; or ");
+  }
+  warn_of_waiting(comm_, traffic().seconds_waiting, seconds_training_, remedy, monitor);
   if (const double loss = progress().loss.value_or(0);
       loss > 1.1 * spec_.objective->guessing_loss()) {
     warn(monitor, "the last loss, {:.3g}, is worse than guessing; --rate {} is too high", loss,

@@ -65,15 +65,4 @@ Events read_events(const InputPart& part, const ItemOptions& options, RowTally& 
   return own;
 }
 
-std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,
-                               RowTally& tally) {
-  const Communicator alone{Group()};
-  std::vector<Event> events =
-      read_events(divide_tables(inputs, options.encoding, alone), options, tally, alone).events;
-  tally.report_warnings();
-  std::ranges::stable_sort(events, {},
-                           [](const Event& each) { return std::pair(each.user, each.time); });
-  return events;
-}
-
 }  // namespace firth

@@ -25,9 +25,4 @@ struct Events {
 Events read_events(const InputPart& part, const ItemOptions& options, RowTally& tally,
                    const Communicator& comm);
 
-// Reads all the inputs in one process, and reports the warnings. The events are sorted by user and
-// then by time, with ties in the input's order.
-std::vector<Event> read_events(std::span<const Path> inputs, const ItemOptions& options,
-                               RowTally& tally);
-
 }  // namespace firth

@@ -12,18 +12,20 @@ namespace firth {
 class ArcSampler {
  public:
   struct Region {
-    std::vector<Id> ends;  // The source and the target of each arc.
-    AliasTable table;
+    std::span<const Id> ends;                 // The source and the target of each arc.
+    std::span<const AliasCells::Cell> cells;  // Their alias table.
   };
 
   explicit ArcSampler(const Graph& graph);
 
-  std::size_t regions() const { return regions_.size(); }
-  const Region& region(std::size_t number) const { return regions_[number]; }
-  void draw(std::size_t region, std::span<Id> sources, std::span<Id> targets, Random& random) const;
+  std::size_t regions() const { return starts_.size() - 1; }
+  Region region(std::size_t number) const;
+  void draw(std::size_t number, std::span<Id> sources, std::span<Id> targets, Random& random) const;
 
  private:
-  std::vector<Region> regions_;
+  std::vector<std::size_t> starts_ = {0};  // Of each region's arcs, and the end of the last.
+  ScratchVector<Id> ends_;
+  ScratchVector<AliasCells::Cell> cells_;
 };
 
 }  // namespace firth

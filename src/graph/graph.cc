@@ -6,6 +6,29 @@
 #include "base/random.h"
 
 namespace firth {
+namespace {
+
+std::uint64_t ends_of(const Edge& edge) { return std::uint64_t{edge.from} << 32 | edge.to; }
+
+// A stable merge sort whose spare array is in scratch too, and which goes through both in order.
+void sort_edges(Edges& edges) {
+  constexpr std::size_t kSortedOnHeap = 1 << 20;
+  const auto part = [&](std::size_t first, std::size_t count) {
+    first = std::min(first, edges.size());
+    return std::span(edges).subspan(first, std::min(count, edges.size() - first));
+  };
+  const auto before = [](const Edge& a, const Edge& b) { return ends_of(a) < ends_of(b); };
+  for (std::size_t first = 0; first < edges.size(); first += kSortedOnHeap)
+    std::ranges::stable_sort(part(first, kSortedOnHeap), before);
+  Edges merged(edges.size() > kSortedOnHeap ? edges.size() : 0, edges.get_allocator());
+  for (std::size_t run = kSortedOnHeap; run < edges.size(); run *= 2) {
+    for (std::size_t first = 0; first < edges.size(); first += 2 * run)
+      std::ranges::merge(part(first, run), part(first + run, run), &merged[first], before);
+    edges.swap(merged);
+  }
+}
+
+}  // namespace
 
 bool Graph::is_sound(std::size_t expected_nodes) const {
   return offsets.size() == expected_nodes + 1 && offsets.front() == 0 &&
@@ -15,15 +38,14 @@ bool Graph::is_sound(std::size_t expected_nodes) const {
          std::ranges::all_of(weights, [](float each) { return each > 0; });
 }
 
-std::uint64_t merge_repeats(std::vector<Edge>& edges, bool directed) {
+std::uint64_t merge_repeats(Edges& edges, bool directed) {
   for (Edge& edge : edges) {
     if (!directed && edge.from > edge.to) std::swap(edge.from, edge.to);
   }
-  const auto ends = [](const Edge& edge) { return std::uint64_t{edge.from} << 32 | edge.to; };
-  std::ranges::stable_sort(edges, {}, ends);
+  sort_edges(edges);
   std::size_t kept = 0;
   for (const Edge edge : edges) {
-    if (kept > 0 && ends(edges[kept - 1]) == ends(edge)) {
+    if (kept > 0 && ends_of(edges[kept - 1]) == ends_of(edge)) {
       float& weight = edges[kept - 1].weight;
       weight = std::min(weight + edge.weight, std::numeric_limits<float>::max());
     } else {
@@ -35,16 +57,16 @@ std::uint64_t merge_repeats(std::vector<Edge>& edges, bool directed) {
   return repeats;
 }
 
-// A node meets its smaller neighbours first, as the far end of their edges, so rows come out
-// sorted.
-Graph make_graph(std::size_t nodes, std::span<const Edge> edges, bool directed, bool weighted) {
+// A node meets its smaller neighbours first, as the far end of their edges, so each row is sorted.
+Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted) {
   const auto for_each_arc = [&](const auto& visit) {
     for (const Edge& edge : edges) {
       visit(edge.from, edge.to, edge.weight);
       if (!directed) visit(edge.to, edge.from, edge.weight);
     }
   };
-  Graph graph{.offsets = std::vector<std::uint64_t>(nodes + 1)};
+  Graph graph = Graph::in_scratch(edges.get_allocator());
+  graph.offsets.resize(nodes + 1);
   for_each_arc([&](Id from, Id, float) { ++graph.offsets[from + 1]; });
   std::partial_sum(graph.offsets.begin(), graph.offsets.end(), graph.offsets.begin());
   graph.targets.resize(graph.offsets.back());

@@ -9,6 +9,7 @@
 
 #include "base/key_table.h"
 #include "graph/transitions.h"
+#include "io/scratch_vector.h"
 
 namespace firth {
 
@@ -18,12 +19,18 @@ struct Edge {
   float weight = 1;
 };
 
-using Edges = std::vector<Edge>;
+using Edges = ScratchVector<Edge>;
 
+// What is made from a graph, and has an element for each arc, uses the allocator of its `targets`.
 struct Graph {
+  // Its arcs will be mapped from files in that folder.
+  static Graph in_scratch(const ScratchAllocator<Id>& scratch) {
+    return {.targets = ScratchVector<Id>(scratch), .weights = ScratchVector<float>(scratch)};
+  }
+
   std::vector<std::uint64_t> offsets;  // One more than there are nodes.
-  std::vector<Id> targets;
-  std::vector<float> weights;  // Of each arc, and positive; or empty, if all are 1.
+  ScratchVector<Id> targets;
+  ScratchVector<float> weights;  // Of each arc, and positive; or empty, if all are 1.
 
   std::size_t nodes() const { return offsets.size() - 1; }
   std::span<const Id> operator[](Id node) const {
@@ -40,10 +47,10 @@ struct Graph {
 };
 
 // Leaves one of each edge, in order, with the sum of the weights. Returns how many were repeats.
-std::uint64_t merge_repeats(std::vector<Edge>& edges, bool directed);
+std::uint64_t merge_repeats(Edges& edges, bool directed);
 
-// The edges are as `merge_repeats` leaves them.
-Graph make_graph(std::size_t nodes, std::span<const Edge> edges, bool directed, bool weighted);
+// The edges are as `merge_repeats` leaves them. The arcs use their allocator.
+Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted);
 
 // All nodes, with those of one community side by side.
 std::vector<Id> order_by_community(const Graph& graph);

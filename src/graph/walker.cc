@@ -5,7 +5,10 @@
 namespace firth {
 
 Walker::Walker(const Graph& graph, double p, double q)
-    : graph_(graph), running_weights_(graph.weights.begin(), graph.weights.end()), p_(p), q_(q) {
+    : graph_(graph),
+      running_weights_(graph.weights.begin(), graph.weights.end(), graph.targets.get_allocator()),
+      p_(p),
+      q_(q) {
   for (Id node = 0; node < graph.nodes() && !graph.weights.empty(); ++node) {
     const auto first = running_weights_.begin() + graph.offsets[node];
     std::partial_sum(first, first + graph[node].size(), first);

@@ -21,7 +21,7 @@ class Walker {
 
  private:
   const Graph& graph_;
-  std::vector<double> running_weights_;
+  ScratchVector<double> running_weights_;
   double p_;
   double q_;
 };

@@ -48,7 +48,7 @@ GpuSampler::GpuSampler(const EncodedText& text, std::size_t vocabulary, std::siz
       bytes = std::max(bytes, state_.chunks[chunk].bytes());
     buffers_[buffer].memory = memory_.allocate<std::byte>(bytes);
   }
-  memory_.check("use fewer --topics or a smaller --max-vocab");
+  memory_.check(advice("use fewer --topics or a smaller --max-vocab"));
   state_.word_counts.resize(vocabulary * topics);
   state_.totals.resize(topics);
 }

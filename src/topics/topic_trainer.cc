@@ -61,7 +61,7 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
     of_documents += CountTable::row_bytes(length, topics, sparse);
   return {bytes + Communicator(resources.group).all_reduce_sum(of_documents) +
               documents * 2 * sizeof(std::uint64_t),
-          fmt::format("lower --topics from {}, read fewer tokens with --max-tokens", topics)};
+          advice("lower --topics from {}, read fewer tokens with --max-tokens", topics)};
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
@@ -221,7 +221,7 @@ ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
 
 void TopicTrainer::review(const Monitor& monitor) const {
   warn_of_waiting(comm_, traffic().seconds_waiting, seconds_training_,
-                  "try a higher --staleness, which costs some likelihood; or ", monitor);
+                  advice("try a higher --staleness, which costs some likelihood; or "), monitor);
   if (account_.empty_records > 0) {
     warn(
         monitor,

@@ -8,8 +8,8 @@ namespace firth {
 namespace {
 
 Graph small_graph(bool directed) {
-  std::vector<Edge> edges = {{0, 1, 1}, {1, 2, 3}, {0, 2, 0.5}, {1, 3, 2},
-                             {3, 4, 1}, {1, 4, 4}, {2, 0, 1},   {4, 1, 2}};
+  Edges edges = {{0, 1, 1}, {1, 2, 3}, {0, 2, 0.5}, {1, 3, 2},
+                 {3, 4, 1}, {1, 4, 4}, {2, 0, 1},   {4, 1, 2}};
   merge_repeats(edges, directed);
   return make_graph(6, edges, directed, true);
 }
@@ -63,9 +63,23 @@ TEST(Walker, ExpectedVisitsAreThoseOfWalks) {
     EXPECT_NEAR(expected[node], visits[node], 0.05 * visits[node]);
 }
 
+TEST(Graph, LargerThanOneSortedRunIsMappedAndHasEachEdgeOnce) {
+  constexpr Id kNodes = 600'000;
+  const Folder folder;
+  Edges edges{ScratchAllocator<Edge>(folder.path())};
+  for (Id node = kNodes; node-- > 0;) edges.push_back({node, (node + 1) % kNodes, 1});
+  for (Id node = 0; node < kNodes; ++node) edges.push_back({(node + 1) % kNodes, node, 2});
+  EXPECT_EQ(merge_repeats(edges, false), kNodes);
+  const Graph ring = make_graph(kNodes, edges, false, true);
+  EXPECT_TRUE(ring.targets.get_allocator().maps(ring.targets.size()));
+  EXPECT_EQ(std::ranges::count(ring.weights, 3), 2 * kNodes);
+  EXPECT_THAT(copy_of(ring[77]), ElementsAre(76, 78));
+  EXPECT_THROW(Edges(kNodes, ScratchAllocator<Edge>(folder / "absent")), FileError);
+}
+
 TEST(ArcSampler, RegionsTogetherFollowTheWeights) {
   constexpr Id kNodes = 15'000;
-  std::vector<Edge> edges;
+  Edges edges;
   for (Id node = 1; node < kNodes; ++node)
     edges.push_back({node - 1, node, static_cast<float>(node == 70 ? 30'000 : 1 + node % 3)});
   const Graph graph = make_graph(kNodes, edges, false, true);

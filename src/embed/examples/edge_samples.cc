@@ -55,7 +55,7 @@ std::optional<GpuLoader> EdgeSamples::gpu_loader(gpu::VectorJob& job, gpu::Memor
   std::vector<gpu::Block> regions(sampler_.regions());
   for (std::size_t i = 0; i < regions.size(); ++i) {
     regions[i].keys = memory.copy(sampler_.region(i).ends);
-    regions[i].arcs = memory.copy_table(sampler_.region(i).table);
+    regions[i].arcs = {memory.copy(sampler_.region(i).cells), sampler_.region(i).cells.size()};
   }
   const auto describe = [regions, this](std::size_t block, const GpuLoader::Stage&) {
     const Part part = part_of(block);

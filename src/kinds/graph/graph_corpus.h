@@ -11,7 +11,8 @@ struct GraphSize {
   std::uint64_t edges = 0;
 };
 
-// The root reads the edges, and every rank gets the whole graph. The options are resolved.
+// Each rank reads a part of the edges, and gets the whole graph, whose arcs are mapped from its
+// scratch folder. The options are resolved.
 Corpus read_graph(std::span<const Path> inputs, const GraphOptions& options,
                   const WordFilter& filter, const ReadContext& place, GraphSize& size);
 

@@ -1,6 +1,8 @@
 #include "kinds/items/item_corpus.h"
 
-#include "formats/events.h"
+#include "corpus/joint_selection.h"
+#include "corpus/text_partition.h"
+#include "kinds/items/user_events.h"
 
 namespace firth {
 namespace {
@@ -14,19 +16,30 @@ void for_each_user(std::span<const Event> events, Visit visit) {
   }
 }
 
-void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions& options,
-                double gap, const WordFilter& filter, const ReadContext& place) {
+}  // namespace
+
+Corpus read_items(std::span<const Path> inputs, const ItemOptions& options, double gap,
+                  const WordFilter& filter, const ReadContext& place) {
+  const Stopwatch stopwatch;
+  const Communicator comm(place.group);
   RowTally tally(place.monitor);
-  const std::vector<Event> events = read_events(inputs, options, tally);
+  Events read = read_events(divide_tables(inputs, options.encoding, comm), options, tally, comm);
+  merge_scans(tally.scan, comm);
+  tally.report_warnings();
+  const UserEvents users(std::move(read), tally.scan.words.size(), comm);
+  const std::span<const Event> events = users.events();
   const auto holds_out = [&](std::span<const Event> own) {
     return options.hold_out && own.size() > 1;
   };
+  std::vector<Id> last_items;
   for_each_user(events, [&](std::span<const Event> own) {
-    if (holds_out(own)) --tally.scan.words.counts[own.back().item];
+    if (holds_out(own)) last_items.push_back(own.back().item);
   });
-  Selection selection = filter.select(tally.scan.words);
-  const std::vector<Id>& ids = selection.new_ids;
+  users.uncount(last_items, tally.scan.words.counts);
+  Selection selection = select_by_hash(tally.scan.words, {}, filter, comm);
+  const std::vector<Id> ids = users.translate(std::move(selection.new_ids));
 
+  Corpus corpus{.text = EncodedText(File::scratch(place.scratch))};
   Account& account = corpus.account = tally.scan.account;
   std::vector<Id> text;
   std::uint64_t& longest = account.events["longest_sequence"];
@@ -48,8 +61,14 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
     for (const Event& event : own) corpus.held_out.push_back(ids[event.item]);
     corpus.held_out.push_back(kEndOfRecord);
   });
-  corpus.records = sequences;
-  account.events["users"] = events.back().user + 1;
+  comm.gather([&] { return Writer().list(std::exchange(corpus.held_out, {})).take(); },
+              [&](Reader message) {
+                std::ranges::copy(message.list<Id>(), std::back_inserter(corpus.held_out));
+              });
+  longest = std::ranges::max(comm.all_gather(longest));
+  corpus.records = sequences = comm.all_reduce_sum(sequences);
+  account.events["users"] =
+      comm.all_reduce_sum<std::uint64_t>(events.empty() ? 0 : events.back().user + 1);
   account.vocabulary = selection.vocabulary.size();
   account.dropped = std::move(selection.dropped);
 
@@ -57,17 +76,13 @@ void fill_items(Corpus& corpus, std::span<const Path> inputs, const ItemOptions&
   file.write(bytes_of(std::span(text)));
   corpus.text = EncodedText(std::move(file));
   corpus.sample = sample_text(corpus.text, selection.vocabulary.keys, {});
+  if (comm.size() > 1)
+    corpus.text = scatter_text(corpus.text, Split::kBetweenTokens, place.scratch, comm);
   corpus.vocabulary = std::move(selection.vocabulary);
   corpus.frequencies = std::move(selection.frequencies);
   corpus.sources = std::move(tally.scan.sources);
-}
-
-}  // namespace
-
-Corpus read_items(std::span<const Path> inputs, const ItemOptions& options, double gap,
-                  const WordFilter& filter, const ReadContext& place) {
-  return read_on_root(
-      place, [&](Corpus& corpus) { fill_items(corpus, inputs, options, gap, filter, place); });
+  account.seconds.read = stopwatch.seconds();
+  return corpus;
 }
 
 }  // namespace firth

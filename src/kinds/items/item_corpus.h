@@ -5,7 +5,8 @@
 
 namespace firth {
 
-// The root reads the events. A user's sequence ends where more than `gap` seconds pass.
+// Each rank reads a part of the events, and makes the sequences of some users. A user's sequence
+// ends where more than `gap` seconds pass.
 Corpus read_items(std::span<const Path> inputs, const ItemOptions& options, double gap,
                   const WordFilter& filter, const ReadContext& place);
 
