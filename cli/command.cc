@@ -34,6 +34,21 @@ CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string
   return app.add_option(name, take_all, help);
 }
 
+// Of a flag that takes one value, the last counts, so that a script can override its own defaults.
+void set_option(const Option& option, const CLI::results_t& words) {
+  std::string value;
+  for (const std::string& word : words) {
+    const std::string text = unshielded(word);
+    if (text.empty()) fail<OptionError>("--{} was given an empty value", option.name);
+    if (!option.repeatable && !value.empty() && value != text && !is_later_rank()) {
+      print_warning(fmt::format("--{} was given twice, so {} replaces {}", option.name,
+                                excerpt(text), excerpt(value)));
+    }
+    value = option.repeatable && !value.empty() ? value + "\n" + text : text;
+  }
+  option.set(value);
+}
+
 // Rank 0 hears of any rank's failure and speaks for all, and the launcher then ends the others.
 int report(int status, std::string_view message) {
   if (is_later_rank()) std::this_thread::sleep_for(std::chrono::seconds(10));
@@ -81,13 +96,13 @@ void Command::options(const OptionList& list, const std::string& heading) {
       continue;
     }
     const std::string preset = each.get();
-    const auto set = [each](const std::string& text) {
-      if (text.empty()) fail<OptionError>("--{} was given an empty value", each.name);
-      each.set(text);
+    const auto set = [each](const CLI::results_t& words) {
+      set_option(each, words);
+      return true;
     };
-    add_words(*app_, flag, each.help + (preset.empty() ? "" : " (default: " + preset + ")"), set)
+    app_->add_option(flag, set, each.help + (preset.empty() ? "" : " (default: " + preset + ")"))
         ->option_text(each.placeholder)
-        ->take_last()
+        ->take_all()
         ->group(heading);
   }
 }

@@ -5,7 +5,7 @@ find_package(Parquet CONFIG QUIET)
 if(Parquet_FOUND)
   add_library(firth_arrow INTERFACE IMPORTED GLOBAL)
   target_link_libraries(firth_arrow INTERFACE Parquet::parquet_shared)
-elseif(Python_EXECUTABLE)
+elseif(Python_EXECUTABLE AND NOT SKBUILD) # pip's environment for building does not last.
   execute_process(
     COMMAND ${Python_EXECUTABLE} -c
       "from importlib.util import find_spec; print(*find_spec('pyarrow').submodule_search_locations)"

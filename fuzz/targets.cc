@@ -34,7 +34,8 @@ void encode_start(const Path& file, const TextOptions& options) {
   ChunkReader reader(part, options, warnings);
   Chunk chunk;
   if (!reader.next(chunk)) return;
-  ChunkEncoder(options.tokenizer.value_or(Tokenizer::kWords))
+  ChunkEncoder(options.tokenizer.value_or(Tokenizer::kWords),
+               options.tokenizer_version.value_or(kTokenizerVersion))
       .encode(std::string_view(chunk.text).substr(0, 1 << 13));
 }
 
@@ -49,6 +50,7 @@ void parse_text(const Path& file, unsigned mode) {
   TextOptions options{.tokenizer = mode % 2 == 0 ? Tokenizer::kWords : Tokenizer::kWhitespace};
   options.input_format = mode / 2 % 2 == 0 ? InputFormat::kLines : InputFormat::kFiles;
   options.encoding = std::array{"", "windows-1252", "shift_jis", "utf-16be"}[mode / 4 % 4];
+  if (mode / 16 % 2 == 1) options.tokenizer_version = 1;
   encode_start(file, options);
 }
 

@@ -9,6 +9,7 @@ set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SI
 target_compile_options(firth_tests PRIVATE -O0)
 set_source_files_properties(gpu/emulator.cc PROPERTIES COMPILE_OPTIONS -O2)
 target_compile_definitions(firth_tests PRIVATE FIRTH_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+set_property(TARGET firth_tests APPEND PROPERTY COMPILE_DEFINITIONS FIRTH_HAS_ARROW=$<TARGET_EXISTS:firth_arrow>)
 target_include_directories(firth_tests PRIVATE .)
 target_link_libraries(firth_tests PRIVATE firth firth_internal GTest::gmock_main rapidcheck ZLIB::ZLIB
   Boost::context hwy::hwy)

@@ -65,9 +65,10 @@ struct TextOptions : InputOptions {
   std::optional<std::int64_t> min_count;
   std::optional<std::int64_t> max_vocab;
   std::optional<std::int64_t> max_tokens;
-  std::string stop_words;
+  std::string stop_words;  // Several lists are the lines of this.
   bool phrases = false;
   std::optional<double> phrase_threshold;
+  std::optional<std::int64_t> tokenizer_version;
 };
 
 // Where any kind of model starts from, and whether it must always end at the same place.

@@ -61,6 +61,10 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
                          const TextOptions& options = {}, std::optional<std::int64_t> threads = {},
                          const Monitor& monitor = {});
 
+// Like `Model(path)`, but on a copy in the temporary folder, so that the file may then be
+// overwritten in place, as `cp` does. That would end a process that has the file itself mapped.
+Model load_copy(const Path& path);
+
 // Reads word2vec, GloVe or fastText .vec vectors, and saves them as a model if `output` is not
 // empty.
 VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});

@@ -117,7 +117,7 @@ class Job(contextlib.ExitStack):
             return [f"{word} {count}" for word, count in words.items()]
         if isinstance(words, Mapping) or len(words) != self._columns:
             raise ValueError(f"vocab must list the words of the {self._columns} columns, in order")
-        return [key_text(word).replace("\n", " ").replace("\r", " ") for word in words]
+        return [csv_line([" ".join(key_text(word).splitlines())]) for word in words]
 
     def _documents(self, source: Any, kind: str) -> str:
         if hasattr(source, "tocsr"):

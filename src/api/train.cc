@@ -81,6 +81,8 @@ std::optional<Model> resume(const Group& group, const Path& checkpoint, const Ru
   return run_on_ranks(group, monitor, std::bind_front(resume_model, group, checkpoint, run));
 }
 
+Model load_copy(const Path& path) { return Internals::model(private_copy(*open_model(path))); }
+
 Model resume(const Path& checkpoint, const RunOptions& run, const Monitor& monitor) {
   return resume(Group(), checkpoint, run, monitor).value();
 }

@@ -30,7 +30,7 @@ struct ColumnBuffer {
 
   std::string name;
   Type type = Type::kText;
-  std::string data;  // UTF-8, 64-bit integers, 32-bit floats, or bits.
+  std::string data;                         // UTF-8, 64-bit integers, 32-bit floats, or bits.
   std::vector<std::int32_t> offsets = {0};  // Of text.
 };
 

@@ -18,7 +18,8 @@ namespace firth {
 
 class ChunkEncoder {
  public:
-  explicit ChunkEncoder(Tokenizer tokenizer) : tokenizer_(tokenizer) {}
+  ChunkEncoder(Tokenizer tokenizer, std::int64_t version)
+      : tokenizer_(tokenizer), breaker_(version) {}
 
   void encode(std::string_view text);
   // Keeps only the first `count` tokens, which must not be more than there are, and ends the

@@ -36,8 +36,11 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
     return !place.monitor.on_progress || place.monitor.on_progress(progress);
   };
   File file = File::scratch(place.scratch);
-  Scan scan = scan_text(divide_input(inputs, options, split, comm), options, place.threads, &file,
-                        {.on_progress = on_progress});
+  const InputPart part = divide_input(inputs, options, split, comm);
+  const Monitor monitor = {.on_progress = on_progress};
+  Scan scan = comm.size() == 1
+                  ? scan_text(part, options, place.threads, &file, monitor, filter, place.scratch)
+                  : scan_text(part, options, place.threads, &file, monitor);
   EncodedText text(std::move(file));
   const Phrases phrases =
       options.phrases ? join_phrases(scan, text, options, filter, place.threads) : Phrases();
@@ -55,7 +58,7 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   trim_heap();
 
   scan.account.vocabulary = selection.vocabulary.size();
-  scan.account.dropped = std::move(selection.dropped);
+  for (const auto& [reason, tokens] : selection.dropped) scan.account.dropped[reason] += tokens;
   scan.account.seconds.read = stopwatch.seconds();
   const std::uint64_t records = scan.account.records;
   return {std::move(selection.vocabulary),

@@ -3,10 +3,20 @@
 #include <algorithm>
 
 #include "base/parse.h"
+#include "platform/machine.h"
 
 namespace firth {
 
 std::vector<Id> name_documents(Corpus& corpus, const RecordIds& ids) {
+  // An id's text, offset, count and row, and two cells of the index; more while those arrays grow.
+  constexpr std::uint64_t kBytesPerDocument = 64;
+  const std::uint64_t numbered = corpus.records - std::min(corpus.records, ids.end());
+  if (numbered * kBytesPerDocument > available_memory()) {
+    fail<TooManyDocuments>(
+        "its {} records are each a document, even if empty, and their ids alone need {} MB of "
+        "memory; {} MB are free",
+        corpus.records, numbered * kBytesPerDocument / 1'000'000, available_memory() / 1'000'000);
+  }
   Vocabulary& documents = corpus.documents;
   std::uint64_t number = 0;
   for (Id id = 0; id < documents.size(); ++id)

@@ -3,6 +3,7 @@
 #include "corpus/chunk_encoder.h"
 #include "corpus/text_scanner.h"
 #include "formats/bag_of_words.h"
+#include "vocab/stop_words.h"
 
 namespace firth {
 
@@ -10,7 +11,8 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
                             const Lexicon& lexicon, std::size_t threads, const Path& scratch,
                             const Monitor& monitor) {
   File ids = File::scratch(scratch);
-  const TextOptions text_options{options, lexicon.tokenizer};
+  TextOptions text_options{options, lexicon.tokenizer};
+  text_options.tokenizer_version = lexicon.tokenizer_version;
   Scan scan = scan_text(whole_input(inputs, options), text_options, threads, &ids, monitor);
   report_warnings(scan, text_options, monitor);
   EncodedText text(std::move(ids));
@@ -18,12 +20,15 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
   for (std::size_t i = 0; i < lexicon.phrases.size() && !holds_bags(options.input_format); ++i)
     scan.account.joined += join_pairs(lexicon.phrases[i], text, scan.words);
   NewDocuments documents{.ids = std::move(scan.record_ids), .account = scan.account};
+  text_options.stop_words = lexicon.stop_words;
+  const KeyTable stop_words = remaining_stop_words(text_options);
   std::vector<Id> new_ids(scan.words.size());
   for (Id id = 0; id < new_ids.size(); ++id) {
     if (scan.words.counts[id] == 0) continue;
     new_ids[id] = lexicon.find(scan.words.keys[id]).value_or(kDropped);
     if (new_ids[id] == kDropped) {
-      documents.account.dropped["unknown"] += scan.words.counts[id];
+      const bool is_stop_word = stop_words.find(scan.words.keys[id]).has_value();
+      documents.account.dropped[is_stop_word ? "stop_words" : "unknown"] += scan.words.counts[id];
     } else {
       ++documents.account.vocabulary;
     }
@@ -42,7 +47,7 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
 }
 
 std::vector<Id> encode_document(std::string_view text, const Lexicon& lexicon) {
-  ChunkEncoder encoder(lexicon.tokenizer);
+  ChunkEncoder encoder(lexicon.tokenizer, lexicon.tokenizer_version);
   encoder.encode(text);
   Vocabulary own{encoder.keys(), {encoder.counts().begin(), encoder.counts().end()}};
   std::vector<Id>& ids = encoder.ids();

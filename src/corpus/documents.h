@@ -30,13 +30,15 @@ struct Lexicon {
   Tokenizer tokenizer;
   const Phrases& phrases;
   std::function<std::optional<Id>(std::string_view)> find;
+  std::int64_t tokenizer_version = 1;
+  std::string stop_words;  // As training was given them.
 };
 
 struct NewDocuments {
   std::vector<std::uint64_t> offsets = {0};
   std::vector<Id> words;
   RecordIds ids;
-  Account account;  // Words that the lexicon lacks are dropped as "unknown".
+  Account account;  // Words that the lexicon lacks are dropped as "unknown", or as "stop_words".
 
   Documents view() const { return {offsets, words}; }
 };

@@ -11,6 +11,7 @@
 #include "base/stopwatch.h"
 #include "base/workers.h"
 #include "corpus/chunk_encoder.h"
+#include "corpus/word_spill.h"
 #include "formats/bag_of_words.h"
 #include "formats/chunk_reader.h"
 
@@ -19,17 +20,19 @@ namespace {
 
 class Scanner {
  public:
-  Scanner(const InputPart& part, const TextOptions& options, const File* ids)
+  Scanner(const InputPart& part, const TextOptions& options, const File* ids, WordSpill* spill)
       : part_(part),
         tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
+        tokenizer_version_(options.tokenizer_version.value_or(kTokenizerVersion)),
         max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
         ids_(ids),
+        spill_(spill),
         warnings_(part.warnings),
         reader_(part, options, warnings_) {}
 
   void work(const std::stop_token& stop) {
     Chunk chunk;
-    ChunkEncoder encoder(tokenizer_);
+    ChunkEncoder encoder(tokenizer_, tokenizer_version_);
     while (!stop.stop_requested()) {
       const auto turn = take(chunk);
       if (!turn) return;
@@ -101,10 +104,23 @@ class Scanner {
     account.records += encoder.records();
     account.tokens += encoder.tokens();
 
+    if (spill_ != nullptr && spill_->is_full(scan_.words)) return count_known_words(encoder);
     std::vector<Id> global_ids = scan_.words.keys.add_all(encoder.keys());
     scan_.words.counts.resize(scan_.words.keys.size());
     for (std::size_t i = 0; i < global_ids.size(); ++i) {
       scan_.words.counts[global_ids[i]] += encoder.counts()[i];
+    }
+    return global_ids;
+  }
+
+  std::vector<Id> count_known_words(ChunkEncoder& encoder) {
+    std::vector<Id> global_ids(encoder.keys().size());
+    for (std::size_t i = 0; i < global_ids.size(); ++i) {
+      global_ids[i] = scan_.words.keys.find(encoder.keys()[i]).value_or(kDropped);
+      if (global_ids[i] != kDropped) scan_.words.counts[global_ids[i]] += encoder.counts()[i];
+    }
+    for (const Id id : encoder.ids()) {
+      if (id != kEndOfRecord && global_ids[id] == kDropped) spill_->add(encoder.keys()[id]);
     }
     return global_ids;
   }
@@ -125,8 +141,10 @@ class Scanner {
 
   const InputPart& part_;
   Tokenizer tokenizer_;
+  std::int64_t tokenizer_version_;
   std::uint64_t max_tokens_;
   const File* ids_;
+  WordSpill* spill_;  // Or null.
   Stopwatch stopwatch_;
   std::atomic<double> fraction_ = 0;
   std::atomic<bool> full_ = false;
@@ -146,12 +164,10 @@ class Scanner {
   std::uint64_t first_byte_ = 0;
 };
 
-}  // namespace
-
-Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
-               const File* ids, const Monitor& monitor) {
+Scan run_scanner(const InputPart& part, const TextOptions& options, std::size_t threads,
+                 const File* ids, const Monitor& monitor, WordSpill* spill) {
   constexpr std::size_t kMostReaders = 16;  // More would only wait for their turn to merge.
-  Scanner scanner(part, options, ids);
+  Scanner scanner(part, options, ids, spill);
   run_workers(
       std::min(threads, kMostReaders),
       [&](std::size_t, const std::stop_token& stop) {
@@ -168,6 +184,24 @@ Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t th
         return true;
       });
   return scanner.finish();
+}
+
+}  // namespace
+
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
+               const File* ids, const Monitor& monitor) {
+  return run_scanner(part, options, threads, ids, monitor, nullptr);
+}
+
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
+               const File* ids, const Monitor& monitor, const WordFilter& filter,
+               const Path& scratch) {
+  if (!filter.limit_by_count() || options.phrases)
+    return scan_text(part, options, threads, ids, monitor);
+  WordSpill spill(filter, scratch);
+  Scan scan = run_scanner(part, options, threads, ids, monitor, &spill);
+  spill.merge_into(scan, ids);
+  return scan;
 }
 
 }  // namespace firth

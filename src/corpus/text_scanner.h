@@ -7,11 +7,19 @@
 
 #include "formats/input_part.h"
 #include "formats/scan.h"
+#include "vocab/word_filter.h"
 
 namespace firth {
 
 // The ids go to `ids`, unless that is null.
 Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor);
+
+// The same for the whole of a text whose words `filter` will choose. Under --max-vocab it may bound
+// its memory by leaving words out that are sure to be dropped: they are then missing from the words
+// and the ids, and are counted in the account's `dropped`.
+Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
+               const File* ids, const Monitor& monitor, const WordFilter& filter,
+               const Path& scratch);
 
 }  // namespace firth

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "eval/caseless_keys.h"
 #include "formats/entries.h"
 #include "model/vector_tables.h"
 #include "search/neighbours.h"
@@ -14,6 +15,7 @@ AnalogyScores score_analogies(const ModelFile& model, const Path& path, std::siz
     Id id;
     std::size_t section;
   };
+  const CaselessKeys keys(model, among);
   AnalogyScores scores;
   std::vector<Question> questions;
   std::vector<Expected> expected;
@@ -31,7 +33,8 @@ AnalogyScores score_analogies(const ModelFile& model, const Path& path, std::siz
     ++scores.sections.back().questions;
     std::vector<Id> ids;
     for (const std::string& word : fields) {
-      if (const auto id = find_trained(model, word); id && *id < among) ids.push_back(*id);
+      if (const auto id = find_trained(model, keys.first_spelling(word)); id && *id < among)
+        ids.push_back(*id);
     }
     if (ids.size() == 4) {
       questions.push_back({.plus = {ids[1], ids[2]}, .minus = {ids[0]}});
@@ -40,11 +43,18 @@ AnalogyScores score_analogies(const ModelFile& model, const Path& path, std::siz
     return true;
   });
 
-  const auto answers = find_neighbours(model, questions, 1, {among}, threads);
+  const auto answers = find_neighbours(model, questions, keys.matters() ? 5 : 1, {among}, threads);
   for (std::size_t q = 0; q < answers.size(); ++q) {
     AnalogyScore& section = scores.sections[expected[q].section];
     ++section.covered;
-    if (!answers[q].empty() && answers[q][0].id == expected[q].id) ++section.correct;
+    for (const Match& match : answers[q]) {
+      const Id answer = model.find(keys.first_spelling(model.key(match.id))).value_or(match.id);
+      // Another spelling of one of the question's words is no answer either.
+      if (std::ranges::count(questions[q].plus, answer) > 0 || answer == questions[q].minus[0])
+        continue;
+      section.correct += answer == expected[q].id ? 1 : 0;
+      break;
+    }
   }
   const auto set_accuracy = [](AnalogyScore& score) {
     if (score.covered > 0)

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/parse.h"
+#include "eval/caseless_keys.h"
 #include "formats/entries.h"
 #include "model/word_vectors.h"
 #include "search/neighbours.h"
@@ -38,27 +39,69 @@ std::optional<double> correlation(std::vector<double> a, std::vector<double> b) 
   return dot(a, b) / std::sqrt(dot(a, a) * dot(b, b));
 }
 
+struct RatedPair {
+  std::string first;
+  std::string second;
+  double rating;
+};
+
+std::optional<double> rating_in(std::string cell) {
+  std::ranges::replace(cell, ',', '.');  // Ratings are small, so a comma is a decimal one.
+  const auto rating = parse_number<double>(cell);
+  return rating && std::isfinite(*rating) ? rating : std::nullopt;
+}
+
+// In a file with more than three columns, such as SimLex-999 as published, the rating is the first
+// number after the two words, which may follow the row's number.
+std::vector<RatedPair> read_pairs(const Path& path, const Monitor& monitor) {
+  std::vector<RatedPair> plain;
+  std::vector<RatedPair> wide;
+  std::size_t width = 0;
+  std::size_t words = 0;
+  std::size_t column = 0;
+  read_entries(path, "two words and a rating", monitor, [&](const Fields& fields) {
+    if (fields.size() < 3 || fields[0].starts_with('#')) return false;
+    if (fields.size() == 3) {
+      const auto rating = wide.size() > 1 ? std::nullopt : rating_in(fields[2]);
+      if (rating) plain.push_back({fields[0], fields[1], *rating});
+      return rating.has_value();
+    }
+    if (!plain.empty()) return false;
+    if (wide.empty()) {
+      width = fields.size();
+      words = parse_integer(fields[0]) && !rating_in(fields[2]) ? 1 : 0;
+      for (column = words + 2; column < width && !rating_in(fields[column]);) ++column;
+    }
+    const auto rating =
+        fields.size() == width && column < width ? rating_in(fields[column]) : std::nullopt;
+    if (rating) wide.push_back({fields[words], fields[words + 1], *rating});
+    return rating.has_value();
+  });
+  // One wide line above plain ones is a title.
+  if (!plain.empty() && !wide.empty())
+    warn(monitor, "{}: took the line that has {} for a heading", path.string(),
+         excerpt(wide[0].first));
+  if (!plain.empty()) return plain;
+  warn(monitor, "{} has {} columns, and the ratings were taken from column {}", path.string(),
+       width, column + 1);
+  return wide;
+}
+
 }  // namespace
 
 PairScore score_pairs(const ModelFile& model, const Path& path, const Monitor& monitor) {
-  PairScore score;
+  const std::vector<RatedPair> pairs = read_pairs(path, monitor);
+  const CaselessKeys keys(model, model.size());
+  PairScore score{.pairs = pairs.size()};
   std::vector<double> ratings;
   std::vector<double> cosines;
-  read_entries(path, "two words and a rating", monitor, [&](const Fields& fields) {
-    if (fields.size() != 3 || fields[0].starts_with('#')) return false;
-    std::string number = fields[2];
-    std::ranges::replace(number, ',', '.');  // Ratings are small, so a comma is a decimal one.
-    const auto rating = parse_number<double>(number);
-    if (!rating || !std::isfinite(*rating)) return false;
-    ++score.pairs;
-    const auto a = find_vector(model, fields[0]);
-    const auto b = find_vector(model, fields[1]);
-    if (a && b) {
-      ratings.push_back(*rating);
-      cosines.push_back(cosine(*a, *b));
-    }
-    return true;
-  });
+  for (const RatedPair& pair : pairs) {
+    const auto a = find_vector(model, keys.first_spelling(pair.first));
+    const auto b = find_vector(model, keys.first_spelling(pair.second));
+    if (!a || !b) continue;
+    ratings.push_back(pair.rating);
+    cosines.push_back(cosine(*a, *b));
+  }
   score.covered = ratings.size();
   score.spearman = correlation(ranks(ratings), ranks(cosines));
   score.pearson = correlation(ratings, cosines);

@@ -1,5 +1,6 @@
-// The three structs of Arrow's C data and stream interfaces. They are a stable ABI, which every user
-// declares for itself, under these guards, so that no Arrow library is needed to read a stream.
+// The three structs of Arrow's C data and stream interfaces. They are a stable ABI, which every
+// user declares for itself, under these guards, so that no Arrow library is needed to read a
+// stream.
 #pragma once
 
 #include <cstdint>

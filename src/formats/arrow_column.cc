@@ -54,23 +54,17 @@ void ArrowColumn::parse(std::string_view format, std::string_view name) {
     double scale = 1;
   };
   static const std::map<std::string_view, Type> kTypes = {
-      {"n", {kNull}},           {"b", {kBoolean}},
-      {"c", {kSigned, 1}},      {"C", {kUnsigned, 1}},
-      {"s", {kSigned, 2}},      {"S", {kUnsigned, 2}},
-      {"i", {kSigned, 4}},      {"I", {kUnsigned, 4}},
-      {"l", {kSigned, 8}},      {"L", {kUnsigned, 8}},
-      {"f", {kFloat, 4}},       {"g", {kFloat, 8}},
-      {"u", {kText, 4}},        {"U", {kText, 8}},
-      {"z", {kText, 4}},        {"Z", {kText, 8}},
-      {"vu", {kTextView}},      {"vz", {kTextView}},
-      {"w:16", {kUuid}},        {"d", {kDecimal, 16}},
-      {"+l", {kList, 4}},       {"+L", {kList, 8}},
-      {"+w", {kFixedList}},     {"tdD", {kTime, 4, 1 / 86400.0}},
-      {"tdm", {kTime, 8, 1e3}}, {"tss", {kTime, 8}},
-      {"tsm", {kTime, 8, 1e3}}, {"tsu", {kTime, 8, 1e6}},
-      {"tsn", {kTime, 8, 1e9}}, {"tDs", {kTime, 8}},
-      {"tDm", {kTime, 8, 1e3}}, {"tDu", {kTime, 8, 1e6}},
-      {"tDn", {kTime, 8, 1e9}}};
+      {"n", {kNull}},           {"b", {kBoolean}},        {"c", {kSigned, 1}},
+      {"C", {kUnsigned, 1}},    {"s", {kSigned, 2}},      {"S", {kUnsigned, 2}},
+      {"i", {kSigned, 4}},      {"I", {kUnsigned, 4}},    {"l", {kSigned, 8}},
+      {"L", {kUnsigned, 8}},    {"f", {kFloat, 4}},       {"g", {kFloat, 8}},
+      {"u", {kText, 4}},        {"U", {kText, 8}},        {"z", {kText, 4}},
+      {"Z", {kText, 8}},        {"vu", {kTextView}},      {"vz", {kTextView}},
+      {"w:16", {kUuid}},        {"d", {kDecimal, 16}},    {"+l", {kList, 4}},
+      {"+L", {kList, 8}},       {"+w", {kFixedList}},     {"tdD", {kTime, 4, 1 / 86400.0}},
+      {"tdm", {kTime, 8, 1e3}}, {"tss", {kTime, 8}},      {"tsm", {kTime, 8, 1e3}},
+      {"tsu", {kTime, 8, 1e6}}, {"tsn", {kTime, 8, 1e9}}, {"tDs", {kTime, 8}},
+      {"tDm", {kTime, 8, 1e3}}, {"tDu", {kTime, 8, 1e6}}, {"tDn", {kTime, 8, 1e9}}};
   const std::size_t colon = format.find(':');
   auto found = kTypes.find(format);
   if (found == kTypes.end()) found = kTypes.find(format.substr(0, colon));
@@ -86,8 +80,7 @@ void ArrowColumn::parse(std::string_view format, std::string_view name) {
     if (bytes_ <= 16) return;
   }
   fail<DataError>("the column {} holds {}; cast it to text, numbers, times or lists of those",
-                  excerpt(name),
-                  format == "+s" ? "structs" : "the Arrow type " + excerpt(format));
+                  excerpt(name), format == "+s" ? "structs" : "the Arrow type " + excerpt(format));
 }
 
 Cell ArrowColumn::at(const ArrowArray& array, std::int64_t index) {

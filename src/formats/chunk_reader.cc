@@ -31,7 +31,8 @@ ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Inpu
     : part_(part), options_(options), warnings_(warnings), by_(std::move(by)) {
   for (const InputFile& file : part.files) {
     const Path& path = file.path;
-    if (!is_standard_stream(path) && !LentFile::find(path) && file.storage != Storage::kMemory && access(path.c_str(), R_OK) != 0)
+    if (!is_standard_stream(path) && !LentFile::find(path) && file.storage != Storage::kMemory &&
+        access(path.c_str(), R_OK) != 0)
       fail_to("open", path.string());
     if (is_standard_stream(path) || !std::filesystem::is_regular_file(path))
       total_raw_bytes_.reset();

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "firth/account.h"
+#include "formats/bag_chunks.h"
 #include "formats/chunk.h"
 #include "formats/input_part.h"
 #include "formats/open_file.h"
@@ -35,7 +36,7 @@ class ChunkReader {
   const TextOptions& options_;
   InputWarnings& warnings_;
   std::string by_;
-  std::vector<std::string> word_list_;
+  BagVocabulary word_list_;
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;
   std::size_t file_ = 0;

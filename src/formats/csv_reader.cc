@@ -226,8 +226,10 @@ bool CsvReader::next(std::string_view comment_marks) {
           input_.place(), extent->lines - 1);
     }
     if (extent->lines > 1 && end_ - input_.position() < extent->bytes) {
-      fail<DataError>("{}: ranks cannot divide the file within this row; compress it, so that one "
-                      "rank reads it whole", input_.place());
+      fail<DataError>(
+          "{}: ranks cannot divide the file within this row; compress it, so that one "
+          "rank reads it whole",
+          input_.place());
     }
     const bool is_row = row_.filled() > 0 || (row_.size() == 1 && raw.starts_with('"'));
     input_.skip(extent->bytes);

@@ -106,8 +106,9 @@ std::size_t CsvRecords::number_columns(std::span<const std::string> lines,
   }
   const CsvRow first(lines[0], dialect_);
   if (first.size() < width_ && format_.separator != " ") {
-    fail<DataError>("{}: there is no column {} in {}; say what separates the cells with --separator",
-                    reader_.place_of_line(0), width_, excerpt(lines[0]));
+    fail<DataError>(
+        "{}: there is no column {} in {}; say what separates the cells with --separator",
+        reader_.place_of_line(0), width_, excerpt(lines[0]));
   }
   for (std::size_t i = 1; i <= width_; ++i) names_.push_back(std::to_string(i));
   width_ = std::max(width_, first.filled());
@@ -124,8 +125,8 @@ std::size_t CsvRecords::number_columns(std::span<const std::string> lines,
     return 1;
   }
   if (has_word_above_numbers(lines, dialect_)) {
-    warnings.note(advice("took {} for a row; if it is a header, give --header yes",
-                         excerpt(lines[0])), name);
+    warnings.note(
+        advice("took {} for a row; if it is a header, give --header yes", excerpt(lines[0])), name);
   }
   return 0;
 }
@@ -133,7 +134,8 @@ std::size_t CsvRecords::number_columns(std::span<const std::string> lines,
 // Spaces can separate a text from other cells only if the text is in quotes, or is one word.
 void CsvRecords::check_spaces(std::span<const std::string> lines, std::size_t width) const {
   const CsvRow first(lines[0], dialect_);
-  if (dialect_.separator != " " || first.filled() == width || lines[0].find('"') != std::string::npos)
+  if (dialect_.separator != " " || first.filled() == width ||
+      lines[0].find('"') != std::string::npos)
     return;
   fail<DataError>(
       "{}: no tab, semicolon or comma separates the cells of {}; give --separator, which may be "

@@ -1,5 +1,5 @@
-// Dates and times as tables hold them. The C library's strptime reads them, by a format that the user
-// gives or by one from a table of the usual ones.
+// Dates and times as tables hold them. The C library's strptime reads them, by a format that the
+// user gives or by one from a table of the usual ones.
 #pragma once
 
 #include <optional>

@@ -41,9 +41,13 @@ bool is_numbered_header(std::span<const std::string> lines, std::span<const std:
 }  // namespace
 
 std::vector<Column> edge_columns(const GraphOptions& options) {
-  return {{"source", "source-column", options.source_column, {"source", "src", "from", "start", "id1"}},
-          {"target", "target-column", options.target_column, {"target", "dst", "to", "end", "destination", "id2"}},
-          {"weight", "weight-column", options.weight_column, {"weight"}, {}, false}};
+  return {
+      {"source", "source-column", options.source_column, {"source", "src", "from", "start", "id1"}},
+      {"target",
+       "target-column",
+       options.target_column,
+       {"target", "dst", "to", "end", "destination", "id2"}},
+      {"weight", "weight-column", options.weight_column, {"weight"}, {}, false}};
 }
 
 std::optional<Positions> find_edge_columns(std::span<const std::string> names,
@@ -53,8 +57,8 @@ std::optional<Positions> find_edge_columns(std::span<const std::string> names,
     found.push_back(find_edge_column(names, column, place));
     if (!found.back() && !column.asked.empty()) return std::nullopt;
   }
-  const bool names_only_weight =
-      !options.weight_column.empty() && options.source_column.empty() && options.target_column.empty();
+  const bool names_only_weight = !options.weight_column.empty() && options.source_column.empty() &&
+                                 options.target_column.empty();
   if (names_only_weight && !found[0] && !found[1] && found[2] > 1) return Positions{0, 1, found[2]};
   if (!found[0] || !found[1]) return std::nullopt;
   if (!found[2]) found[2] = std::max(*found[0], *found[1]) + 1;
@@ -99,8 +103,9 @@ std::optional<std::size_t> EdgeList::start_matrix_market(std::span<const std::st
     return std::nullopt;
   const auto sizes = std::ranges::find_if(lines, [](auto& line) { return !line.starts_with('%'); });
   if (banner.find("coordinate") == std::string::npos || sizes == lines.end()) {
-    fail<DataError>("{} is Matrix Market, but has no list of coordinates; save it as a sparse matrix",
-                    file_.name());
+    fail<DataError>(
+        "{} is Matrix Market, but has no list of coordinates; save it as a sparse matrix",
+        file_.name());
   }
   dialect_ = {" "};
   const CsvRow size(*sizes, dialect_);
@@ -151,7 +156,8 @@ std::optional<std::size_t> EdgeList::start_at_header(std::span<const std::string
   fail<DataError>("{} has no header with the columns that were named", file_.name());
 }
 
-// Columns go by number. A header is then known by --header, or by standing above other kinds of ids.
+// Columns go by number. A header is then known by --header, or by standing above other kinds of
+// ids.
 std::size_t EdgeList::start_without_names(std::span<const std::string> lines,
                                           std::span<const std::size_t> rows) {
   const std::vector<Column> columns = edge_columns(options_);

@@ -11,8 +11,8 @@ namespace firth {
 // The source, the target and the weight.
 std::vector<Column> edge_columns(const GraphOptions& options);
 
-// Their positions, if these names are a header that has both ends. Unless a name says otherwise, the
-// weight is the next column, which may not be there.
+// Their positions, if these names are a header that has both ends. Unless a name says otherwise,
+// the weight is the next column, which may not be there.
 std::optional<Positions> find_edge_columns(std::span<const std::string> names,
                                            const GraphOptions& options, std::string_view place);
 

@@ -33,15 +33,18 @@ std::string_view graph_format_of(std::string_view start, bool is_whole_file,
   if (start.starts_with('<') && has("<gexf")) return "GEXF";
   if (start.starts_with("<?xml")) return "XML";
   if (lines.empty()) return "";
-  if ((type == "graph" || type == "metis") && looks_like_metis(lines, is_whole_file)) return "METIS";
+  if ((type == "graph" || type == "metis") && looks_like_metis(lines, is_whole_file))
+    return "METIS";
   const std::string first = fold(lines[0][0]);
   const bool opens_graph = first == "graph" || first == "creator" || first == "graph[";
   if (opens_graph && has("[") && has("node") && has("id ") && !has("{")) return "GML";
-  if ((first == "graph" || first == "digraph" || first == "strict") && lines[0].back().ends_with('{'))
+  if ((first == "graph" || first == "digraph" || first == "strict") &&
+      lines[0].back().ends_with('{'))
     return "Graphviz's DOT";
   if (first == "*vertices" || first == "*network") return "Pajek's format";
   for (const auto& line : lines) {
-    if (line[0] == "p" && line.size() == 4 && (line[1] == "edge" || line[1] == "sp")) return "DIMACS";
+    if (line[0] == "p" && line.size() == 4 && (line[1] == "edge" || line[1] == "sp"))
+      return "DIMACS";
     if (line[0] != "c") break;
   }
   return "";

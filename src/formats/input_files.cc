@@ -27,7 +27,8 @@ void list_folder(const Path& folder, std::vector<Path>& files, InputWarnings& wa
   }
   for (const std::filesystem::directory_entry& entry : entries) {
     const std::string name = entry.path().filename();
-    if (name.starts_with('.') || std::ranges::count(kNotData, name) > 0 || name.find(".firth") != std::string::npos) {
+    if (name.starts_with('.') || std::ranges::count(kNotData, name) > 0 ||
+        name.find(".firth") != std::string::npos) {
       warnings.note("hidden or not data, and left out", entry.path().string());
     } else if (entry.is_regular_file(error)) {
       files.push_back(entry.path());
@@ -60,7 +61,7 @@ std::optional<InputFormat> format_by_name(const Path& path) {
   static const std::map<std::string, InputFormat> kTypes = {
       {"csv", kCsv},      {"tsv", kTsv},          {"json", kJsonl},      {"jsonl", kJsonl},
       {"ndjson", kJsonl}, {"mtx", kMatrixMarket}, {"mm", kMatrixMarket}, {"ldac", kLdaC},
-      {"lda-c", kLdaC}, {"parquet", kCsv},   {"uci", kUci}};
+      {"lda-c", kLdaC},   {"parquet", kCsv},      {"uci", kUci}};
   if (path.filename().string().starts_with("docword.")) return kUci;
   const auto found = kTypes.find(type_by_name(path));
   return found == kTypes.end() ? std::nullopt : std::optional(found->second);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <sstream>
 #include <utility>
 
 #include "base/parse.h"
@@ -153,7 +154,8 @@ std::vector<Path> files_named(std::span<const Path> inputs) {
 std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& options) {
   inputs = files_named(inputs);
   inputs.push_back(options.vocab);
-  inputs.emplace_back(options.stop_words);
+  std::istringstream lists(options.stop_words);
+  for (std::string list; std::getline(lists, list);) inputs.emplace_back(list);
   if (std::ranges::count_if(inputs, is_standard_stream) > 1) {
     fail<OptionError>("standard input ('-') is named twice, and can be read only once");
   }

@@ -25,9 +25,10 @@ std::vector<Path> files_read(std::vector<Path> inputs, const TextOptions& option
 
 InputPart whole_input(std::span<const Path> inputs, const InputOptions& options = {});
 
-// Ranks that all see the files get even parts of the bytes, in order. Plain text is divided anywhere,
-// Parquet by row groups, and CSV between rows if `has_only_whole_lines`; any other file goes whole to
-// one rank. The root alone reads a pipe, a table in memory, and any text for --max-tokens or
+// Ranks that all see the files get even parts of the bytes, in order. Plain text is divided
+// anywhere, Parquet by row groups, and CSV between rows if `has_only_whole_lines`; any other file
+// goes whole to one rank. The root alone reads a pipe, a table in memory, and any text for
+// --max-tokens or
 // --phrases.
 InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
                        const Communicator& comm);

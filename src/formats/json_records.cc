@@ -19,7 +19,8 @@ constexpr std::size_t kMostWantedFields = 16;
 // The UTF-16 unit of an escape such as \u00e9 at the start of the text, or 0.
 unsigned escaped_unit(std::string_view text) {
   unsigned unit = 0;
-  if (text.size() >= 6 && text.starts_with("\\u")) std::from_chars(&text[2], &text[2] + 4, unit, 16);
+  if (text.size() >= 6 && text.starts_with("\\u"))
+    std::from_chars(&text[2], &text[2] + 4, unit, 16);
   return unit;
 }
 

@@ -23,7 +23,8 @@ JsonTable::JsonTable(Input& input, std::vector<Column> wanted)
          input.position() < kMaxRecordBytes && read_record()) {
     ahead_.push_back({objects_.values(), last_positions_, input.line});
     for (std::size_t i = 0; i < names_.size(); ++i) {
-      if (const auto at = last_positions_[i]; at && names_[i].empty()) names_[i] = last_fields_[*at];
+      if (const auto at = last_positions_[i]; at && names_[i].empty())
+        names_[i] = last_fields_[*at];
     }
   }
   for (std::size_t i = 0; i < names_.size(); ++i) {
@@ -37,9 +38,8 @@ bool JsonTable::read_record() {
   last_fields_ = objects_.names();
   const std::vector<std::string> fields = last_fields_.strings();
   for (std::size_t i = 0; i < wanted_.size(); ++i) {
-    last_positions_[i] = wanted_[i].matches(fields).empty()
-                             ? std::nullopt
-                             : wanted_[i].find(fields, input_.place());
+    last_positions_[i] =
+        wanted_[i].matches(fields).empty() ? std::nullopt : wanted_[i].find(fields, input_.place());
   }
   return true;
 }

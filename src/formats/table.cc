@@ -53,7 +53,8 @@ void Table::start() {
     const std::optional<std::size_t> at = positions_[i];
     found_.push_back(at && !(is_json_ && names[*at].empty()));
     if (!at) continue;
-    if (found_[i] && !names[*at].empty()) log_.account.columns.emplace(columns_[i].role, names[*at]);
+    if (found_[i] && !names[*at].empty())
+      log_.account.columns.emplace(columns_[i].role, names[*at]);
     if (std::ranges::count(selected, *at) == 0) selected.push_back(*at);
   }
   std::ranges::sort(selected);

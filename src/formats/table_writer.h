@@ -20,6 +20,12 @@ class TableWriter {
   // As text, it has the fewest digits that read back exactly, or else this many decimals.
   void add_float(float number, std::optional<int> decimals = std::nullopt);
 
+  // None for Parquet. With it, a caller can format whole lines itself, and write them to the
+  // output.
+  std::optional<char> separator() const {
+    return parquet_ ? std::nullopt : std::optional(separator_);
+  }
+
   // The caller then commits the output.
   void finish();
 

@@ -23,8 +23,9 @@ TimeColumn::TimeColumn(const ItemOptions& options) : options_(options) {
   if (kUnits.contains(format)) {
     unit_ = kUnits.at(format);
   } else if (!format.empty() && format.find('%') == std::string::npos) {
-    fail<OptionError>("--time-format must be s, ms, us, ns or a format such as %Y-%m-%d %H:%M, not {}",
-                      excerpt(format));
+    fail<OptionError>(
+        "--time-format must be s, ms, us, ns or a format such as %Y-%m-%d %H:%M, not {}",
+        excerpt(format));
   }
   evidence_.may_be_day_first = options.date_order != DateOrder::kMonthFirst;
   evidence_.may_be_month_first = options.date_order != DateOrder::kDayFirst;
@@ -72,7 +73,8 @@ double TimeColumn::read_date(std::string_view text, const OpenFile& file) {
   evidence_.may_be_month_first &= month_first.has_value();
   if (!evidence_.may_be_day_first && !evidence_.may_be_month_first) {
     fail<DataError>("{}: the day and month of {} are not in the order of {}", file.place(),
-                    excerpt(text), options_.date_order ? advice("--date-order") : "the dates above");
+                    excerpt(text),
+                    options_.date_order ? advice("--date-order") : "the dates above");
   }
   if (day_first && month_first && day_first != month_first) {
     if (if_month_first_.empty()) first_doubt_ = file.place() + ": " + excerpt(text);

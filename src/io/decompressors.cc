@@ -44,9 +44,9 @@ class Decompressor : public Converter {
 
   [[noreturn]] void fail_for_memory() const {
     fail<MemoryError>(
-        "{} was compressed with a {} window too large for the free memory; decompress it "
+        "{} was compressed with a window too large for the free memory; decompress it "
         "elsewhere, or compress it with a smaller one",
-        name_, format_);
+        name_);
   }
 
   // Runs one call of zlib, bzip2 or xz, whose stream structs have the same four fields.

@@ -43,7 +43,9 @@ struct Conversion {
 }  // namespace
 
 Input::Input(const Path& path)
-    : file_(File::open(path)), size_at_open_(is_standard_stream(path) ? std::nullopt : file_.size()), read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
+    : file_(File::open(path)),
+      size_at_open_(is_standard_stream(path) ? std::nullopt : file_.size()),
+      read_([this](std::span<char> buffer) { return read_raw(buffer); }) {
   pass_through(decompressor_for(peek(16), name()));
 }
 
@@ -56,7 +58,7 @@ void Input::pass_through(std::shared_ptr<Converter> converter) {
   converted_ = true;
 }
 
-std::string Input::place() const { 
+std::string Input::place() const {
   return fmt::format("{}, line {}{}", name(), line,
                      raw_first_ > 0 ? fmt::format(" from byte {}", raw_first_) : "");
 }

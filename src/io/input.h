@@ -63,7 +63,7 @@ class Input {
   void pass_through(std::shared_ptr<Converter> converter);
 
   File file_;
-  std::optional<std::uint64_t> size_at_open_;  // None for a pipe.
+  std::optional<std::uint64_t> size_at_open_;         // None for a pipe.
   std::function<std::size_t(std::span<char>)> read_;  // Fills the span unless the input ends.
   bool converted_ = false;
   std::uint64_t position_ = 0;

@@ -1,5 +1,6 @@
-// Data that a caller holds, as an input: a file with no name, or a source of records. Its path, such
-// as "<texts>", means something only to Firth, and is what messages and a model's options show.
+// Data that a caller holds, as an input: a file with no name, or a source of records. Its path,
+// such as "<texts>", means something only to Firth, and is what messages and a model's options
+// show.
 #pragma once
 
 #include <optional>

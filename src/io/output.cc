@@ -53,7 +53,8 @@ bool is_replaceable(const Path& path) {
 
 Output::Output(const Path& path, Compression compression)
     : gzip_(compression == Compression::kByName && asks_for_gzip(path)),
- promises_parquet_(compression == Compression::kByName && asks_for_parquet(path)), file_(create(path)) {}
+      promises_parquet_(compression == Compression::kByName && asks_for_parquet(path)),
+      file_(create(path)) {}
 
 File Output::create(const Path& path) {
   if (is_standard_stream(path)) return {dup(STDOUT_FILENO), "standard output", "write"};

@@ -24,7 +24,9 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\x93NUMPY", "a NumPy array, which has no keys; save it as word2vec text"},
     {0, "PK\x03\x04", "a zip archive or an Office file; unpack it, or save it as CSV or text"},
     {0, "\xD0\xCF\x11\xE0", "an Office file; save it as CSV or text"},
-    {0, "PAR1\x15", "Parquet, which is read only as an input table, from a plain file: not from a pipe, nor compressed again"},
+    {0, "PAR1\x15",
+     "Parquet, which is read only as an input table, from a plain file: not from a pipe, nor "
+     "compressed again"},
     {0, {"ARROW1\0\0", 8}, "an Arrow or Feather file; save it as Parquet"},
     {0, "%PDF-1", "a PDF file; extract its text"},
     {0, "%PDF-2", "a PDF file; extract its text"},

@@ -1,12 +1,41 @@
 #include "kinds/training.h"
 
 #include "base/fail.h"
+#include "base/interruption.h"
+#include "corpus/document_ids.h"
 #include "json/json.h"
 #include "kinds/text_options.h"
+#include "text/word_breaker.h"
 #include "train/checkpoint.h"
 
 namespace firth {
 namespace {
+
+void resolve_tokenizer_version(TextOptions& options, const ModelFile* init) {
+  if (options.tokenizer != Tokenizer::kWords) {
+    if (options.tokenizer_version)
+      fail<OptionError>("--tokenizer-version is only for --tokenizer words");
+    return;
+  }
+  const bool inherits = init != nullptr && init->tokenizer() == Tokenizer::kWords;
+  const std::int64_t version = inherits ? init->tokenizer_version() : kTokenizerVersion;
+  if (inherits && options.tokenizer_version.value_or(version) != version)
+    fail<OptionError>("--tokenizer-version differs from that of {}; leave it out", init->name());
+  options.tokenizer_version = options.tokenizer_version.value_or(version);
+}
+
+// The first release ignores the tokeniser's version, and would never meet a word that only a later
+// version gives.
+int format_version_for(const TextOptions& options, const Vocabulary& words) {
+  for (std::size_t id = 0; id < words.size() && options.tokenizer_version > 1; ++id) {
+    if (!is_ascii(words.keys[id]) && fold(words.keys[id]) != words.keys[id]) return 2;
+  }
+  return 1;
+}
+
+std::string names_of(std::span<const Path> inputs) {
+  return printable(inputs[0].string()) + (inputs.size() > 1 ? " and the other inputs" : "");
+}
 
 // Sets the defaults that need no input. Returns the model to start from, or null.
 std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions& options,
@@ -17,6 +46,7 @@ std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions&
   if (auto* const text = options_as<TextOptions>(options)) {
     resolve_input_format(inputs, *text, kind.info.input == InputType::kTextsOrCounts);
     resolve_text_defaults(*text, init.get());
+    resolve_tokenizer_version(*text, init.get());
   }
   kind.resolve_defaults(options, init.get());
   return init;
@@ -65,7 +95,18 @@ Corpus Training::read() {
   WordFilter filter(chooses ? kind.key_rules(options) : TextOptions(),
                     chooses && init ? init->words().vocabulary() : Vocabulary(), driver.monitor());
   if (init) filter.inherited_phrases = init->lexicon().phrases;
-  return kind.read(options, {inputs, filter, init.get(), driver.read_context()});
+  const Interruption deadline([this] { driver.check_time_while_reading(); });
+  try {
+    return kind.read(options, {inputs, filter, init.get(), driver.read_context()});
+  } catch (const TooManyDocuments& error) {
+    fail<MemoryError>("{}: {}", names_of(inputs), error.what());
+  } catch (const std::bad_alloc&) {
+    fail<MemoryError>("out of memory while reading {}, which has too many distinct keys{}",
+                      names_of(inputs),
+                      kind.key_rules(options).tokenizer
+                          ? advice(" or documents; see --max-vocab and --max-tokens")
+                          : " or rows");
+  }
 }
 
 ModelHeader header_of(ModelOptions options, const Corpus& corpus, std::size_t threads) {
@@ -73,7 +114,8 @@ ModelHeader header_of(ModelOptions options, const Corpus& corpus, std::size_t th
   return {kind.info, json_text(options_to_json(kind.flags(options))),
           [&kind, &corpus, threads](const ModelFile& model) {
             return kind.score_held_out(model, corpus, threads);
-          }};
+          },
+          format_version_for(kind.key_rules(options), corpus.vocabulary)};
 }
 
 TrainerRequest trainer_request(const Corpus& corpus, Driver& driver) {
@@ -83,15 +125,22 @@ TrainerRequest trainer_request(const Corpus& corpus, Driver& driver) {
 
 std::shared_ptr<const ModelFile> train_model(Training training, Forecast* forecast) {
   Driver& driver = training.driver;
+  if (forecast == nullptr) driver.lock_checkpoint();
   const Corpus corpus = training.read();
   TrainerRequest request = trainer_request(corpus, driver);
   request.init = training.init.get();
-  const std::unique_ptr<Trainer> trainer = training.kind.make_trainer(training.options, request);
+  std::unique_ptr<Trainer> trainer;
+  try {
+    trainer = training.kind.make_trainer(training.options, request);
+  } catch (const MemoryError& error) {
+    if (corpus.records <= corpus.tokens()) throw;
+    fail<MemoryError>("{}: {} records, mostly empty, are each a document; {}",
+                      names_of(training.inputs), corpus.records, MarkedMessage::of(error).text);
+  }
   training.init.reset();
-  if (forecast == nullptr)
-    return driver.run(*trainer, corpus,
-                      header_of(training.options, corpus, driver.resources().threads));
-  *forecast = driver.forecast(*trainer, corpus);
+  const ModelHeader header = header_of(training.options, corpus, driver.resources().threads);
+  if (forecast == nullptr) return driver.run(*trainer, corpus, header);
+  *forecast = driver.forecast(*trainer, corpus, header);
   return nullptr;
 }
 
@@ -100,11 +149,13 @@ std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& ch
   auto file = open_model(checkpoint);
   const Kind& kind = kind_of(*file);
   const RunOptions resumed = resumed_options(*file, checkpoint, run);
-  const Corpus corpus = stored_corpus(*file, checkpoint, kind.text_split(), group);
+  const Path scratch = resumed.scratch.empty() ? default_scratch(resumed.output) : resumed.scratch;
+  const Corpus corpus = stored_corpus(*file, checkpoint, kind.text_split(), group, scratch);
   std::vector<Path> inputs;
   inputs.reserve(corpus.sources.size());
   for (const InputStamp& source : corpus.sources) inputs.emplace_back(source.path);
   Driver driver(group, resumed, monitor, inputs, {}, checkpoint);
+  driver.lock_checkpoint();
 
   ModelOptions options = stored_options(*file);
   kind.resolve_defaults(options, nullptr);

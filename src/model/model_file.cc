@@ -59,7 +59,11 @@ ModelFile::ModelFile(const File& file, const std::function<KeyType(const ModelFi
   try {
     section("account").get_to(account_);
     std::optional<Tokenizer> tokenizer;
-    options_from_json(section("options"), {tokenizer_option(tokenizer)});
+    std::optional<std::int64_t> version;
+    options_from_json(section("options"),
+                      {tokenizer_option(tokenizer), tokenizer_version_option(version),
+                       option("stop-words", stop_words_, "", "")});
+    tokenizer_version_ = version.value_or(1);  // The first release did not record it.
     tokenizer_ = tokenizer.value_or(Tokenizer::kWhitespace);
   } catch (const std::exception&) {
     fail_damaged("its metadata is malformed");
@@ -82,9 +86,16 @@ Json ModelFile::section(const std::string& name) const {
 std::optional<Id> ModelFile::find_typed(std::string_view key) const {
   if (const auto exact = find(key)) return exact;
   if (key_type_ == KeyType::kIds) return find(composed(key));
-  std::string word = fold(key);
+  std::string word = normalized(key);
   if (has(kPhrasesTensor)) std::ranges::replace(word, ' ', '_');
-  return find(word);
+  const auto found = find(word);
+  // Other tools' keys are mostly in ordinary lower case.
+  if (found || tokenizer_ == Tokenizer::kWords) return found;
+  return find(normalized_word(key, kTokenizerVersion));
+}
+
+std::string ModelFile::normalized(std::string_view word) const {
+  return normalized_word(word, tokenizer_version_);
 }
 
 std::string_view ModelFile::phrase_text() const {
@@ -93,7 +104,8 @@ std::string_view ModelFile::phrase_text() const {
 
 Lexicon ModelFile::lexicon() const {
   std::call_once(phrases_read_, [this] { phrases_ = phrases_from_text(phrase_text()); });
-  return {tokenizer_, phrases_, [this](std::string_view word) { return words_.find(word); }};
+  return {tokenizer_, phrases_, [this](std::string_view word) { return words_.find(word); },
+          tokenizer_version_, stop_words_};
 }
 
 std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,
@@ -106,6 +118,14 @@ std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path&
                                                  [&](const ModelFile&) { return draft.key_type; });
   if (!direct && !path.empty()) copy_model(*model, path);
   return model;
+}
+
+std::shared_ptr<const ModelFile> private_copy(const ModelFile& model) {
+  Output output(File::scratch(default_scratch({})));
+  output.write(model.bytes());
+  output.commit();
+  return std::make_shared<const ModelFile>(output.file(),
+                                           [&](const ModelFile&) { return model.key_type(); });
 }
 
 void copy_model(const ModelFile& model, const Path& path) {

@@ -49,6 +49,10 @@ class ModelFile : public TensorFile {
   int version() const { return version_; }
   const Account& account() const { return account_; }
   Tokenizer tokenizer() const { return tokenizer_; }
+  std::int64_t tokenizer_version() const { return tokenizer_version_; }
+  KeyType key_type() const { return key_type_; }
+  // A typed word as the `words` tokeniser of this model would spell it.
+  std::string normalized(std::string_view word) const;
   std::string_view phrase_text() const;
   Lexicon lexicon() const;  // Valid while this is.
   // A section of the metadata, or null.
@@ -82,6 +86,8 @@ class ModelFile : public TensorFile {
   int version_ = 0;
   Account account_;
   Tokenizer tokenizer_ = Tokenizer::kWords;
+  std::int64_t tokenizer_version_ = 1;
+  std::string stop_words_;
   StoredKeys keys_;
   StoredKeys words_;
   mutable std::once_flag phrases_read_;
@@ -94,5 +100,8 @@ std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path&
                                             const Path& scratch);
 
 void copy_model(const ModelFile& model, const Path& path);
+
+// A copy in a file that has no name, and that nothing can therefore overwrite.
+std::shared_ptr<const ModelFile> private_copy(const ModelFile& model);
 
 }  // namespace firth

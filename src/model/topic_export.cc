@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "base/workers.h"
 #include "formats/csv_writer.h"
 #include "json/json.h"
 
@@ -31,7 +32,7 @@ std::string document_row(std::string_view id, bool empty, std::span<const float>
 }
 
 DocumentTable::DocumentTable(Output& output, std::string_view name, std::size_t values)
-    : table_(output, [&] {
+    : output_(output), table_(output, [&] {
         std::vector<ColumnBuffer> columns = {{"id"}, {"empty", TableWriter::Type::kBoolean}};
         for (std::size_t i = 0; i < values; ++i)
           columns.push_back({fmt::format("{}_{}", name, i), TableWriter::Type::kFloat});
@@ -42,6 +43,21 @@ void DocumentTable::add(std::string_view id, bool empty, std::span<const float> 
   table_.add_text(id);
   table_.add_boolean(empty);
   for (const float value : values) table_.add_float(value);
+}
+
+void DocumentTable::add_all(std::size_t count, std::size_t threads,
+                            const std::function<Row(std::size_t)>& row) {
+  const std::optional<char> separator = table_.separator();
+  if (!separator) {
+    for (std::size_t i = 0; i < count; ++i) add(row(i).id, row(i).empty, row(i).values);
+    return;
+  }
+  std::vector<std::string> lines(count);
+  for_each_index(count, threads, [&, by = *separator](std::size_t i) {
+    const auto [id, empty, values] = row(i);
+    lines[i] = fmt::format("{1}{0}{2:d}{0}{3}\n", by, csv_id(id), empty, numbers_text(values, by));
+  });
+  for (const std::string& line : lines) output_.write(line);
 }
 
 void export_doc_topics(const TopicTables& tables, Output& output) {

@@ -18,12 +18,21 @@ void export_pyldavis(const TopicTables& tables, Output& output);
 // A table of documents' topics or vectors, with the columns id, empty, NAME_0, NAME_1 and so on.
 class DocumentTable {
  public:
+  struct Row {
+    std::string_view id;
+    bool empty;
+    std::span<const float> values;
+  };
+
   DocumentTable(Output& output, std::string_view name, std::size_t values);
 
   void add(std::string_view id, bool empty, std::span<const float> values);
+  // The same for many rows, which are formatted on all the threads.
+  void add_all(std::size_t count, std::size_t threads, const std::function<Row(std::size_t)>& row);
   void finish() { table_.finish(); }
 
  private:
+  Output& output_;
   TableWriter table_;
 };
 

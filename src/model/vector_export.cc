@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "formats/csv_writer.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -18,7 +19,8 @@ void check_keys(const StoredKeys& keys, std::string_view enders, std::string_vie
 
 void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
   const auto& [keys, vectors] = table;
-  check_keys(keys, kWhiteSpace, advice("use --format npy, or join its parts with '_' in the input"));
+  check_keys(keys, kWhiteSpace,
+             advice("use --format npy, or join its parts with '_' in the input"));
   Output output(path, Compression::kByName);
   if (header) output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
   for (std::size_t id = 0; id < keys.size(); ++id) {
@@ -29,6 +31,11 @@ void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header,
     output.write("\n");
   }
   output.commit();
+}
+
+// The projector skips a line of white space, which would shift all later labels.
+std::string projector_label(std::string_view key) {
+  return is_blank(key) ? fmt::format("'{}'", key) : tsv_id(key);
 }
 
 void commit_with_keys(Output& vectors, const StoredKeys& keys, const Path& key_file,
@@ -79,7 +86,7 @@ void export_projector(const KeyedVectors& table, const Path& path) {
     output.write(numbers_text(table.vectors.row(id), '\t'));
     output.write("\n");
   }
-  commit_with_keys(output, table.keys, key_file, tsv_id);
+  commit_with_keys(output, table.keys, key_file, projector_label);
 }
 
 Path key_file_of(const Path& path, std::string_view format) {

@@ -30,6 +30,7 @@ struct Option {
   std::string placeholder;                    // What stands for the value in help.
   std::function<std::string()> get;           // Empty if the field is unset.
   std::function<void(std::string_view)> set;  // Throws `OptionError`.
+  bool repeatable = false;                    // Several values are set as the lines of one.
 };
 using OptionList = std::vector<Option>;
 

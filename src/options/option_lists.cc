@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/workers.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 
@@ -35,9 +36,10 @@ OptionList table_options(std::string& separator, std::optional<bool>& header,
              "What separates a table's cells, such as ::, tab or space (default: as the first "
              "lines show)"),
       has_header,
-      choice("quoting", quoting, {"double", "backslash", "none"},
-             "A quoted cell writes a quote twice, or after a backslash as Spark does; or quotes are "
-             "just text (default: double)"),
+      choice(
+          "quoting", quoting, {"double", "backslash", "none"},
+          "A quoted cell writes a quote twice, or after a backslash as Spark does; or quotes are "
+          "just text (default: double)"),
   };
 }
 
@@ -77,6 +79,12 @@ Option tokenizer_option(std::optional<Tokenizer>& tokenizer) {
                 "(default: words, or as in --init)");
 }
 
+Option tokenizer_version_option(std::optional<std::int64_t>& version) {
+  return option("tokenizer-version", version, {1, kTokenizerVersion},
+                "The rules of the words tokenizer, which differ only beyond ASCII (default: the "
+                "newest, or as in --init)");
+}
+
 OptionList input_options(InputOptions& options) {
   Option format =
       choice("input-format", options.input_format,
@@ -102,9 +110,15 @@ OptionList input_options(InputOptions& options) {
 }
 
 OptionList text_options(TextOptions& options) {
+  Option stop_words =
+      option("stop-words", options.stop_words, "FILE|english|none",
+             "Drop the words in this file, or those of the built-in English list; may be repeated "
+             "(default: english for topics with the words tokenizer, else none)");
+  stop_words.repeatable = true;
   return input_options(options) +
          OptionList{
              tokenizer_option(options.tokenizer),
+             tokenizer_version_option(options.tokenizer_version),
              option("phrases", options.phrases, "Join words that go together, such as new_york"),
              option("phrase-threshold", options.phrase_threshold, {0, 1},
                     "The least normalised PMI of a pair that --phrases joins; higher joins fewer "
@@ -115,10 +129,7 @@ OptionList text_options(TextOptions& options) {
                     "Keep only this many of the most frequent words"),
              option("max-tokens", options.max_tokens, {1},
                     "Read only this many tokens from the start"),
-             option("stop-words", options.stop_words, "FILE|english|none",
-                    "Drop the words in this file, or those of the built-in English list (default: "
-                    "english "
-                    "for topics with the words tokenizer, else none)"),
+             stop_words,
          };
 }
 

@@ -27,6 +27,7 @@ Option encoding_option(std::string& encoding);
 OptionList table_options(std::string& separator, std::optional<bool>& header,
                          std::optional<Quoting>& quoting);
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
+Option tokenizer_version_option(std::optional<std::int64_t>& version);
 
 OptionList options_of(InferOptions& options);
 OptionList options_of(ReportOptions& options);

@@ -40,7 +40,7 @@ std::vector<bool> list_columns(ArrowArrayStream* stream) {
 }
 
 std::vector<std::string> english_stop_words() {
-  const KeyTable words = load_stop_words("english", Tokenizer::kWords, {});
+  const KeyTable words = load_stop_words({.stop_words = "english"}, {});
   std::vector<std::string> all(words.size());
   for (Id id = 0; id < words.size(); ++id) all[id] = words[id];
   return all;

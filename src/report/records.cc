@@ -19,8 +19,8 @@ void inherit_reading(const ModelFile& model, std::span<const Path> inputs, Repor
   if (options.input_format) return;
   InputOptions before;
   options_from_json(model.section("options"), input_options(before));
-  for (const auto field :
-       {&InputOptions::encoding, &InputOptions::text_column, &InputOptions::id_column, &InputOptions::separator}) {
+  for (const auto field : {&InputOptions::encoding, &InputOptions::text_column,
+                           &InputOptions::id_column, &InputOptions::separator}) {
     if ((options.*field).empty()) options.*field = before.*field;
   }
   if (!options.header) options.header = before.header;

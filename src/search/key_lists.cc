@@ -1,5 +1,7 @@
 #include "search/key_lists.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -49,6 +51,24 @@ std::optional<LabelColumns> named_label_columns(const CsvRow& header) {
   }
   if (found.size() != 1 || header.filled() < 2) return std::nullopt;
   return LabelColumns{found[0] == 0 ? 1U : 0U, {found[0], found[0] + 1}};
+}
+
+// Below a header such as "id,name,target", not every column after the key holds labels.
+void refuse_unclear_header(const CsvRow& header, const Input& input) {
+  const std::string first = column_name(header[0]);
+  const std::array keys = {"id",   "key",    "node",   "item",  "word",
+                           "name", "nodeid", "itemid", "docid", "userid"};
+  if (header.filled() < 3 || std::ranges::count(keys, first) == 0) return;
+  std::vector<std::string> names = header.strings();
+  const auto stem = [](const std::string& name) {
+    const std::string plain = column_name(name);
+    return plain.substr(0, plain.find_last_not_of("0123456789") + 1);
+  };
+  const auto is_like_second = [&](const std::string& name) { return stem(name) == stem(names[1]); };
+  if (std::all_of(names.begin() + 1, names.begin() + header.filled(), is_like_second)) return;
+  for (std::string& name : names) name = excerpt(name);
+  fail<DataError>("{}: any of the columns {} could hold the labels; name that column 'label'",
+                  input.place(), fmt::join(names.begin() + 1, names.end(), ", "));
 }
 
 // A cell of several numbers is several labels.
@@ -101,6 +121,7 @@ Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& mo
     if (!named && keys.size() == 0 && (!known || named_label_columns(cells)) &&
         headings++ < kMostHeadings) {
       named = named_label_columns(cells);
+      if (!named) refuse_unclear_header(cells, input);
       // Under such a header, a row may still go on with further labels.
       if (named && cells.size() == 2 && named->key == 0) named = LabelColumns();
       if (!named || known) warn(monitor, "{}: took {} for a heading", input.place(), excerpt(key));

@@ -101,7 +101,8 @@ void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path
   if (!fingerprint_) fingerprint_ = fingerprint_of(ids);
   const Path text = fmt::format("{}.{:016x}.ids", path.string(), *fingerprint_);
   std::optional<Output> copy;
-  if (corpus_.text.size() > 0 && text != text_written_ && !corpus_.text.is_in(text)) {
+  if (corpus_.text.size() > 0 && (text != text_written_ || !exists(text)) &&
+      !corpus_.text.is_in(text)) {
     copy.emplace(text);
     ids([&](std::string_view bytes) { copy->write(bytes); });
     copy->finish();
@@ -146,7 +147,7 @@ RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
 }
 
 Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optional<Split> split,
-                     const Group& group) {
+                     const Group& group, const Path& scratch) {
   const Communicator comm(group);
   const Json section = checkpoint_section(checkpoint);
   auto sources = nlohmann::json(section.at("sources")).get<std::vector<InputStamp>>();
@@ -166,6 +167,7 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optiona
                 .sources = std::move(sources),
                 .phrases = std::string(checkpoint.phrase_text())};
   corpus.records = comm.all_reduce_sum(corpus.text.for_each_token([](std::size_t, Id) {}));
+  corpus.graph = Graph::in_scratch(ScratchAllocator<Id>(scratch));
   restore_arrays(checkpoint, corpus);
   return corpus;
 }

@@ -32,6 +32,6 @@ RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 // `split` says where the text may be divided among ranks; without it, the corpus has no text.
 // Throws if the encoded text, or an input that is still there, has changed.
 Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optional<Split> split,
-                     const Group& group);
+                     const Group& group, const Path& scratch);
 
 }  // namespace firth

@@ -1,6 +1,9 @@
 #include "train/driver.h"
 
+#include <random>
+
 #include "base/fail.h"
+#include "base/interruption.h"
 #include "base/parse.h"
 #include "firth/model.h"
 #include "model/internals.h"
@@ -90,7 +93,8 @@ void Driver::check_space(const Trainer& trainer, const Corpus& corpus) const {
   const std::uint64_t checkpoint_bytes = trainer.draft(true, unused).bytes();
   if (!comm_.is_root()) return;
   if (!options_.output.empty())
-    check_writable(options_.output, model_bytes, options_.keep_epochs ? advice(" with --keep-epochs") : "");
+    check_writable(options_.output, model_bytes,
+                   options_.keep_epochs ? advice(" with --keep-epochs") : "");
   if (checkpoint_.empty() || (options_.checkpoint_every.empty() && options_.max_time.empty()))
     return;
   check_writable(
@@ -99,14 +103,44 @@ void Driver::check_space(const Trainer& trainer, const Corpus& corpus) const {
           (same_file(folder_of(checkpoint_), folder_of(options_.output)) ? model_bytes : 0));
 }
 
+void Driver::lock_checkpoint() {
+  const bool keeps_one =
+      resumed_ || !options_.checkpoint_every.empty() || !options_.max_time.empty();
+  if (!comm_.is_root() || !keeps_one || checkpoint_lock_ || checkpoint_.empty() ||
+      !is_replaceable(checkpoint_))
+    return;
+  checkpoint_lock_ = FileLock::try_lock(checkpoint_);
+  if (checkpoint_lock_) return;
+  fail<FileError>(
+      "another run is keeping its checkpoint in {}; wait for it, or give another --checkpoint",
+      checkpoint_.string());
+}
+
+void Driver::check_time_while_reading() const {
+  // A short reading is finished whatever the limit, so that the run leaves a checkpoint.
+  constexpr double kLeastSeconds = 3;
+  if (since_start_.seconds() < std::max(max_seconds_, kLeastSeconds)) return;
+  fail<Error>(
+      "--max-time {} passed while the input was being read, so nothing was written; allow "
+      "more time, or give less input",
+      options_.max_time);
+}
+
 void Driver::reserve_memory(const Footprint& footprint) {
   check_memory(footprint, resources_);
   planned_bytes_ = resident_memory() + footprint.bytes_on_rank(resources_);
 }
 
-Forecast Driver::forecast(Trainer& trainer, const Corpus& corpus) const {
+Forecast Driver::forecast(Trainer& trainer, const Corpus& corpus, const ModelHeader& header) const {
   check_space(trainer, corpus);
-  return forecast_run(trainer, corpus, resources_.group, planned_bytes_);
+  Forecast forecast = forecast_run(trainer, corpus, resources_.group, planned_bytes_);
+  if (!comm_.any(!corpus.held_out.empty())) return forecast;
+  const Stopwatch scoring;
+  save(trainer, corpus, header, false, false, [&](const ModelDraft& draft, const ByteStream&) {
+    header.score_held_out(*save_model(draft, {}, scratch_));
+  });
+  forecast.seconds += scoring.seconds();
+  return forecast;
 }
 
 Driver::Reasons& Driver::Reasons::operator+=(const Reasons& other) {
@@ -119,6 +153,7 @@ Driver::Reasons& Driver::Reasons::operator+=(const Reasons& other) {
 
 std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& corpus,
                                              const ModelHeader& header) {
+  lock_checkpoint();
   check_space(trainer, corpus);
   CheckpointWriter checkpoints(corpus, options_);
   std::shared_ptr<const ModelFile> model;
@@ -130,7 +165,7 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
   };
   const auto save_as = [&](const Path& path, bool may_fail) {
     save(trainer, corpus, header, false, may_fail, [&](const ModelDraft& draft, const ByteStream&) {
-      model = save_model(draft, path, scratch_);
+      model = path == options_.output ? save_output(draft) : save_model(draft, path, scratch_);
     });
   };
 
@@ -173,8 +208,23 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
 
   if (finished()) {
     trainer.review(monitor_);
-    if (comm_.any(!corpus.held_out.empty())) save_as({}, false);
-    if (!corpus.held_out.empty() && comm_.is_root()) held_out_ = header.score_held_out(*model);
+    if (comm_.any(!corpus.held_out.empty())) {
+      // The model is safe before it is scored, and is written again with its scores.
+      const bool to_file = !options_.output.empty() && is_replaceable(options_.output);
+      save_as(to_file ? options_.output : Path(), false);
+      reasons = comm_.all_reduce_sum(comm_.is_root() ? score_held_out(trainer, *model, header)
+                                                     : Reasons());
+      if (reasons.stop() && !to_file) save_as(options_.output, false);
+      if (reasons.cancelled) {
+        fail<Interrupted>("stopped while scoring the held-out rows{}",
+                          to_file ? "; the finished model is in " + options_.output.string() : "");
+      }
+      if (reasons.time_is_up) {
+        warn(monitor_, "--max-time {} passed, so the model has no held-out scores",
+             options_.max_time);
+        return model;
+      }
+    }
   } else {
     std::string next_step = "no checkpoint was kept";
     if (!checkpoint_.empty() && save_checkpoint()) {
@@ -193,6 +243,40 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
   }
   save_as(options_.output, false);
   return model;
+}
+
+std::shared_ptr<const ModelFile> Driver::save_output(const ModelDraft& draft) const try {
+  return save_model(draft, options_.output, scratch_);
+} catch (const FileError& error) {
+  if (options_.output.empty() || !is_replaceable(options_.output)) throw;
+  const Path name =
+      tagged(options_.output.filename(), fmt::format("rescued-{:08x}", std::random_device()()));
+  for (const Path& folder : {scratch_, default_scratch({})}) {
+    try {
+      save_model(draft, folder / name, folder);
+    } catch (const FileError&) {
+      continue;
+    }
+    throw MarkedMessage{fmt::format("{}; the model was saved as {} instead",
+                                    MarkedMessage::of(error).text, (folder / name).string())}
+        .as<FileError>(error.code());
+  }
+  throw;
+}
+
+Driver::Reasons Driver::score_held_out(const Trainer& trainer, const ModelFile& model,
+                                       const ModelHeader& header) {
+  Reasons reasons;
+  try {
+    const Interruption stop([&] {
+      reasons = report(trainer);
+      if (reasons.stop()) fail<Interrupted>("stopped while scoring");
+    });
+    held_out_ = header.score_held_out(model);
+  } catch (const Interrupted&) {
+    if (!reasons.stop()) throw;
+  }
+  return reasons;
 }
 
 Driver::Reasons Driver::report(const Trainer& trainer) {
@@ -214,6 +298,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
   StreamingGather gather(comm_);
   ModelDraft draft = trainer.draft(state, gather);
   draft.set_kind(header.kind);
+  draft.require_version(header.format_version);
   draft.metadata["options"] = header.options;
   complete_account(draft.account, trainer);
   if (!corpus.phrases.empty())

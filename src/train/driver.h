@@ -8,6 +8,7 @@
 #include "base/stopwatch.h"
 #include "cluster/stop_signal.h"
 #include "corpus/corpus.h"
+#include "io/file_lock.h"
 #include "model/trainer.h"
 #include "options/interval.h"
 
@@ -19,6 +20,7 @@ struct ModelHeader {
   std::string options;  // As JSON, for the model's metadata.
   // Called on the root with the finished model, if the corpus has held something out.
   std::function<std::map<std::string, double>(const ModelFile&)> score_held_out;
+  int format_version = 1;
 };
 
 class Driver {
@@ -35,10 +37,15 @@ class Driver {
     return {resources_.threads, scratch_, monitor_, resources_.group};
   }
 
+  // Refuses a run whose checkpoint another run is keeping. A dry run does not call it.
+  void lock_checkpoint();
+  // Throws once --max-time has passed, since there is nothing to save yet.
+  void check_time_while_reading() const;
+
   // Throws if a trainer of this size cannot fit. Call it before that is made.
   void reserve_memory(const Footprint& footprint);
   // A dry run, in place of `run`.
-  Forecast forecast(Trainer& trainer, const Corpus& corpus) const;
+  Forecast forecast(Trainer& trainer, const Corpus& corpus, const ModelHeader& header) const;
 
   // Null on all ranks but the root.
   std::shared_ptr<const ModelFile> run(Trainer& trainer, const Corpus& corpus,
@@ -65,6 +72,10 @@ class Driver {
   // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
   bool save(const Trainer& trainer, const Corpus& corpus, const ModelHeader& header, bool state,
             bool may_fail, const Write& write) const;
+  // If the output cannot be written, it tries other folders, and the error says where the model is.
+  std::shared_ptr<const ModelFile> save_output(const ModelDraft& draft) const;
+  // Returns why it gave up, if it did.
+  Reasons score_held_out(const Trainer& trainer, const ModelFile& model, const ModelHeader& header);
   void complete_account(Account& account, const Trainer& trainer) const;
   Path epoch_path(std::int64_t epoch) const;
 
@@ -75,6 +86,7 @@ class Driver {
   Resources resources_;
   Path scratch_;
   Path checkpoint_;  // Empty if there is no place for one.
+  std::unique_ptr<FileLock> checkpoint_lock_;
   Interval checkpoint_every_;
   double max_seconds_ = 0;
   bool resumed_;

@@ -1,5 +1,8 @@
 #include "vocab/stop_words.h"
 
+#include <sstream>
+
+#include "formats/input_warnings.h"
 #include "io/lines.h"
 #include "text/word_breaker.h"
 
@@ -31,32 +34,74 @@ constexpr std::string_view kEnglish = R"(
   indeed else away back well etc e.g i.e mr mrs ms
 )";
 
-}  // namespace
+std::vector<std::string> list_names(const std::string& lists) {
+  std::vector<std::string> names;
+  std::istringstream lines(lists);
+  for (std::string name; std::getline(lines, name);) names.push_back(name);
+  return names;
+}
 
-KeyTable load_stop_words(const std::string& list, Tokenizer tokenizer, const Monitor& monitor) {
-  KeyTable words;
-  if (list.empty() || list == "none") return words;
-  if (list == "english") {
-    for (const std::string_view word : split_spaces(kEnglish)) words.add(word);
-    return words;
-  }
-  WordBreaker breaker;
-  for_each_line(list, monitor, [&](std::string_view line, const Input&) {
-    if (line.starts_with("# ")) return;
-    std::string entries(line);
-    if (tokenizer == Tokenizer::kWords)
-      std::ranges::replace_if(entries, [](char c) { return c == ',' || c == ';'; }, ' ');
+// Snowball's lists have comments after a bar.
+std::string_view without_comment(std::string_view line) {
+  if (line.starts_with("# ")) return "";
+  const std::size_t bar = line.find('|');
+  const bool is_comment = bar != std::string_view::npos && line != "|" &&
+                          (bar == 0 ? is_space(line[1]) : is_space(line[bar - 1]));
+  return is_comment ? line.substr(0, bar) : line;
+}
+
+void add_stop_word_file(const Path& path, const TextOptions& options, const Monitor& monitor,
+                        KeyTable& words) {
+  WordBreaker breaker(options.tokenizer_version.value_or(kTokenizerVersion));
+  InputWarnings warnings;
+  for_each_line(path, monitor, [&](std::string_view line, const Input& input) {
+    std::string entries(without_comment(line));
+    if (options.tokenizer == Tokenizer::kWhitespace) {
+      for (const std::string_view entry : split_spaces(entries)) words.add(entry);
+      return;
+    }
+    std::ranges::replace_if(entries, [](char c) { return c == ',' || c == ';'; }, ' ');
     for (const std::string_view entry : split_spaces(entries)) {
-      std::vector<std::string> pieces;
-      if (tokenizer == Tokenizer::kWords) {
-        breaker.split(entry, [&](std::string_view piece) { pieces.emplace_back(piece); });
-      } else {
-        pieces.emplace_back(entry);
+      std::vector<std::string> tokens;
+      breaker.split(entry, [&](std::string_view token) { tokens.emplace_back(token); });
+      if (tokens.size() == 1) words.add(tokens[0]);
+      // "mother-in-law" must not remove "law".
+      if (tokens.size() > 1) {
+        warnings.note("the tokeniser splits this stop word, so it drops nothing; list its parts",
+                      input.place() + ", " + excerpt(entry));
       }
-      if (pieces.size() == 1) words.add(pieces[0]);  // "mother-in-law" must not remove "law".
     }
   });
+  warnings.report(monitor);
+}
+
+}  // namespace
+
+std::vector<Path> stop_word_files(const std::string& lists) {
+  std::vector<Path> files;
+  for (const std::string& name : list_names(lists)) {
+    if (!name.empty() && name != "none" && name != "english") files.emplace_back(name);
+  }
+  return files;
+}
+
+KeyTable load_stop_words(const TextOptions& options, const Monitor& monitor) {
+  KeyTable words;
+  if (std::ranges::count(list_names(options.stop_words), "english") > 0) {
+    for (const std::string_view word : split_spaces(kEnglish)) words.add(word);
+  }
+  for (const Path& file : stop_word_files(options.stop_words))
+    add_stop_word_file(file, options, monitor, words);
   return words;
+}
+
+KeyTable remaining_stop_words(const TextOptions& options) try {
+  for (const Path& file : stop_word_files(options.stop_words)) {
+    if (std::error_code absent; !is_regular_file(file, absent)) return {};
+  }
+  return load_stop_words(options, {});
+} catch (const Error&) {
+  return {};
 }
 
 }  // namespace firth

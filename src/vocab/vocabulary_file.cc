@@ -8,12 +8,15 @@
 
 namespace firth {
 
-Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Monitor& monitor) {
+Vocabulary read_vocabulary_file(const Path& path, Tokenizer tokenizer, const Monitor& monitor,
+                                std::int64_t tokenizer_version) {
   Vocabulary vocabulary;
   const auto take = [&](const Fields& fields) {
     const auto count = fields.size() == 2 ? parse_integer(fields[1]) : std::nullopt;
     if (!count || *count < 0) return false;
-    vocabulary.add(tokenizer == Tokenizer::kWords ? fold(fields[0]) : fields[0], *count);
+    vocabulary.add(
+        tokenizer == Tokenizer::kWords ? normalized_word(fields[0], tokenizer_version) : fields[0],
+        *count);
     return true;
   };
   read_entries(path, "a word and its count", monitor, take, tokenizer == Tokenizer::kWhitespace);

@@ -40,8 +40,9 @@ WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const M
                       max_vocab_, inherited_.size());
   }
   if (!options.vocab.empty() && !holds_bags(options.input_format))
-    given_ = read_vocabulary_file(options.vocab, tokenizer, monitor);
-  stop_words_ = load_stop_words(options.stop_words, tokenizer, monitor);
+    given_ = read_vocabulary_file(options.vocab, tokenizer, monitor,
+                                  options.tokenizer_version.value_or(kTokenizerVersion));
+  stop_words_ = load_stop_words(options, monitor);
 }
 
 Spread count_spread(const EncodedText& text, std::size_t words) {

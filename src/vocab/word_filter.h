@@ -48,6 +48,12 @@ class WordFilter {
   bool may_join(std::string_view word) const { return !word.empty() && !stop_words_.find(word); }
   bool is_listed(std::string_view word) const { return !given_ || given_->keys.find(word); }
 
+  // --max-vocab, if it is set and a word's count alone decides whether it is kept.
+  std::optional<std::size_t> limit_by_count() const {
+    if (max_vocab_ == kMaxKeys || given_ || needs_spread()) return std::nullopt;
+    return max_vocab_;
+  }
+
   bool needs_spread() const { return max_share_ < 1; }
 
   // Throws if no token is left, and names the settings that removed them. `dropped` counts the

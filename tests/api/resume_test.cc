@@ -99,7 +99,7 @@ TEST_F(Resume, AStopThatCannotKeepACheckpointKeepsTheModel) {
   std::filesystem::create_directory(folder / "gone");
   run.checkpoint = folder / "gone/checkpoint";
   const auto stop = [&](const Progress& progress) {
-    return progress.epochs_done == 0 || !std::filesystem::remove(folder / "gone");
+    return progress.epochs_done == 0 || std::filesystem::remove_all(folder / "gone") == 0;
   };
   EXPECT_THAT(
       message_of<Interrupted>([&] { train_words({text}, options, run, {.on_progress = stop}); }),

@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import lzma
 import os
 import resource
 import struct
 import subprocess
 import sys
+import zlib
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -106,3 +109,37 @@ def test_a_dry_run_foretells_the_peak_memory(firth, model):
     )
     assert forecast["peak_bytes"] == pytest.approx(1024 * kilobytes, rel=0.15)
     assert forecast["model_bytes"] == pytest.approx(Path("m").stat().st_size, rel=0.02)
+
+
+def test_what_exhausts_the_memory_is_named(firth):
+    # An xz file whose block asks for a dictionary of 1.5 GB.
+    block = bytes([2, 0, 0x21, 1, 37, 0, 0, 0])
+    xz = lzma.compress(b"oak")
+    Path("in").write_bytes(xz[:12] + block + struct.pack("<I", zlib.crc32(block)) + xz[24:])
+    done = firth("vocab in -o out --threads 1", 1, preexec_fn=cap_memory)
+    assert "in was compressed with a window" in done.stderr
+
+    Path("in").write_bytes(gzip.compress(b"oak elm\n" * 9) + gzip.compress(b"\n" * 10**6) * 20)
+    for model in ("docs", "topics --topics 100"):
+        done = firth(f"train {model} in -o out --threads 1", 1, preexec_fn=cap_memory)
+        assert "firth: in: " in done.stderr
+        assert "20000009 records" in done.stderr
+
+
+def test_counts_stay_exact_when_the_words_outgrow_their_table(firth):
+    late = " ".join(f"late{n % 7} the " * (n % 3) for n in range(20))
+    rare = [" ".join(f"w{n}" for n in range(at, at + 100_000)) for at in range(0, 10**6, 100_000)]
+    Path("in").write_text("early " * 3 + "\n".join(rare) + f" {late}\nw999999 w5 {late}\n")
+    Path("stop").write_text("the")
+    line = "train words in --min-count 1 --stop-words stop --dim 2 --epochs 1 --deterministic"
+    bounded = firth.json(f"{line} --max-vocab 12 -o bounded")
+    kept = [row.split()[0] for row in firth.vectors("bounded").splitlines()[1:]]
+    counts = Counter(word for word in Path("in").read_text().split() if word != "the")
+    assert kept == [word for word, _ in counts.most_common(12)]
+    assert bounded["dropped"] == {
+        "stop_words": 38,
+        "max_vocab": counts.total() - sum(counts[word] for word in kept),
+    }
+    Path("words").write_text("".join(f"{word} {counts[word]}\n" for word in kept))
+    firth(f"{line} --vocab words -o listed")
+    assert firth.vectors("bounded") == firth.vectors("listed")

@@ -87,3 +87,26 @@ def test_a_log_that_cannot_be_written_does_not_end_training(firth, text):
 def test_a_run_that_wrote_to_a_pipe_needs_an_output_to_resume(firth, text):
     firth("train words text.txt -o /dev/null --dim 4 --checkpoint c")
     assert "-o" in firth("resume c", status=2).stderr
+
+
+def test_two_runs_cannot_keep_one_checkpoint(firth, wait_for, text):
+    line = ENDLESS + " --checkpoint c --checkpoint-every 1epoch --quiet"
+    with subprocess.Popen(firth.argv(line)) as run:
+        try:
+            wait_for("c")
+            for second in (line, "resume c"):
+                assert "another run" in firth(second, status=1).stderr
+        finally:
+            run.kill()
+    firth("resume c --max-time 1ms")
+
+
+def test_the_time_limit_ends_a_reading_that_has_stalled(firth):
+    lines = [firth.argv(f"train {kind} - -o m{kind} --max-time 1ms") for kind in ("words", "graph")]
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    runs = [subprocess.Popen(line, **pipes) for line in lines]
+    for run in runs:
+        with run:
+            assert run.wait(60) == 1
+            assert "--max-time 1ms passed while" in run.stderr.read()
+    assert os.listdir() == []

@@ -1,6 +1,8 @@
 """Parquet in gives the model that CSV does, and Parquet out has the values that CSV has."""
 
+import os
 import random
+import subprocess
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -105,3 +107,18 @@ def test_a_changed_file_is_not_resumed(firth, frame):
     firth("resume c")
     frame[1:].to_parquet("in")
     assert "has changed" in firth("resume c", status=1).stderr
+
+
+def test_damage_anywhere_is_read_past_or_refused(firth, frame):
+    frame[:40].to_parquet("in", compression=None)
+    whole = Path("in").read_bytes()
+    draw = random.Random(1)
+    statuses = set()
+    for _ in range(int(os.environ.get("FIRTH_PARQUET_TRIALS", "30"))):
+        damaged = bytearray(whole)
+        for _ in range(4):
+            damaged[draw.randrange(len(whole))] = draw.randrange(256)
+        Path("in").write_bytes(damaged)
+        line = firth.argv("vocab in -o v --id-column time --text-column item --min-count 1")
+        statuses.add(subprocess.run(line, capture_output=True, check=False).returncode)
+    assert statuses == {0, 1}

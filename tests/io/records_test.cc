@@ -55,6 +55,13 @@ TEST(Records, AnErrorCarriesItsOptions) {
   }
 }
 
+TEST(Records, ParquetGoesToArrowOrNamesTheRemedy) {
+  const Folder folder;
+  EXPECT_THAT(
+      message_of<DataError>([&] { train_words({folder.write("in", "PAR1\x15 cut short")}); }),
+      HasSubstr(FIRTH_HAS_ARROW ? "cannot be read as Parquet" : "make parquet"));
+}
+
 // What each rank has read, as text.
 std::vector<std::string> read_on_ranks(
     std::size_t ranks, const Path& file,

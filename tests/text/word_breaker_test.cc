@@ -23,7 +23,27 @@ TEST(WordBreaker, KeepsWordsAndNumbersAndDropsPunctuation) {
 
 TEST(WordBreaker, GivesOneSpellingToTextThatLooksTheSame) {
   EXPECT_THAT(words_in("CAFÉ cafe\u0301 Straße ﬁsh don’t"),
-              ElementsAre("café", "café", "strasse", "fish", "don't"));
+              ElementsAre("café", "café", "straße", "fish", "don't"));
+}
+
+TEST(WordBreaker, BreaksBeforeItNormalisesAndSpellsAsPeopleDo) {
+  EXPECT_THAT(words_in("ประจำตำแหน่ง"), ElementsAre("ประจำ", "ตำแหน่ง"));
+  EXPECT_THAT(words_in("Acme™ acme İstanbul ＡＢＣ：Ｄ mot\u202F!"),
+              ElementsAre("acme", "acme", "istanbul", "abc", "d", "mot"));
+  EXPECT_THAT(words_in("λόγος ΛΌΓΟΣ λόγοσ ᾠδή GROẞ co\u00ADop"),
+              ElementsAre("λόγος", "λόγος", "λόγος", "ᾠδή", "groß", "coop"));
+  check_texts({"İ", "Σ", "ς", "α", "\u0345", "ß", "ำ", "ก", "ﬁ", "™", "\u0301", "’", "ﷺ", "Ａ"},
+              [](const std::string& text) {
+                return std::ranges::all_of(words_in(text), [](const std::string& word) {
+                  return normalized_word(word, kTokenizerVersion) == word;
+                });
+              });
+}
+
+TEST(WordBreaker, TheFirstVersionStaysAsItWasReleased) {
+  std::vector<std::string> words;
+  WordBreaker(1).split("Acme™ Straße λόγος", [&](auto word) { words.emplace_back(word); });
+  EXPECT_THAT(words, ElementsAre("acmetm", "strasse", "λόγοσ"));
 }
 
 TEST(WordBreaker, TreatsUndecodableBytesAsBreaks) {

@@ -80,10 +80,12 @@ class GraphKind final : public VectorKind {
         encoding_option(options.encoding),
         option("directed", options.directed,
                "An edge leads only from its first node to its second"),
-        option("weighted", options.weighted, "Read the edges' weights from the column weight, or else the third"),
-        option("source-column", options.source_column, "NAME",
-               "The column of the edges' first nodes, by name or by number from 1 (default: a usual "
-               "name, such as source; else 1)"),
+        option("weighted", options.weighted,
+               "Read the edges' weights from the column weight, or else the third"),
+        option(
+            "source-column", options.source_column, "NAME",
+            "The column of the edges' first nodes, by name or by number from 1 (default: a usual "
+            "name, such as source; else 1)"),
         option("target-column", options.target_column, "NAME",
                "The column of their second nodes, likewise"),
         option("weight-column", options.weight_column, "NAME",
@@ -105,7 +107,8 @@ class GraphKind final : public VectorKind {
     OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
                                         "adagrad, but sgd for line");
     std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
-    return own + table_options(options.separator, options.header, options.quoting) + vectors + start_options(options);
+    return own + table_options(options.separator, options.header, options.quoting) + vectors +
+           start_options(options);
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
@@ -119,7 +122,8 @@ class GraphKind final : public VectorKind {
       refuse_if(options.p || options.q, advice("--p and --q apply"), "node2vec");
     }
     if (options.method != GraphMethod::kLine) {
-      refuse_if(options.order || options.edge_samples, advice("--order and --edge-samples apply"), "line");
+      refuse_if(options.order || options.edge_samples, advice("--order and --edge-samples apply"),
+                "line");
       options.walks = options.walks.value_or(80);
       options.walk_length = options.walk_length.value_or(40);
       options.optimizer = options.optimizer.value_or(Optimizer::kAdagrad);

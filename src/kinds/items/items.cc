@@ -88,7 +88,8 @@ class ItemsKind final : public VectorKind {
         vector_options(options, "64", "0.001, or 100 / events if that is more", "adagrad");
     Option& window = *std::ranges::find(vectors, "window", &Option::name);
     window = whole_window_option(window, options.window);
-    return own + table_options(options.separator, options.header, options.quoting) + vectors + start_options(options);
+    return own + table_options(options.separator, options.header, options.quoting) + vectors +
+           start_options(options);
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
@@ -121,8 +122,10 @@ class ItemsKind final : public VectorKind {
     hyper.negatives_shared_by = 6;
     ModelSpec spec = word2vec_spec(corpus, hyper, group);
     spec.examples = std::make_unique<TextExamples>(corpus, hyper);
-    spec.why_untrained = advice("items never met another in a sequence, or --subsample removed them");
-    spec.why_nothing = advice("no sequence has two kept items; see --user-column, --gap and --min-count");
+    spec.why_untrained =
+        advice("items never met another in a sequence, or --subsample removed them");
+    spec.why_nothing =
+        advice("no sequence has two kept items; see --user-column, --gap and --min-count");
     return spec;
   }
 

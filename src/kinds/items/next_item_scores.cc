@@ -3,11 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/random.h"
 #include "search/neighbours.h"
 
 namespace firth {
 
 constexpr std::size_t kRecommended = 10;
+// Each user costs a pass over all the items, so a large catalogue is scored on a sample of them.
+constexpr std::size_t kLeastScoredUsers = 5'000;
+constexpr std::size_t kMostScoredPairs = 1'000'000'000;
 
 std::map<std::string, double> score_next_items(const ModelFile& model, const Corpus& corpus,
                                                std::size_t threads) {
@@ -20,12 +24,18 @@ std::map<std::string, double> score_next_items(const ModelFile& model, const Cor
   std::vector<Question> questions;
   std::vector<Id> wanted;
   double users = 0;
-  for (std::span<const Id> rest = corpus.held_out; rest.size() > 2; ++users) {
+  std::size_t to_score = std::max(kLeastScoredUsers, kMostScoredPairs / model.size());
+  Random random(0, Stream::kFolds);
+  std::size_t left = std::ranges::count(corpus.held_out, kEndOfRecord);
+  for (std::span<const Id> rest = corpus.held_out; rest.size() > 2; --left) {
     const auto end = std::find(rest.begin() + 2, rest.end() - 1, kEndOfRecord);
     std::vector<Id> seen(rest.begin(), end - 1);
     const Id before = seen.back();
     const Id last = end[-1];
     rest = {end + 1, rest.end()};
+    if (left > to_score && random.below(left) >= to_score) continue;
+    to_score -= to_score > 0 ? 1 : 0;
+    ++users;
     std::ranges::sort(seen);
     seen.erase(std::ranges::unique(seen).begin(), seen.end());
     if (last >= model.size() || std::ranges::binary_search(seen, last)) continue;

@@ -8,17 +8,18 @@
 #include "model/topic_export.h"
 #include "model/vector_tables.h"
 #include "topics/topic_trainer.h"
+#include "vocab/stop_words.h"
 
 namespace firth {
 namespace {
 
 std::string inherited_stop_words(const TopicOptions& before, const ModelFile& init) {
-  const std::string& list = before.stop_words;
-  if (std::error_code absent;
-      list.empty() || list == "english" || list == "none" || std::filesystem::exists(list, absent))
-    return list;
-  fail<OptionError>("{} was trained without the words of {}, which is gone; give --stop-words",
-                    init.name(), excerpt(list));
+  for (const Path& file : stop_word_files(before.stop_words)) {
+    if (std::error_code absent; exists(file, absent)) continue;
+    fail<OptionError>("{} was trained without the words of {}, which is gone; give --stop-words",
+                      init.name(), excerpt(file.string()));
+  }
+  return before.stop_words;
 }
 
 class TopicsKind final : public Kind {
