@@ -79,7 +79,7 @@ class Lease {
 
  private:
   friend class Worker;
-  explicit Lease(std::unique_ptr<LeaseState> state);
+  explicit Lease(std::unique_ptr<LeaseState> lease);
   std::unique_ptr<LeaseState> state_;
 };
 

@@ -24,12 +24,12 @@ std::string gathered(const ByteStream& stream) {
 // The store's default schedule suits a run of this many blocks, with up to so many keys for each.
 constexpr double kShortRunBlocks = 10'000;
 constexpr double kKeysPerBlock = 9;
-constexpr double kFewestScans = 150;
+constexpr double kFewestScansPerRank = 6;
 
 // A model's quality follows the number of merges in the run, and not the tokens between two of
 // them. So a run that is n times as long merges n times less often, and up to twice that, since a
-// model that has time to converge loses less to damping. More keys need more merges. So do many
-// ranks, which must each still merge about 150 times.
+// model that has time to converge loses less to damping. More keys need more merges. So do more
+// ranks, since damping discards more of their work at each: the run keeps six scans for each rank.
 double stretch_of(const ModelSpec& spec, std::size_t ranks) {
   std::size_t keys = 0;
   for (const TableSpec& table : spec.tables) {
@@ -40,8 +40,9 @@ double stretch_of(const ModelSpec& spec, std::size_t ranks) {
       static_cast<double>(spec.examples->blocks()) * static_cast<double>(spec.hyper.epochs);
   const double length =
       blocks / std::max(kShortRunBlocks, static_cast<double>(keys) / kKeysPerBlock);
-  const double stretch = std::min(length * std::min(2.0, std::pow(length, 0.3)),
-                                  blocks / (static_cast<double>(ranks) * kFewestScans));
+  const double stretch =
+      std::min(length * std::min(2.0, std::pow(length, 0.3)),
+               blocks / (static_cast<double>(ranks * ranks) * kFewestScansPerRank));
   return std::clamp(stretch, 1.0, kMostStretch);
 }
 

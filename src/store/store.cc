@@ -1,6 +1,7 @@
 #include "firth/store.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -30,7 +31,7 @@ void check_settings(const std::vector<TableOptions>& tables, const StoreOptions&
   if (options.ticks_per_round == 0) fail<OptionError>("ticks_per_round must be at least 1");
   if (options.staleness == 0 || options.staleness > kMostStaleness)
     fail<OptionError>("staleness must be from 1 to {} rounds", kMostStaleness);
-  if (!(options.stretch >= 1 && options.stretch <= kMostStretch))
+  if (std::isnan(options.stretch) || options.stretch < 1 || options.stretch > kMostStretch)
     fail<OptionError>("stretch must be from 1 to {}", kMostStretch);
   if (options.placement > Placement::kStatic)
     fail<OptionError>("the store places whole rows, and this placement is not one of its own");

@@ -31,7 +31,8 @@ double bytes_of_zipf_run(StoreOptions options, std::size_t ticks) {
       Worker worker = store.worker();
       const std::vector<Key> first = {0};
       const Lease held = worker.lease(0, first);
-      all_hold.arrive_and_wait();
+      // Another rank's lease may need a round, which this one would hold up while it waited.
+      if (options.placement != Placement::kAdaptive) all_hold.arrive_and_wait();
       for (std::size_t tick = 0; tick < ticks; ++tick, worker.advance()) {
         worker.intent(0, zipf_keys(group.rank(), tick + 40), tick + 40, tick + 41);
         const std::vector<Key> keys = zipf_keys(group.rank(), tick);

@@ -1,4 +1,5 @@
-// All of Firth's MPI: sends, receives and collectives that never block, so that a wait can always be given up.
+// All of Firth's MPI: sends, receives and collectives that never block, so that a wait can always
+// be given up.
 #include <mpi.h>
 
 #include <cstring>
@@ -65,8 +66,8 @@ class MpiTransport final : public Transport {
     std::unique_lock lock(mpi_mutex_);
     begin_collective(size() * own.size());
     own.copy(&collective_bytes_[rank() * own.size()], own.size());
-    MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, collective_bytes_.data(), static_cast<int>(own.size()),
-                   MPI_BYTE, world_.ranks, &collective_);
+    MPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, collective_bytes_.data(),
+                   static_cast<int>(own.size()), MPI_BYTE, world_.ranks, &collective_);
     lock.unlock();
     finish_collective(own.size() * (size() - 1), collective_done_);
     return collective_bytes_;
@@ -122,8 +123,8 @@ class MpiTransport final : public Transport {
     for (int misses = 0; misses < 2;) misses = begin_receiving() ? 0 : misses + 1;
     test_requests();
     for (std::size_t from = 0; from < size(); ++from) {
-      for (auto& queue = incoming_[from]; !queue.empty() && queue.front().request == MPI_REQUEST_NULL;
-           queue.pop_front()) {
+      for (auto& queue = incoming_[from];
+           !queue.empty() && queue.front().request == MPI_REQUEST_NULL; queue.pop_front()) {
         std::string& message = joined_[from];
         message = message.empty() ? std::move(queue.front().piece)
                                   : std::move(message) + queue.front().piece;
@@ -147,6 +148,7 @@ class MpiTransport final : public Transport {
       for (Incoming& each : queue) places.push_back(&each.request);
     }
     std::vector<MPI_Request> requests;
+    requests.reserve(places.size());
     for (const MPI_Request* place : places) requests.push_back(*place);
     std::vector<int> indices(places.size());
     int finished = 0;
