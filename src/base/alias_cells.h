@@ -16,7 +16,8 @@ struct AliasCells {
   const Cell* cells = nullptr;
   std::uint64_t size = 0;
 
-  // The product's high half picks the cell, and its low half is the coin.
+  // The product's high half picks the cell, and its low half chooses between the cell and its
+  // alias.
   FIRTH_PORTABLE __uint128_t scaled(std::uint64_t bits) const { return __uint128_t{bits} * size; }
 
   // Turns 64 random bits into a draw.

@@ -52,8 +52,8 @@ constexpr std::size_t kOutputsAhead = 12;
 
 // Up to `kTile` outputs of a step.
 struct Tile {
-  alignas(
-      kCacheLine) float errors[kMaxSeparateInputs * kLine];  // Scores at first; a line an input.
+  alignas(kCacheLine) float errors[kMaxSeparateInputs *
+                                   kLine];  // A line for each input; scores at first.
   const std::int8_t* signs;
   float* const* rows;  // Those of later tiles follow.
   const float* upcoming_input;
@@ -75,7 +75,7 @@ struct Inputs {
   std::size_t count;
   std::size_t width;  // The dimension, rounded up to whole vectors.
   // Scratch. Separate inputs collect their gradients here over all tiles but the last, so that
-  // every tile sees them as they were scored. A bag keeps its mean here.
+  // every tile sees them as they were scored. An averaged step keeps its mean here.
   float* carry;
 };
 
@@ -105,7 +105,7 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
       if constexpr (!kFirst)
         sum[v] = kLast ? hn::Add(sum[v], load(carry + v * kLanes)) : load(carry + v * kLanes);
     }
-    Floats odd[kVectors];  // A sum would wait for itself, so it is made in halves.
+    Floats odd[kVectors];  // Two accumulators halve the chain of dependent multiply-adds.
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {
       const Floats error = splat(tile.errors[i * kLine + o]);
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
@@ -139,7 +139,7 @@ HWY_NOINLINE void update_separate(const Tile& tile, const Inputs inputs, Optimiz
   constexpr std::size_t kVectors = kRegisters / 16;
   const std::size_t width = inputs.width;
   const std::size_t count = inputs.count;
-  float* rows[kOutputs];  // In the tile, each would be read again after every store.
+  float* rows[kOutputs];  // A local copy, which the compiler knows that no store can change.
   FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o)
     rows[o] = tile.rows[o];
   if (count == 0) __builtin_unreachable();
@@ -174,9 +174,9 @@ HWY_INLINE void average_bag(const Inputs bag, float share) {
   for (; at < bag.width; at += kLanes) average_slice<1>(bag, at, share);
 }
 
-// With a bag, a slice of its mean and of the mean's gradient stay in registers instead, and the
-// outputs stream past them. Each member then gets its share of that gradient. word2vec.c gives each
-// the whole, which is not the gradient of its loss (Irsoy, Benton and Stratos, 2021).
+// In an averaged step, a slice of the mean and of the mean's gradient stay in registers instead,
+// and the outputs stream past them. Each member then gets its share of that gradient. word2vec.c
+// gives each the whole, which is not the gradient of its loss (Irsoy, Benton and Stratos, 2021).
 template <std::size_t kVectors, class Optimizer>
 HWY_INLINE void update_bag_slice(std::span<const Tile> tiles, const Inputs& bag, std::size_t at,
                                  float share, Optimizer optimizer) {

@@ -59,8 +59,8 @@ class ModelFile : public TensorFile {
   Json section(const std::string& name) const;
 
   const StoredKeys& keys() const { return keys_; }
-  // What training predicts: the keys, but for the words of a model of documents.
   bool keys_are_documents() const { return has(kWordsPrefix + "keys.offsets"); }
+  // What training predicts: the words of a model of documents, and otherwise the keys.
   const StoredKeys& words() const { return words_; }
 
   std::size_t size() const { return keys_.size(); }

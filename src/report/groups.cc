@@ -49,7 +49,7 @@ std::vector<Labelling> number_labellings(const KeyTable& values) {
 }
 
 std::vector<Labelling> date_labellings(const KeyTable& values) {
-  // The day as it is written, which an offset would move.
+  // Takes the date as written, without its time zone's offset, which could move it to another day.
   const auto day_of = [](std::string_view text) {
     const bool is_iso = text.size() > 10 && text[4] == '-' && text[7] == '-';
     return parse_date(is_iso ? text.substr(0, 10) : text);

@@ -15,8 +15,8 @@ constexpr int kExaggeratedSteps = 150;
 
 using Coordinates = std::array<std::vector<float>, 2>;  // All the x, and all the y.
 
-// Turns likenesses into probabilities, by the temperature that gives them a third of their number
-// as their perplexity.
+// Turns similarities into probabilities by a softmax. Its temperature is chosen, as in t-SNE, so
+// that their perplexity is a third of their number.
 void calibrate(std::vector<Match>& matches) {
   const double goal = std::log(std::max(1.5, static_cast<double>(matches.size()) / 3));
   std::vector<double> weights(matches.size());
@@ -34,7 +34,8 @@ void calibrate(std::vector<Match>& matches) {
     matches[i].score = static_cast<float>(weights[i] / sum);
 }
 
-// Each point adds to all the others, since a sum over them would not be vectorised.
+// The inner loop adds one point's repulsion to all the others, which the compiler can vectorise. It
+// would not vectorise the reverse, a floating-point sum into one point.
 Coordinates repulsion(const Coordinates& at) {
   const std::size_t size = at[0].size();
   Coordinates force = {std::vector<float>(size), std::vector<float>(size)};

@@ -11,7 +11,7 @@ namespace firth {
 
 inline constexpr std::size_t kLayoutNeighbours = 60;
 
-// Takes each thing's nearest others, best first, with a likeness such as the cosine. Coordinates
+// Takes each thing's nearest others, best first, with a similarity such as the cosine. Coordinates
 // lie between 0 and 1.
 std::vector<std::array<double, 2>> lay_out(const std::vector<std::vector<Match>>& nearest);
 

@@ -43,7 +43,8 @@ struct TopDocument {
   std::size_t document;
 };
 
-// A share of a few words says little, so each document is ranked as if it had 20 more.
+// A topic's share of a very short document says little, so shares are ranked as if each document
+// had 20 more tokens.
 std::vector<std::vector<TopDocument>> top_documents(const TopicTables& tables) {
   std::vector<std::vector<TopDocument>> best(tables.topics());
   for_each_share(tables, [&](std::size_t document, std::size_t topic, double share, double length) {

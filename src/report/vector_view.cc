@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kMostKeys = 2000;
 constexpr std::size_t kShownNeighbours = 10;
 
-// The most frequent. Documents have no such order, so of them an even sample.
+// The most frequent keys; for documents, which are not in order of frequency, an even sample.
 std::vector<Id> keys_to_show(const ModelFile& model) {
   const auto trained = trained_flags(model).all();
   std::vector<Id> all;

@@ -26,7 +26,7 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
       std::ranges::copy(twin, row.begin());
 
       std::vector changes(copies, base);
-      std::vector<const char*> packed;
+      std::vector<const char*> serialized;
       std::vector<const float*> plain;
       std::vector<double> sum(kWidth);
       double squares = 0;
@@ -38,7 +38,7 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
           squares += d < kColumns ? change * change : 0;
         }
         serialize_row(format, rows[i].data(), base.data(), changes[i].data());
-        packed.push_back(changes[i].data());
+        serialized.push_back(changes[i].data());
         plain.push_back(rows[i].data());
       }
       double whole = 0;
@@ -48,7 +48,7 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
       for (std::size_t d = 0; d < kWidth; ++d)
         sum[d] = row[d] + sum[d] * (d < kColumns ? factor : 1);
 
-      merge_changes(format, packed, true, row.data(), rows[copies + 2].data());
+      merge_changes(format, serialized, true, row.data(), rows[copies + 2].data());
       merge_copies(format, plain, twin.data(), rows[copies + 2].data());
       for (std::size_t d = 0; d < kWidth; ++d) {
         EXPECT_NEAR(row[d], sum[d], compact ? 0.002 : 1e-6);

@@ -4,7 +4,7 @@
 namespace firth {
 namespace {
 
-FIRTH_ON_EVERY_TARGET(Rounds);
+FIRTH_ON_EVERY_TARGET(WindowKernel);
 
 // A table for the kernel, and what it held at first.
 struct TestTable {
@@ -102,7 +102,7 @@ struct Trial {
   ReferenceStep step;
 };
 
-TEST_P(Rounds, MatchTheReferenceAtEveryShape) {
+TEST_P(WindowKernel, MatchesTheReferenceAtEveryShape) {
   for (const int mode : {0, 1, 2, 3}) {
     const bool average = mode % 2 == 1;
     const bool adagrad = mode >= 2;
@@ -120,7 +120,7 @@ TEST_P(Rounds, MatchTheReferenceAtEveryShape) {
   }
 }
 
-TEST_P(Rounds, MoveAlongFiniteDifferencesOfTheLoss) {
+TEST_P(WindowKernel, MovesAlongFiniteDifferencesOfTheLoss) {
   constexpr double kNudge = 1e-6;
   for (const bool average : {false, true}) {
     Trial trial(11, 4, 9, average, false);
@@ -141,7 +141,7 @@ TEST_P(Rounds, MoveAlongFiniteDifferencesOfTheLoss) {
   }
 }
 
-TEST_P(Rounds, GiveARowThatIsNamedTwiceBothUpdates) {
+TEST_P(WindowKernel, GivesARowThatIsNamedTwiceBothUpdates) {
   for (const bool average : {false, true}) {
     Trial trial(20, 3, 6, average, false);
     trial.step.inputs = {1, 2, 1};
@@ -150,7 +150,7 @@ TEST_P(Rounds, GiveARowThatIsNamedTwiceBothUpdates) {
   }
 }
 
-TEST_P(Rounds, OnCopiesOfHotRowsEqualThoseOnTheRows) {
+TEST_P(WindowKernel, GivesTheSameOnCopiesOfHotRows) {
   for (const int mode : {0, 1, 2, 3}) {
     Trial plain(21, 3, 6, mode % 2 == 1, mode >= 2);
     Trial copied(21, 3, 6, mode % 2 == 1, mode >= 2);
@@ -163,13 +163,13 @@ TEST_P(Rounds, OnCopiesOfHotRowsEqualThoseOnTheRows) {
   }
 }
 
-TEST_P(Rounds, SumALongLossExactly) {
+TEST_P(WindowKernel, SumsALongLossExactly) {
   Trial trial(8, 4, 6, false, false);
   const double one = trial.step.loss(trial.in.before, trial.out.before);
   EXPECT_NEAR(trial.run(0, 20'000) / 20'000, one, one * 1e-5);
 }
 
-TEST_P(Rounds, ReportAScoreThatIsNotFinite) {
+TEST_P(WindowKernel, ReportsAScoreThatIsNotFinite) {
   for (const float bad : {std::nanf(""), std::numeric_limits<float>::infinity()}) {
     Trial trial(8, 2, 6, false, false);
     trial.in.matrix[1][0] = bad;

@@ -90,7 +90,7 @@ void Windows::make_examples(ExampleBatch& batch, Range centres, Random& random) 
   take_targets(batch);
 }
 
-// A step's inputs must lie side by side, so each gets a list of its own after the sequences.
+// A step's inputs must be consecutive, so each step appends its own: the document, then the window.
 void Windows::make_examples(ExampleBatch& batch, Range centres, std::span<const Id> documents,
                             bool with_words, Random& random) const {
   std::vector<Id>& inputs = batch.inputs;
@@ -105,7 +105,8 @@ void Windows::make_examples(ExampleBatch& batch, Range centres, std::span<const 
     if (own.size() == 0) continue;
     if (!with_words) {
       const auto first = static_cast<std::uint32_t>(inputs.size());
-      inputs.insert(inputs.end(), 2, documents[line]);  // The second stands in for the centre.
+      inputs.insert(inputs.end(), 2,
+                    documents[line]);  // The second is the centre, which is skipped.
       batch.steps.insert(batch.steps.end(), own.size(), {first, first + 1, first + 2, 0});
       batch.targets.insert(batch.targets.end(), words.begin() + own.first,
                            words.begin() + own.last);
@@ -120,7 +121,9 @@ void Windows::make_examples(ExampleBatch& batch, Range centres, std::span<const 
       for (std::uint32_t at = around.first; at < around.last; ++at) {
         if (at != centre) *list++ = words[at];
       }
-      // A word that is alone in its window is no input, so the document stands in for it.
+      // The centre gets marked as trained, which a word alone in its window is not. So there a
+      // second
+      // mention of the document is the centre.
       add_steps({first, around.inputs() > 0 ? centre : first + 1,
                  static_cast<std::uint32_t>(inputs.size()), 0},
                 batch);

@@ -96,7 +96,7 @@ void DocInference::run(const ExampleBatch& batch, double start, double end,
       std::ranges::copy(table.subspan(row * dim, dim), rows[++used].begin());
       return used;
     };
-    inputs.assign(1, 0);  // Stands in for every centre.
+    inputs.assign(1, 0);  // The kernel needs a centre, and skips it. This one serves every step.
     outputs.clear();
     steps.clear();
     while (used < kRowsAtOnce && first + steps.size() < batch.steps.size()) {
