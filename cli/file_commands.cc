@@ -73,15 +73,18 @@ void add_export(Command program) {
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
   command.argument("MODEL", args->input, "The model to export");
-  command.options({option("format", args->format, "FORMAT",
-                          "For vectors: word2vec, word2vec-binary, glove, npy, projector, "
-                          "neighbours. For topics: doc-topics, "
-                          "topic-words, assignments, mallet-state, pyldavis"),
-                   option("output", args->output, "FILE",
-                          "Where to write; - is standard output, and a name in .gz is gzipped"),
-                   option("table", args->exporting.table, "vectors|output|words",
-                          "Which vectors to write; words are those of docs"),
-                   json_option(args->json)});
+  command.options(
+      {option("format", args->format, "FORMAT",
+              "For vectors: word2vec, word2vec-binary, glove, npy, projector, fasttext, floret, "
+              "neighbours. For topics: doc-topics, "
+              "topic-words, assignments, mallet-state, pyldavis"),
+       option("output", args->output, "FILE",
+              "Where to write; - is standard output, and a name in .gz is gzipped"),
+       option("table", args->exporting.table, "vectors|output|words",
+              "Which vectors to write; words are those of docs"),
+       option("keys", args->exporting.keys, "FILE",
+              "Write only the keys that this file lists, in its order; with subwords, any words"),
+       json_option(args->json)});
   command.options(options_of(args->exporting.neighbours), "Neighbours");
   command.require("format");
   command.require("output");
@@ -94,6 +97,7 @@ void add_export(Command program) {
       Json result = {{"format", args->format},
                      {"output", args->output.string()},
                      {"keys", table_counts(model, args->exporting.table).size()}};
+      if (!args->exporting.keys.empty()) result.erase("keys");
       if (!key_file.empty()) result["key_file"] = key_file;
       print_json(results_stream(args->output), result);
     } else if (!key_file.empty()) {
@@ -103,9 +107,9 @@ void add_export(Command program) {
 }
 
 void add_import(Command program) {
-  Command command =
-      program.add("import", "Make a model of word2vec, GloVe or fastText .vec vectors",
-                  "firth import vectors.bin.gz -o words.firth");
+  Command command = program.add(
+      "import", "Make a model of word2vec's or GloVe's vectors, or fastText's .vec or .bin",
+      "firth import vectors.bin.gz -o words.firth");
   const auto args = std::make_shared<Arguments>();
   command.argument("FILE", args->input, "Text or binary, compressed or not; - is standard input");
   command.options({option("output", args->output, "MODEL", "Where to write the model"),

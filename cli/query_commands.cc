@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "commands.h"
-#include "firth/docs.h"
 #include "job.h"
 #include "present/arrays.h"
 #include "present/flags.h"
@@ -15,6 +14,10 @@
 
 namespace firth::cli {
 namespace {
+
+bool is_all_zeros(const std::vector<float>& vector) {
+  return std::ranges::all_of(vector, [](float value) { return value == 0; });
+}
 
 struct Similar {
   std::string path;
@@ -64,10 +67,10 @@ struct Similar {
     if (json) print_json(stdout, results);
   }
 
-  std::vector<float> vector_of_text(const Model& model) const {
+  std::vector<float> vector_of_text(const VectorModel& model) const {
     if (text.empty()) return {};
-    std::vector<float> vector = DocModel(model).infer(text, seed);
-    if (std::ranges::all_of(vector, [](float value) { return value == 0; }))
+    std::vector<float> vector = model.infer(text, seed);
+    if (is_all_zeros(vector))
       fail<KeyError>("{} has no word that the model knows, or only the most common", excerpt(text));
     return vector;
   }
@@ -80,12 +83,12 @@ struct Similar {
     std::vector<std::string> unknown;
     const auto is_known = [&](const std::string& key) {
       const auto id = model.find(key);
-      if (!id) unknown.push_back(excerpt(key));
-      if (id && !model.is_trained(*id))
+      if (id && !model.is_trained(*id) && !model.has_subwords())
         print_warning(excerpt(key) + " is untrained: its vector is random");
-      return id.has_value();
+      if (id || (model.has_subwords() && !is_all_zeros(model.vector(key)))) return true;
+      unknown.push_back(key);
+      return false;
     };
-
     // One unknown key does not cost a batch its other answers.
     const bool together = sum || !minus.empty() || !text.empty();
     std::vector<Query> queries;
@@ -97,12 +100,10 @@ struct Similar {
     if (!queries.empty() || unknown.empty())
       print(queries, model.similar(queries, search, warnings_only()));
     flush_results();
-    if (!unknown.empty()) {
-      const bool filtered =
-          model.account().dropped.contains("min_count") && !keys_are_documents(model);
-      fail<KeyError>("{} has no key {}{}", path, fmt::join(unknown, ", "),
-                     filtered ? "; a rare one may have fallen to --min-count" : "");
-    }
+    if (unknown.empty()) return;
+    const std::string remedy = missing_key_advice(model, unknown.back());
+    for (std::string& key : unknown) key = excerpt(key);
+    fail<KeyError>("{} has no key {}{}", path, fmt::join(unknown, ", "), remedy);
   }
 };
 
@@ -114,22 +115,22 @@ void add_similar(Command program) {
   command.arguments("KEY", args->keys,
                     "Each is a query of its own; - reads keys from standard input", false);
   command.repeated("minus", args->minus, "KEY", "Subtract this key from the sum of the others");
-  command.options(OptionList{option("sum", args->sum, "Make one query of the keys' sum"),
-                             option("text", args->text, "TEXT",
-                                    "For docs: add this new text's vector to the query"),
-                             option("seed", args->seed, {0}, "Seed of the text's inference")} +
-                  options_of(args->search) + OptionList{json_option(args->json)});
+  command.options(
+      OptionList{option("sum", args->sum, "Make one query of the keys' sum"),
+                 option("text", args->text, "TEXT",
+                        "For words and docs: add this new text's vector to the query"),
+                 option("seed", args->seed, {0}, "For docs: seed of the text's inference")} +
+      options_of(args->search) + OptionList{json_option(args->json)});
   command.action([=] { args->run(); });
 }
 
 void add_infer(Command program) {
-  Command command =
-      program.add("infer", "Find the topic proportions or the vectors of new documents",
-                  "firth infer news.firth today.txt -o today.csv");
+  Command command = program.add("infer", "Find the vectors or the topic proportions of new texts",
+                                "firth infer news.firth today.txt -o today.csv");
   const auto job = std::make_shared<Job>();
   const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<InferOptions>();
-  command.argument("MODEL", *path, "A model of topics or of docs");
+  command.argument("MODEL", *path, "A model of words, docs or topics");
   job->declare_inputs(command, "Text with a document on each line, or a table");
   command.options(
       OptionList{option("output", job->run.output, "FILE", "Where to write the CSV table")} +
@@ -144,11 +145,36 @@ void add_infer(Command program) {
   });
 }
 
+void add_tokenize(Command program) {
+  Command command =
+      program.add("tokenize", "Show text as a model reads it, with its phrases joined",
+                  "firth tokenize words.firth news.txt");
+  const auto job = std::make_shared<Job>();
+  const auto path = std::make_shared<std::string>();
+  const auto options = std::make_shared<InferOptions>();
+  job->run.output = "-";
+  command.argument("MODEL", *path, "A model of words, docs or topics");
+  job->declare_inputs(command);
+  command.options(OptionList{option("output", job->run.output, "FILE",
+                                    "Where to write a line for each record")} +
+                  input_options(*options) + OptionList{threads_option(options->threads)} +
+                  job->reporting_options());
+  command.action([=] {
+    const Model model{Path(*path)};
+    job->quiet = job->quiet || job->run.output == "-";  // The tokens are the result.
+    job->perform([&](const Monitor& monitor) {
+      return model.tokenize_to(job->paths(), job->run.output, *options, monitor);
+    });
+  });
+}
+
 }  // namespace
 
 void add_query_commands(Command program) {
   add_similar(program);
   add_infer(program);
+  add_tokenize(program);
+  add_align_command(program);
 }
 
 }  // namespace firth::cli

@@ -10,6 +10,7 @@
 #include "formats/dates.h"
 #include "kinds/graph/graph_corpus.h"
 #include "kinds/items/item_corpus.h"
+#include "model/fasttext_format.h"
 #include "model/tensor.h"
 #include "options/interval.h"
 #include "options/option_lists.h"
@@ -145,6 +146,34 @@ void parse_list(const Path& file, unsigned mode) {
 
 void parse_vectors(const Path& file, unsigned /*mode*/) { import_vectors(file).verify(); }
 
+void parse_fasttext(const Path& file, unsigned /*mode*/) {
+  const VectorModel model = import_vectors(file);
+  model.verify();
+  model.infer("oak ëlm");
+}
+
+// With subwords and without.
+std::vector<std::string> fasttext_seeds() {
+  std::vector<std::string> seeds;
+  for (const std::int32_t buckets : {3, 0}) {
+    std::string file;
+    const auto put = [&](const auto& value) { file += bytes_of(std::span(&value, 1)); };
+    put(FasttextHeader{
+        .dim = 2, .buckets = buckets, .min_n = 2, .max_n = 3, .entries = 2, .words = 2});
+    for (const std::string_view word : {"</s>", "oäk"}) {
+      (file += word) += '\0';
+      put(std::int64_t{7});
+      put('\0');
+    }
+    for (const std::int64_t rows : {2 + buckets, 2}) {
+      put(FasttextMatrix{0, rows, 2});
+      for (int i = 0; i < 2 * rows; ++i) put(static_cast<float>(i));
+    }
+    seeds.push_back(seed_of(0, file));
+  }
+  return seeds;
+}
+
 // Otherwise no change would get past them. Files this small have one chunk.
 void repair_checksums(const Path& file) {
   std::string bytes = bytes_in_file(file);
@@ -260,6 +289,7 @@ std::vector<FuzzTarget> fuzz_targets() {
        parse_vectors,
        {seed_of(0, "2 2\noak 1 -2e-3 \nelm 3 4 \n"), seed_of(0, "oak 1 2\n. . 3 4\n"),
         seed_of(0, "1 1\noak \0\0\x80\x3F\n"sv)}},
+      {"fasttext", parse_fasttext, fasttext_seeds()},
       {"model", parse_model, model_seeds()},
   };
 }

@@ -25,7 +25,7 @@ def python_type(keyword: str, option: Option) -> str:
     by_keyword = {"init": "Path | Model", "order": "int | str"}
     by_keyword |= dict.fromkeys(["among", "stop_words", "vocab"], "Keys")
     by_placeholder = {"": "bool", "N": "int", "X": "float", "N|all": "int | str"}
-    by_placeholder |= {"NAME": "int | str", "TIME": "str | timedelta"}
+    by_placeholder |= {"NAME": "int | str", "TIME": "str | timedelta", "yes|no": "bool | str"}
     by_placeholder |= dict.fromkeys(["FILE", "MODEL", "DIR"], "Path")
     return by_keyword.get(keyword) or by_placeholder.get(option.placeholder, "str")
 

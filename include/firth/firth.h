@@ -2,6 +2,7 @@
 #pragma once
 
 #include "firth/account.h"
+#include "firth/align.h"
 #include "firth/docs.h"
 #include "firth/error.h"
 #include "firth/forecast.h"
@@ -9,6 +10,7 @@
 #include "firth/model.h"
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "firth/records.h"
 #include "firth/scores.h"
 #include "firth/store.h"
 #include "firth/topics.h"

@@ -46,6 +46,12 @@ class Model {
   // or its topics' proportions. Throws for a kind of model that cannot read text.
   Account infer_to(const std::vector<Path>& inputs, const Path& output,
                    const InferOptions& options = {}, const Monitor& monitor = {}) const;
+  // The text's tokens as the model spells them, with its phrases joined, whether it knows them or
+  // not.
+  std::vector<std::string> tokenize(std::string_view text) const;
+  // Writes a line of such tokens for each record of the inputs.
+  Account tokenize_to(const std::vector<Path>& inputs, const Path& output,
+                      const InferOptions& options = {}, const Monitor& monitor = {}) const;
   // Writes one HTML page that works offline. With the inputs that it was trained on, a model of
   // topics or of documents shows their texts.
   void report(const Path& path, const std::vector<Path>& inputs = {},
@@ -79,9 +85,17 @@ class VectorModel : public Model {
   std::size_t dim() const;
   std::span<const float> vectors() const;  // `size()` rows of `dim()` numbers.
   std::span<const float> operator[](std::string_view key) const;
+  bool has_subwords() const;
+  // The same as a copy; with subwords, also for any word that is no key. That is zeros if the word
+  // has no n-gram that the model knows.
+  std::vector<float> vector(std::string_view word) const;
+  // A text's vector, from a model of words or of documents; zeros if it has no word to go by. Only
+  // documents use the seed, and for many texts `DocModel::infer` is faster.
+  std::vector<float> infer(std::string_view text, std::int64_t seed = 1) const;
   // False if no example touched the key, so that its vector is random.
   bool is_trained(std::size_t id) const;
 
+  // With subwords, a query may name any word.
   // Exact, best first, without the query's own keys or untrained ones. A batch of queries is far
   // faster than the same queries one by one.
   std::vector<Neighbour> similar(std::string_view key, std::size_t top = 10) const;

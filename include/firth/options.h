@@ -99,6 +99,7 @@ struct WordOptions : TextOptions, StartOptions, VectorOptions {
   std::optional<std::int64_t> max_n;
   std::optional<std::int64_t> buckets;
   bool floret = false;
+  std::optional<double> init_rate;
 };
 
 struct DocOptions : TextOptions, StartOptions, VectorOptions {

@@ -65,8 +65,8 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
 // overwritten in place, as `cp` does. That would end a process that has the file itself mapped.
 Model load_copy(const Path& path);
 
-// Reads word2vec, GloVe or fastText .vec vectors, and saves them as a model if `output` is not
-// empty.
+// Reads word2vec's or GloVe's vectors, or fastText's .vec or .bin, and saves them as a model if
+// `output` is not empty.
 VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});
 
 }  // namespace firth

@@ -37,6 +37,8 @@ void bind_models(nb::module_& module) {
              return to_view(table_counts(model, table), nb::find(model));
            })
       .def("find", [](const Model& model, nb::handle key) { return model.find(to_bytes(key)); })
+      .def("tokenize", [](const Model& model,
+                          nb::handle text) { return to_list(model.tokenize(to_bytes(text))); })
       .def("to_bytes",
            [](const Model& model) {
              const std::string_view all = file_bytes(model);
@@ -49,7 +51,8 @@ void bind_models(nb::module_& module) {
       .def("export",
            [](const Model& model, nb::handle path, const std::string& format,
               const std::string& table, const nb::dict& flags, nb::handle listener) {
-             const ExportOptions options{table, to_options<SearchOptions>(flags)};
+             const ExportOptions options{table, to_options<SearchOptions>(flags),
+                                         flags.contains("keys") ? to_bytes(flags["keys"]) : ""};
              Watch(listener).run(
                  std::bind_front(&Model::export_to, &model, Path(to_bytes(path)), format, options));
            })

@@ -41,6 +41,13 @@ nb::object score_by(const VectorModel& model, const std::string& test, nb::handl
   }));
 }
 
+nb::tuple align_to(const VectorModel& model, const VectorModel& target, nb::handle output,
+                   std::int64_t top, std::int64_t max_vocab, nb::handle listener) {
+  const Alignment result = Watch(listener)(
+      std::bind_front(align, model, target, Path(to_bytes(output)), AlignOptions{top, max_vocab}));
+  return nb::make_tuple(Model(result.model), to_object(alignment_json(result)));
+}
+
 }  // namespace
 
 void bind_vectors(nb::module_& module) {
@@ -53,6 +60,15 @@ void bind_vectors(nb::module_& module) {
            })
       .def("row", [](const VectorModel& model,
                      nb::handle key) { return to_view(model[to_bytes(key)], nb::find(model)); })
+      .def_prop_ro("has_subwords", &VectorModel::has_subwords)
+      .def("vector", [](const VectorModel& model,
+                        nb::handle word) { return to_array(model.vector(to_bytes(word))); })
+      .def("infer_text",
+           [](const VectorModel& model, nb::handle text, nb::handle listener) {
+             return to_array(Watch(listener)(
+                 [&, bytes = to_bytes(text)](const Monitor&) { return model.infer(bytes); }));
+           })
+      .def("align", align_to)
       .def("trained",
            [](const VectorModel& model) { return to_view(trained_rows(model), nb::find(model)); })
       .def("similar", similar_keys)

@@ -26,6 +26,6 @@ def load(path: Path) -> Any:
 
 
 def import_vectors(path: Path, *, output: Path | None = None) -> VectorModel:
-    """Reads word2vec, GloVe or fastText .vec vectors, and saves them as a model at `output`."""
+    """Reads word2vec's or GloVe's vectors, or fastText's .vec or .bin; and saves at `output`."""
     saved = "" if output is None else path_text(output, "output")
     return VectorModel(_core.import_vectors(path_text(path), saved, Listener()))

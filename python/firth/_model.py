@@ -90,6 +90,10 @@ class Model:
     def __contains__(self, key: Key) -> bool:
         return self._native.find(key_text(key)) is not None
 
+    def tokenize(self, text: str) -> list[str]:
+        """The text's tokens as the model spells them, known or not, with its phrases joined."""
+        return self._native.tokenize(text)
+
     def save(self, path: Path) -> None:
         """Writes the model file, whole or not at all."""
         self._native.save(path_text(path), Listener())

@@ -20,6 +20,11 @@ class RunOptions(TypedDict, total=False):
 
 class WordOptions(RunOptions, total=False):
     method: str | None
+    subwords: bool | None
+    min_n: int | None
+    max_n: int | None
+    buckets: int | None
+    floret: bool | None
     dim: int | None
     window: int | None
     negative: int | None
@@ -35,8 +40,12 @@ class WordOptions(RunOptions, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     tokenizer: str | None
     phrases: bool | None
+    phrase_threshold: float | None
     min_count: int | None
     max_vocab: int | None
     max_tokens: int | None
@@ -44,6 +53,7 @@ class WordOptions(RunOptions, total=False):
     seed: int | None
     deterministic: bool | None
     init: Path | Model | None
+    init_rate: float | None
 
 class DocOptions(RunOptions, total=False):
     method: str | None
@@ -63,8 +73,12 @@ class DocOptions(RunOptions, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     tokenizer: str | None
     phrases: bool | None
+    phrase_threshold: float | None
     min_count: int | None
     max_vocab: int | None
     max_tokens: int | None
@@ -78,11 +92,15 @@ class ItemOptions(RunOptions, total=False):
     user_column: int | str | None
     item_column: int | str | None
     time_column: int | str | None
+    time_format: str | None
     date_order: str | None
     gap: str | timedelta | None
     min_count: int | None
     max_vocab: int | None
     hold_out: bool | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     dim: int | None
     window: int | str | None
     negative: int | None
@@ -103,6 +121,9 @@ class GraphOptions(RunOptions, total=False):
     encoding: int | str | None
     directed: bool | None
     weighted: bool | None
+    source_column: int | str | None
+    target_column: int | str | None
+    weight_column: int | str | None
     walks: int | None
     walk_length: int | None
     p: float | None
@@ -110,6 +131,9 @@ class GraphOptions(RunOptions, total=False):
     order: int | str | None
     edge_samples: int | None
     hold_out: bool | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     dim: int | None
     window: int | None
     negative: int | None
@@ -138,8 +162,12 @@ class TopicOptions(RunOptions, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     tokenizer: str | None
     phrases: bool | None
+    phrase_threshold: float | None
     min_count: int | None
     max_vocab: int | None
     max_tokens: int | None
@@ -154,8 +182,12 @@ class TextOptions(TypedDict, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     tokenizer: str | None
     phrases: bool | None
+    phrase_threshold: float | None
     min_count: int | None
     max_vocab: int | None
     max_tokens: int | None
@@ -167,6 +199,9 @@ class InferOptions(TypedDict, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
     seed: int | None
     threads: int | None
     device: str | None
@@ -182,6 +217,9 @@ class ReportOptions(TypedDict, total=False):
     text_column: int | str | None
     id_column: int | str | None
     vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
 
 class SearchOptions(TypedDict, total=False):
     top: int | None

@@ -13,16 +13,16 @@ from numpy.typing import NDArray
 from . import _core
 from ._job import Job
 from ._keywords import path_text, takes
-from ._listener import warn
-from ._model import Model
+from ._listener import Listener, warn
+from ._model import Model, document_table, warn_of_empty
 from ._records import csv_line, is_missing, key_text
 from ._tables import Rows
-from ._types import Data, Floats, Key, Path, Table
+from ._types import Data, Floats, Key, Keys, Path, Table
 
 if TYPE_CHECKING:
-    from typing_extensions import Unpack
+    from typing_extensions import Self, Unpack
 
-    from ._options import SearchOptions
+    from ._options import InferOptions, SearchOptions
 
 
 def _is_one_key(keys: Any) -> bool:
@@ -60,17 +60,61 @@ class VectorModel(Model):
         """False for each key that no example touched, whose vector is still random."""
         return self._native.trained().view(np.bool_)
 
+    @property
+    def has_subwords(self) -> bool:
+        """Whether any word has a vector, and not only the keys."""
+        return self._native.has_subwords
+
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        """A key's vector, as a view; or a new matrix with a row for each key of a list."""
+        """A key's vector, as a view; or a new matrix with a row for each key of a list.
+
+        With subwords, any word has one: zeros, if it has no n-gram that the model knows.
+        """
         if _is_one_key(keys):
-            return self._native.row(key_text(keys))
-        rows = [self._native.row(key) for key in _key_list(keys)]
+            key = key_text(keys)
+            return self._native.row(key) if key in self else self._native.vector(key)
+        rows = [self._native.vector(key) for key in _key_list(keys)]
         return np.array(rows, np.float32).reshape(-1, self.dim)
 
     def similarity(self, first: Key, second: Key) -> float:
         """The cosine of two keys' vectors."""
         a, b = self[[first, second]].astype(float)
         return float(a @ b / (np.linalg.norm(a) * np.linalg.norm(b) or 1))
+
+    @takes("infer")
+    def infer(self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]) -> Floats:
+        """The vector of a string, or a row for each of several texts or lists of tokens.
+
+        From a model of words, it is a weighted mean of the words' vectors.
+        A file is given as a `pathlib.Path`. A text with no known word gets zeros, and a warning.
+        """
+        if isinstance(texts, str) and not options:
+            rows = self._native.infer_text(texts, Listener()).reshape(1, -1)
+        else:
+            rows = self._infer(texts, self.dim, quiet, options)[2]
+        warn_of_empty(len(rows) - int(rows.any(axis=1).sum()), len(rows), "zeros")
+        return rows[0] if isinstance(texts, str) else rows
+
+    @takes("infer")
+    def infer_table(
+        self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]
+    ) -> Table:
+        """Like `infer`, but returns a table with the columns id, empty, dim_0, dim_1 and so on."""
+        return document_table(*self._infer(texts, self.dim, quiet, options), "dim")
+
+    def align(
+        self, to: VectorModel, *, output: Path | None = None, top: int = 20, max_vocab: int = 5000
+    ) -> tuple[Self, dict[str, Any]]:
+        """A copy, rotated to lie as near as it can to another model; and how the two compare.
+
+        That is the number of `shared` keys, their `mean_cosine`, and as `changed` the `top` keys
+        that differ most among the `max_vocab` most frequent.
+        """
+        if not isinstance(to, VectorModel):
+            raise TypeError(f"to must be a model of vectors, not {type(to).__name__}")
+        path = "" if output is None else path_text(output, "output")
+        rotated, result = self._native.align(to._native, path, top, max_vocab, Listener())
+        return type(self)(rotated), result
 
     @takes("search")
     def similar(
@@ -90,7 +134,7 @@ class VectorModel(Model):
         plus = [] if is_vector else _key_list(keys)
         less = [] if minus is None else _key_list(minus)
         for key in plus + less:
-            if not self.trained[self.index(key)]:
+            if key in self and not self.trained[self.index(key)] and not self.has_subwords:
                 warn(f"{key!r} is untrained: its vector is random")
         if is_vector and not any(vector):
             raise ValueError("the query's vector is zero, and has no direction")
@@ -113,14 +157,25 @@ class VectorModel(Model):
 
     @takes("search")
     def export(
-        self, path: Path, format: str, *, table: str = "vectors", **options: Unpack[SearchOptions]
+        self,
+        path: Path,
+        format: str,
+        *,
+        table: str = "vectors",
+        keys: Keys | None = None,
+        **options: Unpack[SearchOptions],
     ) -> None:
-        """Writes "word2vec", "word2vec-binary", "glove", "npy", "projector" or "neighbours".
+        """Writes one of the formats of `firth export`, such as "word2vec", "npy" or "fasttext".
 
-        `table` may also be "output" or, for documents, "words". The keywords are for neighbours.
+        `table` may also be "output" or, for documents, "words". `keys`, a file or a list, are the
+        only ones to write; with subwords they may be any words. The keywords are for "neighbours".
         """
         with Job(options, "search") as job:
             job.lend_options()
+            if isinstance(keys, str | os.PathLike):
+                job.flags["keys"] = path_text(keys, "keys")
+            elif keys is not None:
+                job.flags["keys"] = job.lend_lines("keys", (csv_line([key]) for key in keys))
             self._native.export(path_text(path), format, table, job.flags, job.listener)
 
     def to_gensim(self, table: str = "vectors") -> Any:

@@ -7,9 +7,11 @@
 #include "eval/labels.h"
 #include "eval/pairs.h"
 #include "kinds/list.h"
+#include "kinds/tokenize.h"
 #include "model/internals.h"
-#include "model/vector_tables.h"
+#include "model/word_vectors.h"
 #include "search/search.h"
+#include "search/spelling.h"
 
 namespace firth {
 namespace {
@@ -23,6 +25,20 @@ Id id_of(const ModelFile& file, std::string_view key) {
   const auto id = file.find_typed(key);
   if (!id) fail<KeyError>("{} is not among the model's {} keys", excerpt(key), file.size());
   return *id;
+}
+
+void add_key(const ModelFile& file, std::string_view key, float sign, Question& question) {
+  if (const auto id = file.find_typed(key)) {
+    (sign > 0 ? question.plus : question.minus).push_back(*id);
+  } else if (const auto vector = find_vector(file, key)) {
+    question.add_unit(*vector, sign);
+  } else if (has_subwords(file)) {
+    fail<KeyError>("{} is not among the model's {} keys, and shares no n-gram with them",
+                   excerpt(key), file.size());
+  } else {
+    fail<KeyError>("{} is not among the model's {} keys{}", excerpt(key), file.size(),
+                   advice_for_missing(file, key));
+  }
 }
 
 }  // namespace
@@ -51,6 +67,15 @@ Account Model::infer_to(const std::vector<Path>& inputs, const Path& output,
   return infer_table(*file_, inputs, output, options, monitor);
 }
 
+std::vector<std::string> Model::tokenize(std::string_view text) const {
+  return tokenize_text(*file_, text);
+}
+
+Account Model::tokenize_to(const std::vector<Path>& inputs, const Path& output,
+                           const InferOptions& options, const Monitor& monitor) const {
+  return write_tokens(*file_, inputs, output, options, monitor);
+}
+
 VectorModel::VectorModel(Model model) : Model(std::move(model)) { vector_table(file_of(*this)); }
 
 std::size_t VectorModel::dim() const { return vector_table(file_of(*this)).width(); }
@@ -58,6 +83,20 @@ std::span<const float> VectorModel::vectors() const { return vector_table(file_o
 
 std::span<const float> VectorModel::operator[](std::string_view key) const {
   return vector_table(file_of(*this)).row(id_of(file_of(*this), key));
+}
+
+bool VectorModel::has_subwords() const { return firth::has_subwords(file_of(*this)); }
+
+std::vector<float> VectorModel::vector(std::string_view word) const {
+  if (has_subwords() && !find(word)) return subword_vector(file_of(*this), word);
+  const std::span<const float> row = (*this)[word];
+  return {row.begin(), row.end()};
+}
+
+std::vector<float> VectorModel::infer(std::string_view text, std::int64_t seed) const {
+  const ModelFile& file = file_of(*this);
+  const InferOptions options{.seed = seed, .threads = 1};
+  return infer_text(text, *kind_of(file).make_inferrer(file, options));
 }
 
 bool VectorModel::is_trained(std::size_t id) const {
@@ -82,9 +121,9 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
          !std::ranges::all_of(query.vector, [](float value) { return std::isfinite(value); })))
       fail<OptionError>("a query's vector must be {} finite numbers", dim());
     Question& question = questions.emplace_back();
-    question.vector = query.vector;
-    for (const std::string& key : query.plus) question.plus.push_back(id_of(file_of(*this), key));
-    for (const std::string& key : query.minus) question.minus.push_back(id_of(file_of(*this), key));
+    if (!query.vector.empty()) question.add_unit(query.vector, 1);
+    for (const std::string& key : query.plus) add_key(file_of(*this), key, 1, question);
+    for (const std::string& key : query.minus) add_key(file_of(*this), key, -1, question);
   }
   const Search search(file_of(*this), options, monitor);
   std::vector<std::vector<Neighbour>> answers;

@@ -19,7 +19,8 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
   for (const Path& input : files_read(inputs, resolved)) check_distinct(output, input);
   check_writable(output);
 
-  const WordFilter filter(resolved, {}, monitor);
+  WordFilter filter(resolved, {}, monitor);
+  filter.keeps_phrase_parts = true;
   const std::size_t workers = checked_threads(threads);
   Account account;
   if (resolved.phrases) {  // Only these need the text kept.

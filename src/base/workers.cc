@@ -58,6 +58,10 @@ void run_workers(std::size_t count, const Work& work, const std::function<bool()
 
 void for_each_index(std::size_t size, std::size_t threads,
                     const std::function<void(std::size_t)>& visit) {
+  if (size == 1) {  // Starting a thread would take longer than many a single job.
+    visit(0);
+    return;
+  }
   std::atomic<std::size_t> next = 0;
   run_workers(std::min(size, threads), [&](std::size_t, const std::stop_token& failed) {
     for (std::size_t index = next++; index < size && !failed.stop_requested(); index = next++)

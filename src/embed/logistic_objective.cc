@@ -110,6 +110,7 @@ double LogisticObjective::train(const ExampleBatch& batch, std::span<const Lease
             batch.bags.offsets,
             inputs.slots,
             batch.bags.weights,
+            batch.bags.gains,
             {workspace.scratch[0].data(), stride},
             {workspace.scratch[count].data(), stride}};
     pool_bags(*bags);

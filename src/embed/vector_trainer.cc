@@ -92,8 +92,8 @@ ModelDraft VectorTrainer::draft(bool state, StreamingGather& gather) const {
   executor_->fetch();
   ModelDraft draft(*spec_.keys);
   draft.account = corpus_.account;
-  parameters_.save(draft, state, gather);
   schedule_.save(draft, state);
+  parameters_.save(draft, state, gather);
   return draft;
 }
 

@@ -20,7 +20,7 @@ constexpr auto kSignatures = std::to_array<Signature>({
     {0, "\x80\x03", kPickle},
     {0, "\x80\x04", kPickle},
     {0, "\x80\x05", kPickle},
-    {0, "\xBA\x16\x4F\x2F", "a fastText .bin model, which has subwords; import its .vec file"},
+    {0, "\xBA\x16\x4F\x2F", "a fastText model; `firth import` makes a Firth model of it"},
     {0, "\x93NUMPY", "a NumPy array, which has no keys; save it as word2vec text"},
     {0, "PK\x03\x04", "a zip archive or an Office file; unpack it, or save it as CSV or text"},
     {0, "\xD0\xCF\x11\xE0", "an Office file; save it as CSV or text"},

@@ -10,7 +10,7 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-constexpr std::size_t kMembersAhead = 6;  // How early a row is prefetched.
+constexpr std::size_t kMembersAhead = 16;  // How early a row is prefetched.
 
 // Visits the columns in slices that fit the registers: `visit<kVectors>(first_column)`.
 template <class Visit>
@@ -22,11 +22,11 @@ HWY_INLINE void for_each_slice(std::size_t dim, const Visit& visit) {
   if (at < width) visit.template operator()<1>(at);
 }
 
-template <std::size_t kVectors>
+template <std::size_t kVectors, bool kWrite>
 HWY_INLINE void prefetch_member(const BagBatch& batch, std::size_t member, std::size_t at) {
   const float* const row = batch.table[batch.rows[std::min(member, batch.rows.size() - 1)]] + at;
   FIRTH_UNROLLED for (std::size_t i = 0; i < kVectors * kLanes; i += kFloatsPerCacheLine)
-    prefetch_to_write(row + i);
+    kWrite ? prefetch_to_write(row + i) : __builtin_prefetch(row + i);
 }
 
 void pool_all(const BagBatch& shared) {
@@ -40,7 +40,7 @@ void pool_all(const BagBatch& shared) {
       FIRTH_UNROLLED for (Floats& sum : sums)
         sum = hn::Zero(kFloats);
       for (std::size_t member = first; member < last; ++member) {
-        prefetch_member<kVectors>(batch, member + kMembersAhead, at);
+        prefetch_member<kVectors, false>(batch, member + kMembersAhead, at);
         const float* const row = batch.table[batch.rows[member]] + at;
         const Floats weight = splat(batch.weights[member]);
         FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v)
@@ -68,20 +68,16 @@ void scatter_all(const BagBatch& shared) {
     const auto change = [&](std::size_t at) HWY_ATTR {
       return hn::Sub(load(batch.pooled[bag] + at), load(batch.before[bag] + at));
     };
-    float squares = 0;
-    for (const float weight : batch.weights.subspan(first, last - first))
-      squares += weight * weight;
-    const Floats scale = splat(1 / squares);
     for_each_slice(batch.dim, [&]<std::size_t kVectors>(std::size_t at) HWY_ATTR {
       Floats changes[kVectors];
       FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v)
-        changes[v] = hn::Mul(scale, change(at + v * kLanes));
+        changes[v] = change(at + v * kLanes);
       for (std::size_t member = first; member < last; ++member) {
-        prefetch_member<kVectors>(batch, member + kMembersAhead, at);
+        prefetch_member<kVectors, true>(batch, member + kMembersAhead, at);
         float* const row = batch.table[batch.rows[member]] + at;
-        const Floats weight = splat(batch.weights[member]);
+        const Floats gain = splat(batch.gains[member]);
         FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v)
-          store(hn::MulAdd(weight, changes[v], load(row + v * kLanes)), row + v * kLanes);
+          store(hn::MulAdd(gain, changes[v], load(row + v * kLanes)), row + v * kLanes);
       }
     });
     float* const own = batch.table[batch.rows[first]];

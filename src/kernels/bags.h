@@ -15,6 +15,7 @@ struct BagBatch {
   std::span<const std::uint32_t> offsets;  // Bag b is [offsets[b], offsets[b + 1]) of the next two.
   std::span<const Slot> rows;
   std::span<const float> weights;
+  std::span<const float> gains;
   Rows pooled;  // Scratch, with a row for each bag.
   Rows before;  // Likewise.
 };
@@ -22,8 +23,7 @@ struct BagBatch {
 // Writes each bag's weighted sum to both `pooled` and `before`.
 void pool_bags(const BagBatch& batch);
 
-// Moves each bag's rows by the least that changes their weighted sum by `pooled` less `before`. So
-// in a mean, every row takes the whole change, as in fastText.
+// Adds to each of a bag's rows its gain times the bag's change, which is `pooled` less `before`.
 void scatter_changes(const BagBatch& batch);
 
 }  // namespace firth

@@ -7,6 +7,7 @@
 #include "base/workers.h"
 #include "formats/bag_of_words.h"
 #include "formats/input_part.h"
+#include "json/json.h"
 #include "kinds/list.h"
 #include "kinds/text_options.h"
 #include "model/topic_export.h"
@@ -26,8 +27,32 @@ NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
     fail<OptionError>(
         "the model has its own words, so --vocab is only for counted documents; see "
         "--input-format");
-  return read_documents(inputs, options, lexicon, thread_count(options.threads),
-                        default_scratch(output), monitor);
+  const auto read = [&](const InputOptions& how) {
+    return read_documents(inputs, how, lexicon, thread_count(options.threads),
+                          default_scratch(output), monitor);
+  };
+
+  // Tables keep the model's --id-column, if they have it too.
+  InputOptions before;
+  options_from_json(model.section("options"), input_options(before));
+  const auto is_table_file = [&](const Path& path) {
+    const auto format = options.input_format ? options.input_format : format_by_name(path);
+    return format > InputFormat::kFiles && !holds_bags(format) &&
+           std::filesystem::is_regular_file(path);
+  };
+  if (!options.id_column.empty() || before.id_column.empty() ||
+      !std::ranges::all_of(inputs, is_table_file))
+    return read(options);
+  InputOptions with_ids = options;
+  with_ids.id_column = before.id_column;
+  try {
+    return read(with_ids);
+  } catch (const DataError& error) {
+    NewDocuments numbered = read(options);
+    warn(monitor, "the documents go by their numbers, and not by the model's --id-column: {}",
+         error.what());
+    return numbered;
+  }
 }
 
 Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
@@ -60,20 +85,27 @@ Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector
   return read.account;
 }
 
+std::vector<float> infer_text(std::string_view text, Inferrer& inferrer) {
+  const std::vector<Id> words = encode_document(text, inferrer.lexicon);
+  const std::array<std::uint64_t, 2> offsets = {0, words.size()};
+  const Documents one = {offsets, words};
+  InferredRow row;
+  inferrer.begin(one);
+  inferrer.infer(one, 0, {&row, 1});
+  return std::move(row.values);
+}
+
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
                     const InferOptions& options, const Monitor& monitor) {
   const std::unique_ptr<Inferrer> inferrer = kind_of(model).make_inferrer(model, options);
   check_distinct(output, model.name());
-  Output table(output, Compression::kByName);
-  table.write(document_header(inferrer->column, inferrer->width));
+  Output file(output, Compression::kByName);
+  DocumentTable table(file, inferrer->column, inferrer->width);
   Account account = infer_rows(model, *inferrer, inputs, output, options, monitor, [&](auto rows) {
-    std::vector<std::string> lines(rows.size());
-    for_each_index(rows.size(), inferrer->threads, [&](std::size_t i) {
-      lines[i] = document_row(rows[i].id, rows[i].empty, rows[i].values);
-    });
-    for (const std::string& line : lines) table.write(line);
+    for (const InferredRow& row : rows) table.add(row.id, row.empty, row.values);
   });
-  table.commit();
+  table.finish();
+  file.commit();
   return account;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "corpus/documents.h"
-#include "model/model_file.h"
+#include "model/word_vectors.h"
 #include "options/option_lists.h"
 
 namespace firth {
@@ -15,7 +15,7 @@ struct InferredRow {
   // A vector of zeros counts as empty.
   void set_vector(std::span<const float> vector) {
     values.assign(vector.begin(), vector.end());
-    empty = std::ranges::all_of(vector, [](float value) { return value == 0; });
+    empty = is_zero(vector);
   }
 };
 
@@ -53,7 +53,9 @@ Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector
                    const Path& output, const InferOptions& options, const Monitor& monitor,
                    const std::function<void(std::span<const InferredRow>)>& take);
 
-// Writes them as CSV.
+std::vector<float> infer_text(std::string_view text, Inferrer& inferrer);
+
+// Writes a row for each document as CSV.
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
                     const InferOptions& options, const Monitor& monitor);
 

@@ -11,8 +11,8 @@ TextOptions Kind::key_rules(const ModelOptions& options) const {
 
 std::unique_ptr<Inferrer> Kind::make_inferrer(const ModelFile& model,
                                               const InferOptions& /*options*/) const {
-  fail<DataError>("{} is a model of {}; new texts need one of docs, or of topics for infer",
-                  model.name(), info.name);
+  fail<DataError>("{} is a model of {}; new texts need one of words, docs or topics", model.name(),
+                  info.name);
 }
 
 void refuse_search_options(const ExportOptions& options) {

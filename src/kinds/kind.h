@@ -18,6 +18,7 @@ struct ReadRequest {
   WordFilter& filter;     // Made from `key_rules`.
   const ModelFile* init;  // The model to start from, or null.
   ReadContext context;
+  bool on_gpu = false;  // For defaults that only the cores can follow.
 };
 
 struct TrainerRequest {
@@ -65,6 +66,9 @@ class Kind {
                                                        std::size_t /*threads*/) const {
     return {};
   }
+
+  // Warns if the finished model is of little use. Only the root calls it.
+  virtual void review(const ModelFile& /*model*/, const Monitor& /*monitor*/) const {}
 
   // Where a checkpoint's text may be divided among ranks, as in `read`. None if there is no text.
   virtual std::optional<Split> text_split() const { return Split::kBetweenTokens; }

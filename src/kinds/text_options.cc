@@ -44,6 +44,7 @@ void resolve_text_defaults(TextOptions& options, const ModelFile* init) {
     options.tokenizer = init->tokenizer();
   }
   const bool counted = holds_bags(options.input_format);
+  options.phrases = options.phrases || options.phrase_threshold;
   if (counted && options.phrases)
     fail<OptionError>("--phrases needs text; counted documents have lost their words' order");
   options.phrases =

@@ -97,7 +97,8 @@ Corpus Training::read() {
   if (init) filter.inherited_phrases = init->lexicon().phrases;
   const Interruption deadline([this] { driver.check_time_while_reading(); });
   try {
-    return kind.read(options, {inputs, filter, init.get(), driver.read_context()});
+    return kind.read(options, {inputs, filter, init.get(), driver.read_context(),
+                               driver.resources().device != nullptr});
   } catch (const TooManyDocuments& error) {
     fail<MemoryError>("{}: {}", names_of(inputs), error.what());
   } catch (const std::bad_alloc&) {
@@ -139,9 +140,13 @@ std::shared_ptr<const ModelFile> train_model(Training training, Forecast* foreca
   }
   training.init.reset();
   const ModelHeader header = header_of(training.options, corpus, driver.resources().threads);
-  if (forecast == nullptr) return driver.run(*trainer, corpus, header);
-  *forecast = driver.forecast(*trainer, corpus, header);
-  return nullptr;
+  if (forecast != nullptr) {
+    *forecast = driver.forecast(*trainer, corpus, header);
+    return nullptr;
+  }
+  auto model = driver.run(*trainer, corpus, header);
+  if (model && model->account().finished) training.kind.review(*model, driver.monitor());
+  return model;
 }
 
 std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& checkpoint,

@@ -3,8 +3,10 @@
 #include <map>
 
 #include "kinds/vector_kind.h"
+#include "model/fasttext_export.h"
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
+#include "search/chosen_keys.h"
 #include "search/neighbour_table.h"
 #include "search/search.h"
 #include "text/word_breaker.h"
@@ -22,7 +24,8 @@ void export_vectors(const ModelFile& file, const Path& path, std::string_view fo
       {"word2vec-binary", export_word2vec_binary}};
   if (!kWriters.contains(format)) {
     fail<OptionError>(
-        "--format for vectors must be word2vec, word2vec-binary, glove, npy, projector or "
+        "--format for vectors must be word2vec, word2vec-binary, glove, npy, projector, fasttext, "
+        "floret or "
         "neighbours, not {}",
         excerpt(format));
   }
@@ -64,12 +67,31 @@ void warn_of_losses(const ModelFile& file, const std::string& table, const Monit
 
 void VectorKind::export_model(const ModelFile& model, const Path& path, std::string_view format,
                               const ExportOptions& options, const Monitor& monitor) const {
+  const bool whole = format == "fasttext" || format == "floret";
+  if (!options.keys.empty() && (whole || format == "neighbours" || options.table != kVectorsTensor))
+    fail<OptionError>(
+        "--keys chooses among the main vectors, for word2vec, word2vec-binary, glove, npy or "
+        "projector");
   if (format == "neighbours") {
     export_neighbours(model, path, options, monitor);
     return;
   }
   refuse_search_options(options);
-  export_vectors(model, path, format, options.table);
+  if (!options.keys.empty()) {
+    for (const Path& written : {path, key_file_of(path, format)})
+      check_distinct(written, options.keys);
+    check_distinct(key_file_of(path, format), model.name());
+    export_vectors(*model_of_listed_keys(model, options.keys, default_scratch(path), monitor), path,
+                   format, options.table);
+    return;
+  }
+  if (!whole) {
+    export_vectors(model, path, format, options.table);
+  } else if (options.table != kVectorsTensor) {
+    fail<OptionError>("--format {} holds the whole model; leave --table out", format);
+  } else {
+    format == "floret" ? export_floret(model, path) : export_fasttext(model, path);
+  }
   warn_of_losses(model, options.table, monitor);
 }
 

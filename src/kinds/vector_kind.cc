@@ -52,15 +52,16 @@ std::unique_ptr<Trainer> VectorKind::make_trainer(const ModelOptions& options,
                                                   const TrainerRequest& request) const {
   const Corpus& corpus = request.corpus;
   ModelSpec spec = describe(options, corpus, request.resources.group);
+  extend(spec, options, request);
 
   const std::size_t dim = options_as<const VectorOptions>(options)->dim.value();
-  Footprint footprint = {table_bytes(spec), fmt::format("lower --dim from {}", dim)};
+  Footprint footprint = {table_bytes(spec), advice("lower --dim from {}", dim)};
   if (!corpus.held_out.empty())
     footprint.bytes += corpus.vocabulary.size() * dim * sizeof(float) + held_out_bytes(corpus, dim);
   if (key_rules(options).min_count)
-    footprint.remedy += fmt::format(", keep fewer than {} keys with --min-count or --max-vocab",
-                                    corpus.vocabulary.size());
-  if (spec.hyper.adagrad) footprint.remedy += ", halve it with --optimizer sgd";
+    footprint.remedy += advice(", keep fewer than {} keys with --min-count or --max-vocab",
+                               corpus.vocabulary.size());
+  if (spec.hyper.adagrad) footprint.remedy += advice(", halve it with --optimizer sgd");
   request.reserve_memory(footprint);
 
   auto trainer = std::make_unique<VectorTrainer>(corpus, std::move(spec), request.resources);

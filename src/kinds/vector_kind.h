@@ -38,6 +38,9 @@ class VectorKind : public Kind {
   // The tables, examples and objective. All defaults are resolved by now.
   virtual ModelSpec describe(const ModelOptions& options, const Corpus& corpus,
                              const Group& group) const = 0;
+  // For parts of the spec that depend on the --init model or on the checkpoint.
+  virtual void extend(ModelSpec& /*spec*/, const ModelOptions& /*options*/,
+                      const TrainerRequest& /*request*/) const {}
   // The memory that `score_held_out` takes beside the tables and a copy of the vectors.
   virtual std::uint64_t held_out_bytes(const Corpus& /*corpus*/, std::size_t /*dim*/) const {
     return 0;

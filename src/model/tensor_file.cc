@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "base/fail.h"
+#include "base/parse.h"
 #include "json/json.h"
 
 namespace firth {
@@ -81,6 +82,23 @@ const TensorFile::Entry& TensorFile::entry(const std::string& tensor, std::strin
     fail_damaged(fmt::format("its tensor '{}' is malformed", tensor));
   }
   return result;
+}
+
+std::vector<Tensor> TensorFile::tensors() const {
+  std::vector<Tensor> all;
+  for (const auto& [tensor, stored] : entries_) {
+    if (tensor == kChecksumTensor) continue;
+    const auto bits = parse_number<std::size_t>(
+        std::string_view(stored.dtype).substr(stored.dtype.empty() ? 0 : 1));
+    const std::size_t element_bytes = std::max<std::size_t>(bits.value_or(0) / 8, 1);
+    const std::string_view bytes = entry(tensor, stored.dtype, element_bytes).bytes;
+    all.push_back(
+        {tensor, stored.dtype, element_bytes, stored.shape, [this, bytes](const Sink& sink) {
+           verify(bytes);
+           sink(bytes);
+         }});
+  }
+  return all;
 }
 
 std::uint64_t TensorFile::checksum(std::size_t index) const {

@@ -55,6 +55,9 @@ class TensorFile {
     return {*this, {first, found.bytes.size() / sizeof(T)}, found.shape};
   }
 
+  // All but the checksums, as they would be written again. They are valid while this is.
+  std::vector<Tensor> tensors() const;
+
   void verify(std::string_view part_of_data) const;
   // The whole file, verified.
   std::string_view bytes() const;

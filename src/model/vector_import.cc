@@ -9,6 +9,7 @@
 #include "io/lines.h"
 #include "io/signatures.h"
 #include "json/json.h"
+#include "model/fasttext_import.h"
 #include "model/vector_tables.h"
 #include "options/option_lists.h"
 #include "text/word_breaker.h"
@@ -28,7 +29,7 @@ std::optional<float> parse_float(std::string_view text) {
 
 class RowReader {
  public:
-  explicit RowReader(const Path& path) : input_(path), lines_(input_) {
+  explicit RowReader(Input& input) : input_(input), lines_(input_) {
     if (const auto kind = foreign_kind(input_.peek(kSignatureBytes)))
       fail<DataError>("{} is {}", input_.name(), *kind);
     input_.try_text();  // Binary rows are not, and need not be.
@@ -158,7 +159,7 @@ class RowReader {
     return true;
   }
 
-  Input input_;
+  Input& input_;
   Lines lines_;
   std::string_view line_;
   bool binary_ = false;
@@ -172,7 +173,9 @@ class RowReader {
 std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const KindInfo& kind,
                                                     const Path& output, const Path& scratch,
                                                     const Monitor& monitor) {
-  RowReader reader(path);
+  Input input(path);
+  if (is_fasttext(input)) return import_fasttext(input, kind, output, scratch);
+  RowReader reader(input);
   Vocabulary vocabulary;
   Account account;
   Output waiting(File::scratch(scratch));

@@ -1,5 +1,6 @@
-// Reads word2vec's text and binary formats, fastText's .vec, and GloVe's text, which has no header.
-// They are told apart by their content. Keys are kept byte for byte, and in the file's order.
+// Reads word2vec's text and binary formats, fastText's .vec and .bin, and GloVe's text, which has
+// no header. They are told apart by their content. Keys are kept byte for byte, and in the file's
+// order.
 #pragma once
 
 #include "firth/monitor.h"

@@ -30,7 +30,7 @@ inline TensorView<float> vector_table(const ModelFile& model,
   }
   if (!model.has(name)) {
     fail<DataError>("{} has no {} vectors: only training {} makes them", model.name(), name,
-                    name == kWordsTensor ? "documents with --method dm or --train-words"
+                    name == kWordsTensor ? advice("documents with --method dm or --train-words")
                                          : "with negative sampling");
   }
   return model.table<float>(name, keys_of_table(model, name).size());

@@ -7,6 +7,7 @@
 #include "model/vector_tables.h"
 #include "search/neighbour_table.h"
 #include "search/search.h"
+#include "search/spelling.h"
 
 namespace firth {
 namespace {
@@ -27,6 +28,9 @@ std::vector<float> stacked(std::size_t rows, std::size_t width, const Row& row) 
 
 bool has_topics(const Model& model) { return has_topics(file_of(model)); }
 bool keys_are_documents(const Model& model) { return file_of(model).keys_are_documents(); }
+std::string missing_key_advice(const Model& model, std::string_view key) {
+  return advice_for_missing(file_of(model), key);
+}
 std::string_view file_bytes(const Model& model) { return file_of(model).bytes(); }
 
 std::vector<std::string_view> table_keys(const Model& model, const std::string& table) {

@@ -9,6 +9,8 @@ namespace firth {
 
 bool has_topics(const Model& model);
 bool keys_are_documents(const Model& model);
+// Such as "; did you mean 'river'?", to end a message about a key that the model lacks; or empty.
+std::string missing_key_advice(const Model& model, std::string_view key);
 std::string_view file_bytes(const Model& model);
 
 std::vector<std::string_view> table_keys(const Model& model, const std::string& table);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "firth/model.h"
+#include "options/align_options.h"
 #include "options/kind_info.h"
 #include "options/option_lists.h"
 

@@ -8,6 +8,14 @@ namespace firth {
 
 Json options_json(const Model& model) { return file_of(model).section("options"); }
 
+Json alignment_json(const Alignment& alignment) {
+  Json changed = Json::array();
+  for (const auto& [key, cosine] : alignment.changed)
+    changed.push_back({{"key", key}, {"cosine", cosine}});
+  return {
+      {"shared", alignment.shared}, {"mean_cosine", alignment.mean_cosine}, {"changed", changed}};
+}
+
 Json info_json(const Model& model) {
   const ModelFile& file = file_of(model);
   Json info = {{"kind", model.kind()},

@@ -23,14 +23,14 @@ Matrix<float> directions(const TensorView<float>& vectors, std::span<const Quest
   Matrix<float> result(questions.size(), vectors.width());
   Matrix<float> unit(1, vectors.width());
   for (std::size_t q = 0; q < questions.size(); ++q) {
-    std::vector<float> sum(vectors.width());
-    const auto add = [&](std::span<const float> vector, float sign) {
-      copy_unit(vector, unit[0]);
+    std::vector<float> sum = questions[q].offset;
+    sum.resize(vectors.width());
+    const auto add = [&](Id id, float sign) {
+      copy_unit(vectors.row(id), unit[0]);
       for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += sign * unit[0][i];
     };
-    for (const Id id : questions[q].plus) add(vectors.row(id), 1);
-    for (const Id id : questions[q].minus) add(vectors.row(id), -1);
-    if (!questions[q].vector.empty()) add(questions[q].vector, 1);
+    for (const Id id : questions[q].plus) add(id, 1);
+    for (const Id id : questions[q].minus) add(id, -1);
     copy_unit(sum, result[q]);
   }
   return result;
@@ -74,6 +74,13 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
 }
 
 }  // namespace
+
+void Question::add_unit(std::span<const float> vector, float sign) {
+  Matrix<float> unit(1, vector.size());
+  copy_unit(vector, unit[0]);
+  offset.resize(vector.size());
+  for (std::size_t i = 0; i < offset.size(); ++i) offset[i] += sign * unit[0][i];
+}
 
 std::vector<Matches> find_neighbours(const ModelFile& model, std::span<const Question> questions,
                                      std::size_t top, Among among, std::size_t threads) {

@@ -9,13 +9,16 @@
 
 namespace firth {
 
-// Its direction is the sum of the unit vectors of `plus` and `vector`, less those of `minus`
-// (3CosAdd).
+// Its direction is the sum of the unit vectors of `plus`, less those of `minus` (3CosAdd), plus
+// `offset`.
 struct Question {
   std::vector<Id> plus;
   std::vector<Id> minus;
-  std::span<const float> vector;  // Or empty.
-  std::vector<Id> unwanted;       // In order.
+  std::vector<float> offset;  // Or empty.
+  std::vector<Id> unwanted;   // In order.
+
+  // Adds `sign` times the vector, scaled to length one, to the offset.
+  void add_unit(std::span<const float> vector, float sign);
 };
 
 // The keys that a search looks at: the first `count`, or those in `ids`, which are in order.

@@ -1,4 +1,4 @@
-// Pairs of words that are joined into one, such as "new_york". A second round joins the results
+// Pairs of words that are joined into one, such as "new_york". A second pass joins the results
 // again, so a phrase has up to four words.
 #pragma once
 
@@ -10,16 +10,24 @@
 
 namespace firth {
 
-// For each round its pairs, each as two words with a space between.
+// For each pass its pairs, each as two words with a space between.
 using Phrases = std::vector<KeyTable>;
 
-// As a model holds them: a pair on each line, and an empty line after each round.
+using WordPair = std::uint64_t;
+inline WordPair pair_of(Id left, Id right) { return WordPair{left} << 32 | right; }
+
+// As a model holds them: a pair on each line, and an empty line after each pass.
 std::string phrases_to_text(const Phrases& phrases);
 Phrases phrases_from_text(std::string_view text);
 
 // Joins pairs from the left. The ids are those of `words`, which gets the new keys and counts.
 // Returns how many were joined.
-std::uint64_t join_pairs(const KeyTable& pairs, EncodedText& text, Vocabulary& words);
+//
+// With `keep_parts`, a pair is left apart whenever joining it would leave one of its words alone in
+// under a quarter of its occurrences so far. No word or phrase then falls below that minimum count
+// because of joining.
+std::uint64_t join_pairs(const KeyTable& pairs, EncodedText& text, Vocabulary& words,
+                         std::optional<std::uint64_t> keep_parts = {});
 // The same for one record, with `kEndOfRecord` last.
 void join_pairs(const KeyTable& pairs, std::vector<Id>& record, Vocabulary& words);
 

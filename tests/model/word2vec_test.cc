@@ -61,7 +61,7 @@ TEST_F(Word2vec, ReadsGloveAndVecFilesWithTheirQuirks) {
     EXPECT_THAT(copy_of(model.vectors()), ElementsAre(1, 2, 3, 4, 5, 6));
   }
   EXPECT_THAT(refusal("\x80\x04\x95"), HasSubstr("pickle"));
-  EXPECT_THAT(refusal("\xBA\x16\x4F\x2F\x0C"), HasSubstr("fastText .bin"));
+  EXPECT_THAT(refusal("\xBA\x16\x4F\x2F\x0C"), HasSubstr("damaged fastText model"));
 }
 
 TEST_F(Word2vec, ARepeatedKeyKeepsItsFirstRow) {

@@ -27,6 +27,7 @@ struct Bags {
   std::vector<std::uint32_t> offsets = {0};
   std::vector<Id> rows;
   std::vector<float> weights;
+  std::vector<float> gains;  // The multiple of its bag's change that each row takes.
 
   std::size_t size() const { return offsets.size() - 1; }
 };

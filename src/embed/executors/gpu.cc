@@ -48,7 +48,7 @@ class GpuExecutor final : public Executor {
       launch.staged = memory_.allocate<Id>(blocks_at_once_ * loader_.most_staged);
       launch.report = memory_.allocate<gpu::Report>(1);
     }
-    memory_.check("use a smaller --dim or fewer keys");
+    memory_.check(advice("use a smaller --dim or fewer keys"));
     return true;
   }
 

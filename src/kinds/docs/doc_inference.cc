@@ -16,8 +16,7 @@ constexpr std::size_t kRowsAtOnce = 64;
 DocOptions options_for_inference(const ModelFile& model) {
   const ModelOptions stored = stored_options(model);
   if (!std::holds_alternative<DocOptions>(stored))
-    fail<DataError>("{} is a model of {}; new texts need one of docs, or of topics for infer",
-                    model.name(), model.kind());
+    fail<DataError>("{} is a model of {}, and not of docs", model.name(), model.kind());
   DocOptions options = std::get<DocOptions>(stored);
   if (!options.negative || !options.subsample || !options.rate || !options.optimizer)
     model.fail_damaged("its options are incomplete");

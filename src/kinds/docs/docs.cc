@@ -105,7 +105,7 @@ class DocsKind final : public VectorKind {
       std::ranges::move(key_tensors(corpus.vocabulary, kWordsPrefix),
                         std::back_inserter(draft.tensors));
     };
-    spec.why_untrained = "documents have no kept word, or --subsample removed them all";
+    spec.why_untrained = advice("documents have no kept word, or --subsample removed them all");
     return spec;
   }
 

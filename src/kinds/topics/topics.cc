@@ -154,6 +154,7 @@ class TopicsKind final : public Kind {
   void export_model(const ModelFile& model, const Path& path, std::string_view format,
                     const ExportOptions& options, const Monitor& /*monitor*/) const override {
     refuse_search_options(options);
+    if (!options.keys.empty()) fail<OptionError>("--keys is for models of vectors");
     static const std::map<std::string_view, void (*)(const TopicTables&, Output&)> kWriters = {
         {"assignments", export_assignments},
         {"doc-topics", export_doc_topics},
