@@ -49,6 +49,9 @@ def files():
     events = (f"u{n % 30},B00{draw.randrange(30, 60)},{1_700_000_000 + n}" for n in range(900))
     write("events.csv", ["user,item,time", *events])
     write("ratings.csv", Path("events.csv").read_text().splitlines())
+    write(
+        "purchases/1.csv", ["household_id,item,time", *Path("events.csv").read_text().split()[1:]]
+    )
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("groups.txt", (f"{4800 + n} {n % 2}" for n in range(50)))
@@ -102,4 +105,4 @@ def test_every_help_ends_with_an_example(command):
         )
         return 1 + sum(check(f"{name} {each}".strip()) for each in listed)
 
-    assert check("") == 17
+    assert check("") == 19
