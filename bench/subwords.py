@@ -1,4 +1,4 @@
-"""Subword vectors beside fastText: their speed and scores, and whether each reads the other's files."""
+"""Subword vectors beside fastText: speed, scores, and reading each other's files."""
 
 import argparse
 import sys

@@ -98,7 +98,7 @@ void for_each_pair(const EncodedText& text, const Threshold& threshold, std::siz
 // which never counts too few, so that the second need count exactly only those that may pass.
 KeyTable find_collocations(const EncodedText& text, const Vocabulary& words,
                            const Threshold& threshold, const WordFilter& filter,
-                           std::size_t threads) {
+                           const Phrases& earlier, std::size_t threads) {
   std::vector<std::atomic<std::uint8_t>> sketch(
       std::min(kMostSketchCells, std::bit_ceil(text.size() / 2 + 2)));
   const auto cell_of = [&, shift = 64 - std::countr_zero(sketch.size())](WordPair pair) -> auto& {
@@ -126,8 +126,13 @@ KeyTable find_collocations(const EncodedText& text, const Vocabulary& words,
   for (const auto& [pair, count] : counts) {
     const std::string_view a = words.keys[pair >> 32];
     const std::string_view b = words.keys[static_cast<Id>(pair)];
-    if (static_cast<double>(count) >= needed(pair) && filter.is_listed(fmt::format("{}_{}", a, b)))
-      pairs.add(fmt::format("{} {}", a, b));
+    const std::string key = fmt::format("{} {}", a, b);
+    // A pair that an earlier pass found is still there only where it was left apart on purpose.
+    const bool is_new = std::ranges::none_of(
+        earlier, [&](const KeyTable& pass) { return pass.find(key).has_value(); });
+    if (static_cast<double>(count) >= needed(pair) && is_new &&
+        filter.is_listed(fmt::format("{}_{}", a, b)))
+      pairs.add(key);
   }
   return pairs;
 }
@@ -145,7 +150,7 @@ Phrases join_phrases(Scan& scan, EncodedText& text, const TextOptions& options,
     if (pass == phrases.size()) {
       const Threshold threshold(scan.words, options.phrase_threshold.value_or(0.5), filter);
       phrases.push_back(
-          find_collocations(text, scan.words, threshold, filter,
+          find_collocations(text, scan.words, threshold, filter, phrases,
                             std::min<std::size_t>(threads, divide_up(text.size() + 1, 1 << 16))));
     }
     scan.account.phrases += phrases[pass].size();

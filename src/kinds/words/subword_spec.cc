@@ -55,19 +55,22 @@ SubwordLayout lay_out(const Vocabulary& vocabulary, const NgramHasher& hasher,
 }
 
 // In fastText each of a word's rows takes the word's whole change. But a block's words are all
-// pooled before any is scattered, so the many that share a common n-gram, such as "ing>", each make
-// much the same correction through it, and together they overshoot. So an n-gram's gain falls as
-// its load rises: the sum of its weights in the distinct words that a block is expected to have.
+// pooled before any is scattered, so those that share an n-gram, such as "ing>", each correct the
+// same error through it, and together they overshoot. An n-gram's load is how many times over they
+// are expected to correct it. From 2 on the error would grow, so the gain holds the load below
+// that.
 void set_gains(Bags& bags, std::size_t rows, const Corpus& corpus, const Hyperparameters& hyper) {
-  constexpr double kMostLoad = 0.3;
+  constexpr double kMostLoad = 1.5;
+  constexpr double kCorrectedPerUse = 0.25;  // The share of a word's error, at the usual rates.
   const double tokens = std::accumulate(corpus.frequencies.begin(), corpus.frequencies.end(), 0.0);
   const auto block = static_cast<double>(std::min(block_length(hyper), corpus.tokens()));
   std::vector<double> loads(rows);
   for (Id word = 0; word < bags.size(); ++word) {
     const double share = static_cast<double>(corpus.frequencies[word]) / tokens;
-    const double in_block = 1 - std::exp(-block * share * keep_probability(share, hyper.subsample));
+    const double uses = block * share * keep_probability(share, hyper.subsample);
+    const double corrected = 1 - std::exp(-kCorrectedPerUse * uses);
     for (std::size_t at = bags.offsets[word]; at < bags.offsets[word + 1]; ++at)
-      loads[bags.rows[at]] += in_block * bags.weights[at];
+      loads[bags.rows[at]] += corrected;
   }
   for (const Id row : bags.rows)
     bags.gains.push_back(row < bags.size() || loads[row] <= kMostLoad
