@@ -49,7 +49,7 @@ struct Coherence {
 struct TopicScores {
   std::vector<Coherence> topics;
   // The rest is for held-out texts.
-  std::uint64_t tokens = 0;
+  std::uint64_t tokens = 0;  // Without the model's stop words.
   std::uint64_t tokens_known = 0;
   std::uint64_t tokens_scored = 0;   // Every second known token.
   std::optional<double> perplexity;  // By document completion.

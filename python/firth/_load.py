@@ -17,12 +17,13 @@ def model_of(native: _core.Model) -> Any:
     return DocModel(native) if native.keys_are_documents else VectorModel(native)
 
 
-def load(path: Path) -> Any:
+def load(path: Path, *, copy: bool = False) -> Any:
     """Opens a model or a checkpoint as a `VectorModel`, a `DocModel` or a `TopicModel`.
 
     The file is mapped, so this is instant, and processes that load one file share its memory.
+    With `copy`, a private copy is mapped, so that the file may then be overwritten in place.
     """
-    return model_of(_core.Model(path_text(path)))
+    return model_of((_core.load_copy if copy else _core.Model)(path_text(path)))
 
 
 def import_vectors(path: Path, *, output: Path | None = None) -> VectorModel:

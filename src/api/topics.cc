@@ -74,8 +74,9 @@ TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions
 
   const NewDocuments read =
       read_new_documents(file_of(*this), tables.file().lexicon(), texts, {}, options, monitor);
+  std::map<std::string, std::uint64_t> dropped = read.account.dropped;
   TopicScores scores{.topics = coherence(tables, read.view()),
-                     .tokens = read.account.tokens,
+                     .tokens = read.account.tokens - dropped["stop_words"],
                      .tokens_known = read.words.size()};
   score_completion(tables, read.view(), workers, scores);
   return scores;

@@ -31,13 +31,14 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
   } else {
     InputPart part = whole_input(inputs, resolved);
     part.split = Split::kBetweenTokens;
-    const Scan scan = scan_text(part, resolved, workers, nullptr, monitor);
+    const Scan scan =
+        scan_text(part, resolved, workers, nullptr, monitor, filter, default_scratch(output));
     report_warnings(scan, resolved, monitor);
     const Selection selection = filter.select(scan.words);
     write_vocabulary_file(selection.vocabulary, output);
     account = scan.account;
     account.vocabulary = selection.vocabulary.size();
-    account.dropped = selection.dropped;
+    for (const auto& [reason, tokens] : selection.dropped) account.dropped[reason] += tokens;
   }
   account.seconds.read = account.seconds.total = stopwatch.seconds();
   return account;

@@ -102,7 +102,9 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
   Output file(output, Compression::kByName);
   DocumentTable table(file, inferrer->column, inferrer->width);
   Account account = infer_rows(model, *inferrer, inputs, output, options, monitor, [&](auto rows) {
-    for (const InferredRow& row : rows) table.add(row.id, row.empty, row.values);
+    table.add_all(rows.size(), inferrer->threads, [&](std::size_t i) {
+      return DocumentTable::Row{rows[i].id, rows[i].empty, rows[i].values};
+    });
   });
   table.finish();
   file.commit();

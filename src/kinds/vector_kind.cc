@@ -87,7 +87,7 @@ void VectorKind::warn_of_init(ModelOptions options, const ModelFile& init,
   if (key_rules(options).tokenizer != Tokenizer::kWords || init.tokenizer() == Tokenizer::kWords)
     return;
   for (std::size_t id = 0; id < init.size(); ++id) {
-    if (fold(init.key(id)) == init.key(id)) continue;
+    if (normalized_word(init.key(id), kTokenizerVersion) == init.key(id)) continue;
     warn(monitor,
          "keys such as {} will not be trained, since the text is case-folded; see --tokenizer "
          "whitespace",

@@ -21,16 +21,6 @@ void write_json_array(Output& output, std::string_view name, std::size_t size, I
 
 }  // namespace
 
-std::string document_header(std::string_view name, std::size_t values) {
-  std::string line = "id,empty";
-  for (std::size_t i = 0; i < values; ++i) line += fmt::format(",{}_{}", name, i);
-  return line + "\n";
-}
-
-std::string document_row(std::string_view id, bool empty, std::span<const float> values) {
-  return fmt::format("{},{:d},{}\n", csv_id(id), empty, numbers_text(values));
-}
-
 DocumentTable::DocumentTable(Output& output, std::string_view name, std::size_t values)
     : output_(output), table_(output, [&] {
         std::vector<ColumnBuffer> columns = {{"id"}, {"empty", TableWriter::Type::kBoolean}};

@@ -36,9 +36,4 @@ class DocumentTable {
   TableWriter table_;
 };
 
-// The lines of a doc-topics table.
-std::string document_header(std::string_view name, std::size_t values);
-// A line of that table, or of the like table of inferred vectors.
-std::string document_row(std::string_view id, bool empty, std::span<const float> values);
-
 }  // namespace firth

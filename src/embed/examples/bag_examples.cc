@@ -9,11 +9,11 @@ void BagExamples::make_examples(ExampleBatch& batch, Random& random) const {
   batch.inputs.swap(batch.text);
   windows().make_examples(batch, centres(batch.task.block), random);
 
-  struct Cell {
+  struct WordBag {
     Id word = kEndOfRecord;
     Id bag = 0;
   };
-  std::vector<Cell> table(std::bit_ceil(2 * batch.inputs.size() + 1));
+  std::vector<WordBag> table(std::bit_ceil(2 * batch.inputs.size() + 1));
   std::vector<Id> distinct;
   for (Id& input : batch.inputs) {
     std::size_t at = input * 0x9E3779B97F4A7C15 >> 32;
