@@ -175,7 +175,8 @@ std::optional<double> parse_time(std::string_view text, std::string_view format)
     if (size == 0 && format[1] == 'f') fraction = take_fraction(at);
     if (size == 0 && format[1] == 'Z') fields.tm_gmtoff = take_zone(at);
     *std::ranges::copy(format.substr(0, size), piece.begin()).out = '\0';
-    if (size > 0 && (at = run_strptime(at, piece.data(), fields)) == nullptr) return std::nullopt;
+    if (size > 0) at = run_strptime(at, piece.data(), fields);
+    if (at == nullptr) return std::nullopt;
     if (format.substr(0, size).ends_with("%p") && fields.tm_hour <= 12)  // It may lack the hour.
       fields.tm_hour = fields.tm_hour % 12 + ((at[-2] | ' ') == 'p' ? 12 : 0);
     format.remove_prefix(size == 0 ? 2 : size);

@@ -1,11 +1,35 @@
 #include "formats/events.h"
 
+#include <array>
+
 #include "formats/time_column.h"
 
 namespace firth {
 namespace {
 
 enum EventColumn : std::uint8_t { kUser, kItem, kTime };
+
+constexpr std::size_t kUsersAtOnce = 64;
+
+// Numbers the users of the last events. A table of many users outgrows the cache, and a look-up
+// then waits for three reads in turn, so each of the three is prefetched for all the names first.
+void number_users(std::vector<std::string>& names, Events& own) {
+  const KeyTable& users = own.users;
+  std::array<std::uint64_t, kUsersAtOnce> at{};
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    at[i] = (hash(names[i]) >> 32) & (users.index().size() - 1);
+    __builtin_prefetch(&users.index()[at[i]]);
+  }
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    at[i] = std::max<Id>(1, static_cast<Id>(users.index()[at[i]])) - 1;
+    __builtin_prefetch(&users.offsets()[at[i]]);
+  }
+  for (std::size_t i = 0; i < names.size(); ++i)
+    __builtin_prefetch(users.bytes().data() + users.offsets()[at[i]]);
+  const std::span<Event> events = std::span(own.events).last(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) events[i].user = own.users.add(names[i]);
+  names.clear();
+}
 
 }  // namespace
 
@@ -33,6 +57,7 @@ std::vector<Column> event_columns(const ItemOptions& options) {
 Events read_events(const InputPart& part, const ItemOptions& options, RowTally& tally,
                    const Communicator& comm) {
   Events own;
+  std::vector<std::string> users;
   TimeColumn times(options);
   std::optional<bool> timed;
   tally.read_files(part, options.encoding, [&](OpenFile& file) {
@@ -45,11 +70,13 @@ Events read_events(const InputPart& part, const ItemOptions& options, RowTally& 
       if (table.drops_row_without(kUser) || table.drops_row_without(kItem) ||
           (has_time && table.drops_row_without(kTime)))
         continue;
-      own.events.push_back({has_time ? times.read(table.cell(kTime), file) : 0,
-                            own.users.add(checked_key(table.text(kUser), "user", file)),
-                            tally.add_key(table.text(kItem), "item", file)});
+      users.push_back(checked_key(table.text(kUser), "user", file));
+      own.events.push_back({.time = has_time ? times.read(table.cell(kTime), file) : 0,
+                            .item = tally.add_key(table.text(kItem), "item", file)});
+      if (users.size() == kUsersAtOnce) number_users(users, own);
     }
   });
+  number_users(users, own);
   if (!comm.any(!own.events.empty())) {
     fail<DataError>("the input has no events{}", tally.scan.account.dropped_rows.empty()
                                                      ? ""

@@ -1,4 +1,4 @@
-"""The tokeniser's version, and the small files that go with a model: stop lists, vocabularies, tests."""
+"""The tokeniser's version, and the small files beside a model, such as stop lists."""
 
 import json
 import pickle
