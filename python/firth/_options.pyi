@@ -44,6 +44,7 @@ class WordOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
+    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -77,6 +78,7 @@ class DocOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
+    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -166,6 +168,7 @@ class TopicOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
+    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -186,6 +189,7 @@ class TextOptions(TypedDict, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
+    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
