@@ -73,26 +73,30 @@ void Transport::wait_until(const std::function<bool(bool)>& done, const PollInte
 }
 
 void Transport::finish_sending(const PollInterval& interval) {
-  wait_until([this](bool sent) {
-    if (!sent) throw_failure();
-    return sent;
-  }, interval);
+  wait_until(
+      [this](bool sent) {
+        if (!sent) throw_failure();
+        return sent;
+      },
+      interval);
 }
 
 std::string Transport::receive(std::size_t from, Tag tag, const PollInterval& interval) {
   std::string message;
-  wait_until([&](bool) {
-    const auto inbox = inboxes_.find({tag, from});
-    if (inbox == inboxes_.end()) {
-      throw_failure();
-      throw_if_departed(from);
-      return false;
-    }
-    message = std::move(inbox->second.front());
-    inbox->second.pop_front();
-    if (inbox->second.empty()) inboxes_.erase(inbox);
-    return true;
-  }, interval);
+  wait_until(
+      [&](bool) {
+        const auto inbox = inboxes_.find({tag, from});
+        if (inbox == inboxes_.end()) {
+          throw_failure();
+          throw_if_departed(from);
+          return false;
+        }
+        message = std::move(inbox->second.front());
+        inbox->second.pop_front();
+        if (inbox->second.empty()) inboxes_.erase(inbox);
+        return true;
+      },
+      interval);
   return message;
 }
 

@@ -69,7 +69,8 @@ class Transport {
   bool has_failed();
   // Waits for a collective to which this rank gave `bytes`. `progress` sets `done`.
   void finish_collective(std::size_t bytes, const std::atomic<bool>& done);
-  // Waits until every rank has announced its departure, or one has failed. Returns whether all left.
+  // Waits until every rank has announced its departure, or one has failed. Returns whether all
+  // left.
   bool await_departures();
 
  private:

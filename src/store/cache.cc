@@ -26,10 +26,10 @@ Cache::Cache(const TableOptions& table, Layout layout, const MergeSchedule& sche
       row_bytes_(format_.bytes()),
       layout_(layout),
       schedule_(schedule),
-placement_(schedule.policy().placement),
+      placement_(schedule.policy().placement),
       replicated_(placement_ == Placement::kReplicate),
       capacity_(std::max(layout.rows_per_home(table.rows) / 16,
-                             kLeastCacheBytes / (padded<float>(table.width) * sizeof(float)))),
+                         kLeastCacheBytes / (padded<float>(table.width) * sizeof(float)))),
       steps_per_use_(std::clamp<std::size_t>(table.steps_per_use, 1, schedule.policy().steps)),
       entries_(table.rows),
       rows_(table.rows, table.width, replicated_ ? Backing::kReserved : Backing::kAsUsed),
@@ -70,7 +70,8 @@ Presence Cache::presence(Key key) const {
 // Adds to each row's dirty steps. Racing threads may lose an addition, which only delays a merge;
 // they never make a changed row look unchanged.
 void Cache::touch(std::span<const std::uint32_t> slots) {
-  const std::uint32_t step = dirty_increment(static_cast<double>(steps_per_use_) / schedule_.steps());
+  const std::uint32_t step =
+      dirty_increment(static_cast<double>(steps_per_use_) / schedule_.steps());
   std::uint32_t* const dirty_steps = dirty_steps_.data();
   for (const std::uint32_t slot : slots) __builtin_prefetch(dirty_steps + slot);
   for (const std::uint32_t slot : slots) {
@@ -172,7 +173,8 @@ void Cache::evict(Key key, Requests& requests) {
 
 void Cache::evict_rows() {
   const auto is_unused = [this](Key key) { return find(key) && !is_needed(key); };
-  const bool replicas_stay = placement_ == Placement::kAdaptive && schedule_.policy().is_stretched();
+  const bool replicas_stay =
+      placement_ == Placement::kAdaptive && schedule_.policy().is_stretched();
   std::erase_if(evictable_, [&](Key key) {
     if (!is_unused(key)) return true;
     if (placement_ == Placement::kStatic || (presence(key) == Presence::kReplica && !replicas_stay))
@@ -259,7 +261,8 @@ void Cache::answer_recalls(std::size_t home, Reader& recalls, Writer& answer) {
     const std::uint32_t slot = entries_[keys[i]].slot;
     std::uint32_t& dirty = dirty_steps_[slot];
     if (dirty != 0)
-      take_change(format_, rows_[slot].data(), base(slot), requests.changes.add(keys[i], row_bytes_));
+      take_change(format_, rows_[slot].data(), base(slot),
+                  requests.changes.add(keys[i], row_bytes_));
     // Steps since `mark_due` count toward the next merge, or overlap would lengthen every period.
     dirty = std::exchange(copies_[slot].due, false) ? dirty - 1 : 0;
     copies_[slot].exclusive = false;

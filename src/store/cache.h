@@ -39,7 +39,7 @@ class Cache {
   void unpin();
   void begin_intent(std::span<const Key> keys);
   void end_intent(std::span<const Key> keys);
-  bool is_full() const;  // Of rows that are needed, or on their way.
+  bool is_full() const;               // Of rows that are needed, or on their way.
   std::uint64_t dirty_bytes() const;  // Of the changes that a flush would send.
   // A round's three steps, in order.
   void write_requests(std::span<Writer> homes, Slice slice);
@@ -85,7 +85,7 @@ class Cache {
   Layout layout_;
   const MergeSchedule& schedule_;
   Placement placement_;
-  bool replicated_;  // Every row is here, and its slot is its key.
+  bool replicated_;       // Every row is here, and its slot is its key.
   std::size_t capacity_;  // In rows.
   std::size_t requested_ = 0;
   std::size_t steps_per_use_;

@@ -359,7 +359,8 @@ class ClusterEngine final : public Engine {
       for (auto at = future.begin(); at != later; at = future.erase(at)) {
         if (at->second.until <= worker->clock) continue;
         Cache& cache = parts_[at->second.table].cache;
-        if (at->first > worker->clock + kFewestRoundsAhead * ticks_per_round_ && cache.is_full()) break;
+        if (at->first > worker->clock + kFewestRoundsAhead * ticks_per_round_ && cache.is_full())
+          break;
         cache.begin_intent(at->second.keys);
         worker->active.push_back(std::move(at->second));
       }

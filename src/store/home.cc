@@ -5,12 +5,13 @@
 
 namespace firth {
 
-Home::Home(const TableOptions& table, Layout layout, std::size_t rank, const MergeSchedule& schedule)
+Home::Home(const TableOptions& table, Layout layout, std::size_t rank,
+           const MergeSchedule& schedule)
     : format_(format_of(table)),
       damped_(table.merge == Merge::kDamped),
       layout_(layout),
       schedule_(schedule),
-placement_(schedule.policy().placement),
+      placement_(schedule.policy().placement),
       words_(divide_up(layout.ranks(), 64)),
       rows_(layout.rows_per_home(table.rows), table.width),
       holders_(rows_.rows() * words_),
@@ -108,7 +109,8 @@ void Home::read_operations(std::uint32_t rank, Reader& message) {
 }
 
 void Home::write_recalls(std::span<Writer> ranks, Slice slice) {
-  for (; !stale_rows_.empty() && (slice.ends_flush() || stale_rows_.front().first <= schedule_.scans());
+  for (; !stale_rows_.empty() &&
+         (slice.ends_flush() || stale_rows_.front().first <= schedule_.scans());
        stale_rows_.pop_front()) {
     const Key key = stale_rows_.front().second;
     if (records_[layout_.index(key)].stale) item_of(key).recalled = true;
@@ -172,8 +174,7 @@ void Home::send_to_holders(const Item& item, Traffic& traffic) {
   record.exclusive = holders == 1;
   if (placement_ != Placement::kStatic) {
     if (record.exclusive) traffic.relocations += newcomers;
-    if (!record.exclusive && placement_ == Placement::kAdaptive)
-      traffic.replicas += newcomers;
+    if (!record.exclusive && placement_ == Placement::kAdaptive) traffic.replicas += newcomers;
   }
 
   const auto append = [&](std::uint32_t rank) {

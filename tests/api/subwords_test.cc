@@ -38,7 +38,8 @@ class SubwordModels : public testing::Test {
   }
 
   static void expect_unseen_forms_near_their_stems(const VectorModel& model) {
-    EXPECT_LT(std::ranges::max(model.vectors()), 10);  // Words that share n-grams have not overshot.
+    EXPECT_LT(std::ranges::max(model.vectors()),
+              10);  // Words that share n-grams have not overshot.
     for (const std::string stem : {"walk", "говор", "γραφ", "读书人"}) {
       ASSERT_FALSE(model.find(stem + "ish"));
       for (const Neighbour& near : model.similar(stem + "ish", 6))

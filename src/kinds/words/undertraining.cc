@@ -10,7 +10,7 @@ namespace firth {
 // Output rows start at zero, so their size tells whether anything has moved. What training learns
 // first is one direction that all words share, and only then what sets them apart.
 void warn_of_undertraining(const ModelFile& model, const Monitor& monitor) {
-  constexpr std::size_t kLeastKeys = 100;  // A toy vocabulary may rightly be all alike.
+  constexpr std::size_t kLeastKeys = 50;  // A toy vocabulary may rightly be all alike.
   if (model.size() < kLeastKeys || model.account().predictions == 0) return;
   const auto busiest =
       model.view<float>(model.has(kOutputTensor) ? kOutputTensor : kTreeTensor).row(0);
