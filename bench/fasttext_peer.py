@@ -32,4 +32,7 @@ def vectors(module: str, model: str, output: str, *words: str) -> None:
 
 
 if __name__ == "__main__":
-    {"train": train, "vectors": vectors}[sys.argv[1]](*sys.argv[2:])
+    if sys.argv[1] == "train":
+        train(*sys.argv[2:])
+    else:
+        vectors(*sys.argv[2:])
