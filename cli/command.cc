@@ -44,7 +44,7 @@ void set_option(const Option& option, const CLI::results_t& words) {
       print_warning(fmt::format("--{} was given twice, so {} replaces {}", option.name,
                                 excerpt(text), excerpt(value)));
     }
-    value = option.repeatable && !value.empty() ? value + "\n" + text : text;
+    value = option.repeatable && !value.empty() ? fmt::format("{}\n{}", value, text) : text;
   }
   option.set(value);
 }
