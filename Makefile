@@ -35,7 +35,7 @@ parquet: packages
 demo: all
 	@scripts/install-packages dict-gcide
 	$(FIRTH) train words /usr/share/dictd/gcide.dict.dz -o build/demo.firth --subwords --epochs 10
-	$(FIRTH) similar build/demo.firth river anger voilin lighthuose --top 5
+	$(FIRTH) similar build/demo.firth river violin astronomey lighthous --top 5
 
 library: all
 	cmake --build --preset release -j $(JOBS) --target firth_shared
