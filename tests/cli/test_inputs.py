@@ -162,7 +162,9 @@ def test_phrases_are_kept_and_applied_to_new_text(firth, text, model):
     for name in ("first", "further"):
         account = firth.json(f"infer {name} new.txt -o out")
         assert (account["joined"], account["dropped"]) == (3, {"unknown": 1})
-    assert "new_york_times 20" in firth("vocab text.txt more.txt --phrases -o -").stdout
+    # `vocab` counts as word vectors do, which leave a quarter of a word's occurrences unjoined.
+    counts = firth("vocab text.txt more.txt --phrases -o -").stdout.splitlines()
+    assert {"new_york_times 15", "times 5"} <= set(counts)
 
 
 def test_an_id_stays_text_in_a_spreadsheet(firth):

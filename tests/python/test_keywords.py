@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
     [
         ({"windwo": 3}, TypeError, "did you mean 'window'"),
         ({"vector_size": 3}, TypeError, "did you mean 'dim'"),
-        ({"seed_words": 3}, TypeError, "'seed_words'; there are"),
+        ({"batch_normalise": 3}, TypeError, "'batch_normalise'; there are"),
         ({"weight_column": 3}, TypeError, "'weight_column'; there are"),
         ({"stopwords": 3}, TypeError, "did you mean 'stop_words'"),
         ({"dim": True}, TypeError, "dim must be a number"),
