@@ -11,7 +11,7 @@
 namespace firth {
 namespace {
 
-enum class Fit : std::uint8_t { kNone, kRare, kAlike, kExact };
+enum class Fit : std::uint8_t { kNone, kLastResort, kRare, kAlike, kPreferred, kExact };
 
 // RecBole's files give each column's type after its name.
 std::string_view without_type(std::string_view name) {
@@ -28,12 +28,18 @@ Fit fit_of(const Column& column, std::string_view cell) {
     const bool alike = !name.empty() && name == column_name(without_type(column.asked));
     return alike ? Fit::kAlike : Fit::kNone;
   }
+  if (!column.preferred.empty()) {
+    if (cell == column.preferred) return Fit::kExact;
+    if (!name.empty() && name == column_name(without_type(column.preferred)))
+      return Fit::kPreferred;
+  }
   const auto is_name = [&](std::string_view known) {
     return name.starts_with(known) &&
            (name.size() == known.size() || name.substr(known.size()) == "id");
   };
   if (std::ranges::any_of(column.usual, is_name)) return Fit::kAlike;
-  return std::ranges::any_of(column.rarer, is_name) ? Fit::kRare : Fit::kNone;
+  if (std::ranges::any_of(column.rarer, is_name)) return Fit::kRare;
+  return std::ranges::any_of(column.last_resort, is_name) ? Fit::kLastResort : Fit::kNone;
 }
 
 }  // namespace
@@ -47,7 +53,7 @@ bool Column::could_be(std::string_view name) const { return fit_of(*this, name) 
 
 std::vector<std::size_t> Column::matches(std::span<const std::string> names) const {
   std::vector<std::size_t> found;
-  Fit best = Fit::kRare;
+  Fit best = Fit::kLastResort;
   for (std::size_t i = 0; i < names.size(); ++i) {
     const Fit fit = fit_of(*this, names[i]);
     if (fit > best) found.clear();

@@ -18,6 +18,10 @@ struct Column {
   std::vector<std::string_view> rarer;
   bool needed = true;
   bool is_text = false;  // Its cells are sentences, with spaces.
+  // If none was asked for: a name that goes before the usual ones, such as the one that a model was
+  // trained with; and names that count only if not even a rarer one is there.
+  std::string preferred;
+  std::vector<std::string> last_resort;
 
   std::optional<std::size_t> number() const;
   bool could_be(std::string_view name) const;

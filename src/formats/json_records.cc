@@ -14,7 +14,6 @@ namespace {
 
 constexpr std::string_view kJsonSpaces = " \t\r\n";
 constexpr std::size_t kLongestFieldName = 256;
-constexpr std::size_t kMostWantedFields = 16;
 
 // The UTF-16 unit of an escape such as \u00e9 at the start of the text, or 0.
 unsigned escaped_unit(std::string_view text) {

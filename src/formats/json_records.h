@@ -11,6 +11,7 @@ namespace firth {
 
 inline constexpr std::size_t kMaxJsonDepth = 1000;
 inline constexpr std::size_t kMaxJsonFields = std::size_t{1} << 20;
+inline constexpr std::size_t kMostWantedFields = 1024;  // Further ones are passed over.
 
 // Whether the text begins as such a file does.
 bool looks_like_json(std::string_view start);
