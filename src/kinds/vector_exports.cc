@@ -4,6 +4,7 @@
 
 #include "kinds/vector_kind.h"
 #include "model/fasttext_export.h"
+#include "model/key_names.h"
 #include "model/vector_export.h"
 #include "model/vector_tables.h"
 #include "search/chosen_keys.h"
@@ -36,7 +37,9 @@ void export_vectors(const ModelFile& file, const Path& path, std::string_view fo
   }
   if (name == kWordsTensor && !file.keys_are_documents())
     fail<OptionError>("--table words is for models of docs; leave it out");
-  kWriters.at(format)({keys_of_table(file, name), vector_table(file, name)}, path);
+  KeyedVectors vectors = {keys_of_table(file, name), vector_table(file, name)};
+  if (has_key_names(file)) vectors.name = std::bind_front(key_name, std::cref(file));
+  kWriters.at(format)(vectors, path);
 }
 
 void export_neighbours(const ModelFile& file, const Path& path, const ExportOptions& options,

@@ -18,7 +18,7 @@ void check_keys(const StoredKeys& keys, std::string_view enders, std::string_vie
 }
 
 void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header, bool binary) {
-  const auto& [keys, vectors] = table;
+  const auto& [keys, vectors, name] = table;
   check_keys(keys, kWhiteSpace,
              advice("use --format npy, or join its parts with '_' in the input"));
   Output output(path, Compression::kByName);
@@ -39,9 +39,11 @@ std::string projector_label(std::string_view key) {
 }
 
 void commit_with_keys(Output& vectors, const StoredKeys& keys, const Path& key_file,
-                      std::string (*spell)(std::string_view)) {
+                      std::string_view header,
+                      const std::function<std::string(std::size_t id)>& line) {
   Output list(key_file);
-  for (std::size_t id = 0; id < keys.size(); ++id) list.write(spell(keys[id]) + '\n');
+  list.write(header);
+  for (std::size_t id = 0; id < keys.size(); ++id) list.write(line(id) + '\n');
   list.finish();
   vectors.commit();
   list.commit();
@@ -73,8 +75,8 @@ void export_npy(const KeyedVectors& table, const Path& path) {
   output.write(fmt::format("\x93NUMPY\x01{0}{1}{0}{2}\n", '\0',
                            static_cast<char>(header.size() + 1), header));
   output.write(bytes_of(table.vectors.all()));
-  commit_with_keys(output, table.keys, key_file,
-                   [](std::string_view key) { return std::string(key); });
+  commit_with_keys(output, table.keys, key_file, "",
+                   [&](std::size_t id) { return std::string(table.keys[id]); });
 }
 
 // The projector takes a file of one column to have no header.
@@ -86,7 +88,13 @@ void export_projector(const KeyedVectors& table, const Path& path) {
     output.write(numbers_text(table.vectors.row(id), '\t'));
     output.write("\n");
   }
-  commit_with_keys(output, table.keys, key_file, projector_label);
+  const auto line = [&](std::size_t id) {
+    if (!table.name) return projector_label(table.keys[id]);
+    std::string name(table.name(id).empty() ? table.keys[id] : table.name(id));
+    std::ranges::replace_if(name, [](char c) { return c == '\t' || c == '\n' || c == '\r'; }, ' ');
+    return projector_label(name) + '\t' + projector_label(table.keys[id]);
+  };
+  commit_with_keys(output, table.keys, key_file, table.name ? "name\tkey\n" : "", line);
 }
 
 Path key_file_of(const Path& path, std::string_view format) {

@@ -9,6 +9,7 @@ namespace firth {
 struct KeyedVectors {
   const StoredKeys& keys;
   TensorView<float> vectors;
+  std::function<std::string_view(std::size_t id)> name;  // Null if the keys have no names.
 };
 
 void export_word2vec(const KeyedVectors& table, const Path& path);

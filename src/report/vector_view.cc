@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "json/json.h"
+#include "model/key_names.h"
 #include "model/vector_tables.h"
 #include "report/groups.h"
 #include "report/layout.h"
@@ -25,6 +26,12 @@ std::vector<Id> keys_to_show(const ModelFile& model) {
   for (std::size_t i = 0; i < shown.size(); ++i)
     shown[i] = all[model.keys_are_documents() ? i * all.size() / shown.size() : i];
   return shown;
+}
+
+std::string key_label(const ModelFile& model, Id id) {
+  const std::string_view name = key_name(model, id);
+  return clipped(name.empty() ? std::string(model.key(id))
+                              : fmt::format("{} ({})", name, model.key(id)));
 }
 
 }  // namespace
@@ -52,14 +59,14 @@ Json vector_view(const ModelFile& model, const RecordReader& read, std::size_t t
 
   Json points = Json::array();
   for (std::size_t i = 0; i < shown.size(); ++i) {
-    Json point = {{"key", clipped(model.key(shown[i]))},
+    Json point = {{"key", key_label(model, shown[i])},
                   {"count", model.count(shown[i])},
                   {"x", rounded(places[i][0])},
                   {"y", rounded(places[i][1])},
                   {"near", Json::array()},
                   {"near_on_map", Json::array()}};
     for (const auto [id, score] : among_all[i])
-      point["near"].push_back({clipped(model.key(id)), rounded(score), point_of(id)});
+      point["near"].push_back({key_label(model, id), rounded(score), point_of(id)});
     for (std::size_t n = 0; n < std::min(kShownNeighbours, on_map[i].size()); ++n)
       point["near_on_map"].push_back({on_map[i][n].id, rounded(on_map[i][n].score)});
     if (!records.texts.empty()) point["text"] = clipped(records.texts.at(shown[i]), 500);

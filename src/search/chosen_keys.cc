@@ -2,6 +2,7 @@
 
 #include "formats/csv_reader.h"
 #include "io/lines.h"
+#include "model/key_names.h"
 #include "model/word_vectors.h"
 
 namespace firth {
@@ -29,6 +30,10 @@ std::shared_ptr<const ModelFile> model_of_listed_keys(const ModelFile& model, co
          list.string(), example);
 
   ModelDraft draft(keys);
+  KeyNames names;
+  for (std::size_t id = 0; id < keys.size() && has_key_names(model); ++id)
+    names.add(key_name(model, model.find_typed(keys.keys[id]).value()));
+  names.add_tensors(draft);
   draft.tensors.push_back(streamed_tensor<float>(
       kVectorsTensor, {keys.size(), vector_table(model).width()}, [&](const Sink& sink) {
         for (std::size_t id = 0; id < keys.size(); ++id) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/table_writer.h"
+#include "model/key_names.h"
 #include "model/vector_tables.h"
 
 namespace firth {
@@ -28,12 +29,19 @@ void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, st
 void write_neighbours(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
                       Output& output) {
   using enum TableWriter::Type;
-  TableWriter table(output, {{"key"}, {"rank", kInteger}, {"neighbour"}, {"score", kFloat}});
+  std::vector<ColumnBuffer> columns = {
+      {"key"}, {"rank", kInteger}, {"neighbour"}, {"score", kFloat}};
+  const bool named = has_key_names(model);
+  if (named) columns.insert(columns.end(), {{"name"}, {"neighbour_name"}});
+  TableWriter table(output, std::move(columns));
   for_each_neighbour(model, top, among, threads, [&](Id key, std::size_t rank, Match match) {
     table.add_text(model.key(key));
     table.add_integer(static_cast<std::int64_t>(rank));
     table.add_text(model.key(match.id));
     table.add_float(match.score, 6);
+    if (!named) return;
+    table.add_text(key_name(model, key));
+    table.add_text(key_name(model, match.id));
   });
   table.finish();
 }

@@ -26,6 +26,8 @@ function trainingCard({ curve, ofTopics, account }) {
 }
 
 function scoresCard({ view: { mean }, account: { held_out: held = {} }, tests: { analogies, pairs, labels } }) {
+  const baselines = (score) => [["popularity", held[`popular_${score}`]], ["item-to-item counts", held[`item_to_item_${score}`]]]
+    .filter(([, value]) => value !== undefined).map(([name, value]) => [`… by ${name}`, fixed(value)]);
   const covered = (test) => [`Coverage of ${test.file}`, percent(test.coverage)];
   const rows = [
     mean && [["Coherence, NPMI", fixed(mean.npmi)], ["Coherence, UMass", fixed(mean.umass)],
@@ -34,8 +36,7 @@ function scoresCard({ view: { mean }, account: { held_out: held = {} }, tests: {
     "auc" in held && [[`AUC on ${count(held.edges)} held-out edges`, fixed(held.auc)],
       ["… by the cosine alone", fixed(held.cosine_auc)], ["… by common neighbours", fixed(held.common_neighbours_auc)]],
     "hit_rate" in held && [[`Hit rate at 10, for ${count(held.users)} users`, fixed(held.hit_rate)],
-      ["… by popularity", fixed(held.popular_hit_rate)], ["NDCG at 10", fixed(held.ndcg)],
-      ["… by popularity", fixed(held.popular_ndcg)]],
+      ...baselines("hit_rate"), ["NDCG at 10", fixed(held.ndcg)], ...baselines("ndcg")],
     analogies && [["Analogies, accuracy", fixed(analogies.accuracy)], covered(analogies)],
     pairs && [["Rated pairs, Spearman", fixed(pairs.spearman)], covered(pairs)],
     labels && [["Labels, Micro-F1", fixed(labels.micro_f1)], ["Labels, Macro-F1", fixed(labels.macro_f1)], covered(labels)],
