@@ -47,6 +47,7 @@ void set_option(const Option& option, const CLI::results_t& words) {
     value = option.repeatable && !value.empty() ? fmt::format("{}\n{}", value, text) : text;
   }
   option.set(value);
+  if (option.on_given) option.on_given();
 }
 
 // Rank 0 hears of any rank's failure and speaks for all, and the launcher then ends the others.

@@ -9,6 +9,7 @@ void add_training_commands(Command program);  // train, resume, vocab
 void add_query_commands(Command program);     // similar, infer, tokenize, align
 void add_topic_commands(Command program);     // topics
 void add_align_command(Command program);
+void add_recommend_command(Command program);
 void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, report, export, import
 

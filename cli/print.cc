@@ -47,7 +47,8 @@ void print_input(std::FILE* stream, const Account& account) {
                           with_commas(account.records), size));
     return;
   }
-  print_row(stream, "read", fmt::format("{} rows, {}", with_commas(account.records), size));
+  if (account.records > 0)
+    print_row(stream, "read", fmt::format("{} rows, {}", with_commas(account.records), size));
   std::string text;
   for (const auto& [name, count] : counts)
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(name), with_commas(count));
@@ -98,7 +99,7 @@ void print_row(std::FILE* stream, std::string_view label, std::string_view value
 
 void print_account(std::FILE* stream, const Account& account) {
   const bool from_text = account.tokens > 0;
-  if (from_text) print_input(stream, account);
+  if (from_text || !account.events.empty()) print_input(stream, account);
   std::string columns;
   for (const auto& [role, name] : account.columns)
     columns += fmt::format("{}{} {}", columns.empty() ? "" : ", ", printable(role), excerpt(name));

@@ -43,15 +43,24 @@ struct Similar {
     });
   }
 
-  void print(const std::vector<Query>& queries,
+  void print(const VectorModel& model, const std::vector<Query>& queries,
              const std::vector<std::vector<Neighbour>>& answers) const {
+    const auto name_of = [&](const std::string& key) {
+      const auto id = model.find(key);
+      return id ? model.name(*id) : "";
+    };
+    const auto with_name = [&](const std::string& key) {
+      return printable(name_of(key).empty() ? key : fmt::format("{}  {}", key, name_of(key)));
+    };
     Json results = Json::array();
     for (std::size_t q = 0; q < queries.size(); ++q) {
       const Query& query = queries[q];
       if (json) {
         Json neighbours = Json::array();
-        for (const Neighbour& each : answers[q])
+        for (const Neighbour& each : answers[q]) {
           neighbours.push_back({{"key", each.key}, {"score", each.score}});
+          if (!name_of(each.key).empty()) neighbours.back()["name"] = name_of(each.key);
+        }
         results.push_back(
             {{"plus", query.plus}, {"minus", query.minus}, {"neighbours", neighbours}});
         if (!query.vector.empty()) results.back()["text"] = text;
@@ -60,9 +69,9 @@ struct Similar {
       std::string title = fmt::to_string(fmt::join(query.plus, " + "));
       if (!query.vector.empty()) title += (title.empty() ? "" : " + ") + excerpt(text);
       for (const std::string& key : query.minus) title += " - " + key;
-      fmt::print("{}{}\n", q > 0 ? "\n" : "", printable(title));
+      fmt::print("{}{}\n", q > 0 ? "\n" : "", with_name(title));
       for (const Neighbour& each : answers[q])
-        fmt::print("  {:6.3f}  {}\n", each.score, printable(each.key));
+        fmt::print("  {:6.3f}  {}\n", each.score, with_name(each.key));
     }
     if (json) print_json(stdout, results);
   }
@@ -98,7 +107,7 @@ struct Similar {
     for (const std::string& key : minus) is_known(key);
     if (together && unknown.empty()) queries.push_back({keys, minus, vector_of_text(model)});
     if (!queries.empty() || unknown.empty())
-      print(queries, model.similar(queries, search, warnings_only()));
+      print(model, queries, model.similar(queries, search, warnings_only()));
     flush_results();
     if (unknown.empty()) return;
     const std::string remedy = missing_key_advice(model, unknown.back());
@@ -172,6 +181,7 @@ void add_tokenize(Command program) {
 
 void add_query_commands(Command program) {
   add_similar(program);
+  add_recommend_command(program);
   add_infer(program);
   add_tokenize(program);
   add_align_command(program);

@@ -16,6 +16,7 @@ LISTS = [
     ("run", "RunOptions", "Every `firth train`, and `firth resume`"),
     ("text", "TextOptions", "`firth vocab`"),
     ("infer", "InferOptions", "`firth infer`"),
+    ("recommend", "RecommendOptions", "`firth recommend`, and `firth eval --events`"),
     ("report", "ReportOptions", "`firth report`"),
     ("search", "SearchOptions", "`firth similar`, and the export of neighbours"),
 ]
@@ -23,6 +24,7 @@ LISTS = [
 
 def python_type(keyword: str, option: Option) -> str:
     by_keyword = {"init": "Path | Model", "order": "int | str"}
+    by_keyword |= {"attributes": "Data", "user": "Key", "basket": "Key | Iterable[Key]"}
     by_keyword |= dict.fromkeys(["among", "stop_words", "vocab"], "Keys")
     by_placeholder = {"": "bool", "N": "int", "X": "float", "N|all": "int | str"}
     by_placeholder |= {"NAME": "int | str", "TIME": "str | timedelta", "yes|no": "bool | str"}
@@ -33,11 +35,12 @@ def python_type(keyword: str, option: Option) -> str:
 def keyword_types() -> str:
     text = '''"""The keywords, for type checkers. scripts/generate.py writes this file."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TypedDict
 
 from ._model import Model
-from ._types import Keys, Path
+from ._types import Data, Key, Keys, Path
 '''
     for name, type_name, _ in sorted(LISTS, key=lambda each: each[0] != "run"):
         base = "RunOptions" if name in KINDS else "TypedDict"

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -46,6 +47,10 @@ class Model {
   // or its topics' proportions. Throws for a kind of model that cannot read text.
   Account infer_to(const std::vector<Path>& inputs, const Path& output,
                    const InferOptions& options = {}, const Monitor& monitor = {}) const;
+  // Writes a table of user, rank, item and score: for each user of the events or, without any, for
+  // each that the model knows. Throws for a kind of model that cannot recommend.
+  Account recommend_to(const std::vector<Path>& inputs, const Path& output,
+                       const RecommendOptions& options = {}, const Monitor& monitor = {}) const;
   // The text's tokens as the model spells them, with its phrases joined, whether it knows them or
   // not.
   std::vector<std::string> tokenize(std::string_view text) const;
@@ -74,7 +79,7 @@ struct Query {
 
 struct Neighbour {
   std::string key;
-  float score;  // The cosine.
+  float score;  // The cosine; or, of a recommendation, its log-probability plus a constant.
 };
 
 class VectorModel : public Model {
@@ -94,6 +99,8 @@ class VectorModel : public Model {
   std::vector<float> infer(std::string_view text, std::int64_t seed = 1) const;
   // False if no example touched the key, so that its vector is random.
   bool is_trained(std::size_t id) const;
+  // The name that `name_column` gave the key, or empty.
+  std::string_view name(std::size_t id) const;
 
   // With subwords, a query may name any word.
   // Exact, best first, without the query's own keys or untrained ones. A batch of queries is far
@@ -102,6 +109,15 @@ class VectorModel : public Model {
   std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries,
                                               const SearchOptions& options = {},
                                               const Monitor& monitor = {}) const;
+
+  // The one list for the options' `user`, `basket` or both, best first.
+  std::vector<Neighbour> recommend(const RecommendOptions& options,
+                                   const Monitor& monitor = {}) const;
+  // How well the lists for the model's users foretell their later events, beside popularity and
+  // item-to-item counts. The names are those of `Account::held_out`.
+  std::map<std::string, double> score_events(const std::vector<Path>& events,
+                                             const RecommendOptions& options = {},
+                                             const Monitor& monitor = {}) const;
 
   // Only the first `max_vocab` keys take part, as in word2vec's own evaluation.
   AnalogyScores score_analogies(const Path& questions, std::size_t max_vocab = 30'000,

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 namespace firth {
 
@@ -16,6 +17,7 @@ enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
 enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
 enum class DocMethod : std::uint8_t { kDbow, kDm };
 enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine };
+enum class ItemMethod : std::uint8_t { kHistory, kSkipgram };
 enum class Order : std::uint8_t { kFirst, kSecond, kBoth };
 enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
 
@@ -165,6 +167,11 @@ struct ItemOptions : StartOptions, VectorOptions {
   std::string separator;
   std::optional<bool> header;
   std::optional<Quoting> quoting;
+  std::optional<ItemMethod> method;  // If unset, the other settings choose it.
+  std::string basket_column;
+  std::string weight_column;
+  std::string name_column;
+  Path attributes;
 };
 
 struct TopicOptions : TextOptions, StartOptions {
@@ -194,6 +201,27 @@ struct SearchOptions {
   std::int64_t top = 10;
   Path among;  // A file that lists the only keys that may be answers.
   std::optional<std::int64_t> threads;
+};
+
+struct RecommendOptions : SearchOptions {
+  bool repeats = false;
+  // One list, in place of those for a table of events: for this user, for a basket that is being
+  // filled, or for both.
+  std::string user;
+  std::vector<std::string> basket;
+
+  // How the events are written. Columns that are not named are found as in training.
+  std::string encoding;
+  std::string user_column;
+  std::string item_column;
+  std::string time_column;
+  std::string basket_column;
+  std::string weight_column;
+  std::string time_format;
+  std::optional<DateOrder> date_order;
+  std::string separator;
+  std::optional<bool> header;
+  std::optional<Quoting> quoting;
 };
 
 struct ExportOptions {

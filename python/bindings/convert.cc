@@ -29,7 +29,9 @@ std::string as_keyword(const std::string& option) {
 
 void set_options(const OptionList& options, const nb::dict& flags) {
   for (const Option& each : options) {
-    if (flags.contains(each.name.c_str())) each.set(to_bytes(flags[each.name.c_str()]));
+    if (!flags.contains(each.name.c_str())) continue;
+    each.set(to_bytes(flags[each.name.c_str()]));
+    if (each.on_given) each.on_given();
   }
 }
 

@@ -32,11 +32,9 @@ nb::list describe_list(const nb::dict& flags) {
 // `list` names a kind of model, or one of the other lists.
 nb::list describe_options(const std::string& list, const nb::dict& flags) {
   static const std::map<std::string, nb::list (*)(const nb::dict&)> kLists = {
-      {"run", describe_list<RunOptions>},
-      {"text", describe_list<TextOptions>},
-      {"infer", describe_list<InferOptions>},
-      {"search", describe_list<SearchOptions>},
-      {"report", describe_list<ReportOptions>}};
+      {"run", describe_list<RunOptions>},       {"text", describe_list<TextOptions>},
+      {"infer", describe_list<InferOptions>},   {"recommend", describe_list<RecommendOptions>},
+      {"search", describe_list<SearchOptions>}, {"report", describe_list<ReportOptions>}};
   if (kLists.contains(list)) return kLists.at(list)(flags);
   ModelOptions options = to_model_options(list, flags);
   return describe(kind_flags(options));

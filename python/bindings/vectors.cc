@@ -31,6 +31,21 @@ nb::tuple neighbour_columns(const VectorModel& model, const nb::dict& flags, nb:
                         to_array(std::move(all.neighbours)), to_array(std::move(all.scores)));
 }
 
+nb::tuple recommendation_columns(const VectorModel& model, const nb::list& paths,
+                                 const nb::dict& flags, nb::handle listener) {
+  RecommendationColumns all = Watch(listener)(std::bind_front(
+      all_recommendations, model, to_vector<Path>(paths), to_options<RecommendOptions>(flags)));
+  return nb::make_tuple(to_list(all.users), to_array(std::move(all.lengths)),
+                        to_array(std::move(all.items)), to_array(std::move(all.scores)));
+}
+
+nb::object score_on_events(const VectorModel& model, const nb::list& paths, const nb::dict& flags,
+                           nb::handle listener) {
+  return to_object(
+      Watch(listener)(std::bind_front(&VectorModel::score_events, &model, to_vector<Path>(paths),
+                                      to_options<RecommendOptions>(flags))));
+}
+
 nb::object score_by(const VectorModel& model, const std::string& test, nb::handle file,
                     std::size_t max_vocab, Threads threads, nb::handle listener) {
   const Path path = to_bytes(file);
@@ -73,6 +88,9 @@ void bind_vectors(nb::module_& module) {
            [](const VectorModel& model) { return to_view(trained_rows(model), nb::find(model)); })
       .def("similar", similar_keys)
       .def("neighbours", neighbour_columns)
+      .def("names", [](const VectorModel& model) { return to_list(all_key_names(model)); })
+      .def("recommend", recommendation_columns)
+      .def("score_events", score_on_events)
       .def("score", score_by, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 
   nb::class_<DocModel, VectorModel>(module, "DocModel")

@@ -101,6 +101,8 @@ class Job(contextlib.ExitStack):
                 if not hasattr(data, "_native"):
                     raise TypeError(f"init must be a path or a model, not {type(data).__name__}")
                 self.flags[flag] = self.lend("model", [data._native.to_bytes()])
+            elif flag == "attributes":
+                self.flags[flag] = self.attribute_table(data)
             elif flag == "vocab":
                 self.flags[flag] = self.lend_lines(flag, self._vocabulary(data))
             elif flag == "stop-words":
@@ -108,6 +110,17 @@ class Job(contextlib.ExitStack):
                 self.flags[flag] = self.lend_lines("stop_words", words)
             else:
                 self.flags[flag] = self.lend_lines(flag, (csv_line([key]) for key in data))
+
+    def attribute_table(self, source: Any) -> str:
+        """The path of a data frame, a dict of columns or a list of dicts, with all its columns."""
+        table = typed_table(source, "attributes", self.flags)
+        if table is not None:
+            return self._lend_table("attributes", table).path
+        rows = Rows(source)
+        if rows.names is None:
+            raise TypeError("attributes need a table with names, such as a data frame")
+        lines = itertools.chain([rows.names], rows.select(rows.names))
+        return self.lend("attributes", (encoded(csv_line(row) + "\n") for row in lines))
 
     def _vocabulary(self, words: Any) -> list[str]:
         if self._columns is None:

@@ -1,10 +1,11 @@
 """The keywords, for type checkers. scripts/generate.py writes this file."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TypedDict
 
 from ._model import Model
-from ._types import Keys, Path
+from ._types import Data, Key, Keys, Path
 
 class RunOptions(TypedDict, total=False):
     output: Path | None
@@ -209,6 +210,25 @@ class InferOptions(TypedDict, total=False):
     seed: int | None
     threads: int | None
     device: str | None
+
+class RecommendOptions(TypedDict, total=False):
+    top: int | None
+    among: Keys | None
+    repeats: bool | None
+    user: Key | None
+    basket: Key | Iterable[Key] | None
+    threads: int | None
+    encoding: int | str | None
+    user_column: int | str | None
+    item_column: int | str | None
+    time_column: int | str | None
+    basket_column: int | str | None
+    weight_column: int | str | None
+    time_format: str | None
+    date_order: str | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
 
 class ReportOptions(TypedDict, total=False):
     by: int | str | None

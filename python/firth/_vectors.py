@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
 from collections.abc import Iterable
@@ -14,7 +15,7 @@ from . import _core
 from ._job import Job
 from ._keywords import path_text, takes
 from ._listener import Listener, warn
-from ._model import Model, document_table, warn_of_empty
+from ._model import Model, document_table, read_only, warn_of_empty
 from ._records import csv_line, is_missing, key_text
 from ._tables import Rows
 from ._types import Data, Floats, Key, Keys, Path, Table
@@ -22,7 +23,7 @@ from ._types import Data, Floats, Key, Keys, Path, Table
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-    from ._options import InferOptions, SearchOptions
+    from ._options import InferOptions, RecommendOptions, SearchOptions
 
 
 def _is_one_key(keys: Any) -> bool:
@@ -59,6 +60,12 @@ class VectorModel(Model):
     def trained(self) -> NDArray[np.bool_]:
         """False for each key that no example touched, whose vector is still random."""
         return self._native.trained().view(np.bool_)
+
+    @functools.cached_property
+    def names(self) -> NDArray[np.object_] | None:
+        """Each key's name from `name_column`, which may be empty; or None if no key has one."""
+        names = self._native.names()
+        return read_only(np.array(names, dtype=object)) if names else None
 
     @property
     def has_subwords(self) -> bool:
@@ -148,12 +155,58 @@ class VectorModel(Model):
         with Job(options, "search") as job:
             job.lend_options()
             keys, ranks, neighbours, scores = self._native.neighbours(job.flags, job.listener)
-        return {
+        table = {
             "key": self.keys[keys].tolist(),
             "rank": ranks,
             "neighbour": self.keys[neighbours].tolist(),
             "score": scores,
         }
+        return table | self._names_of(name=keys, neighbour_name=neighbours)
+
+    def _names_of(self, **columns: NDArray[np.uint32]) -> Table:
+        if self.names is None:
+            return {}
+        return {column: self.names[rows].tolist() for column, rows in columns.items()}
+
+    @takes("recommend")
+    def recommend(
+        self,
+        events: Data | None = None,
+        *,
+        quiet: bool = False,
+        **options: Unpack[RecommendOptions],
+    ) -> Table:
+        """What each user is likeliest to want next, as the columns user, rank, item and score.
+
+        The users are those of `events`, known or new; or else all that the model knows. `user`,
+        `basket` (a list of items) or both ask for one list instead. `among` may be a list of keys.
+        """
+        keywords: dict[str, Any] = dict(options)
+        for name in {"user", "basket"} & {key for key in keywords if keywords[key] is not None}:
+            keys = _key_list(keywords[name]) if name == "basket" else [key_text(keywords[name])]
+            keywords[name] = "\n".join(keys)
+            if not keywords[name] and (name == "user" or options.get("user") is None):
+                raise ValueError(f"{name} is empty")
+        with Job(keywords, "recommend", quiet=quiet) as job:
+            if events is None:
+                job.lend_options()
+            paths = [] if events is None else job.inputs(self.kind, events)
+            users, lengths, items, scores = self._native.recommend(paths, job.flags, job.listener)
+        starts = np.repeat(np.cumsum(lengths, dtype=np.int64) - lengths, lengths)
+        table = {
+            "user": np.repeat(np.array(users, dtype=object), lengths).tolist(),
+            "rank": np.arange(1, len(items) + 1) - starts,
+            "item": self.keys[items].tolist(),
+            "score": scores,
+        }
+        return table | self._names_of(name=items)
+
+    @takes("recommend")
+    def score_events(self, events: Data, **options: Unpack[RecommendOptions]) -> dict[str, float]:
+        """How well the lists foretell later events, beside popularity and item-to-item counts."""
+        with Job(options, "recommend") as job:
+            paths = job.inputs(self.kind, events)
+            return self._native.score_events(paths, job.flags, job.listener)
 
     @takes("search")
     def export(

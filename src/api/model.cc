@@ -9,6 +9,7 @@
 #include "kinds/list.h"
 #include "kinds/tokenize.h"
 #include "model/internals.h"
+#include "model/key_names.h"
 #include "model/word_vectors.h"
 #include "search/search.h"
 #include "search/spelling.h"
@@ -67,6 +68,11 @@ Account Model::infer_to(const std::vector<Path>& inputs, const Path& output,
   return infer_table(*file_, inputs, output, options, monitor);
 }
 
+Account Model::recommend_to(const std::vector<Path>& inputs, const Path& output,
+                            const RecommendOptions& options, const Monitor& monitor) const {
+  return write_recommendations({*file_, inputs, options, monitor}, output);
+}
+
 std::vector<std::string> Model::tokenize(std::string_view text) const {
   return tokenize_text(*file_, text);
 }
@@ -103,6 +109,10 @@ bool VectorModel::is_trained(std::size_t id) const {
   return trained_flags(file_of(*this))[checked_id(file_of(*this), id)] != 0;
 }
 
+std::string_view VectorModel::name(std::size_t id) const {
+  return key_name(file_of(*this), checked_id(file_of(*this), id));
+}
+
 std::vector<Neighbour> VectorModel::similar(std::string_view key, std::size_t top) const {
   const Query query{.plus = {std::string(key)}};
   const auto most = static_cast<std::int64_t>(std::min(top, size()));
@@ -134,6 +144,24 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
       neighbours.push_back({std::string(key(match.id)), match.score});
   }
   return answers;
+}
+
+std::vector<Neighbour> VectorModel::recommend(const RecommendOptions& options,
+                                              const Monitor& monitor) const {
+  const std::vector<Path> no_inputs;
+  const RecommendRequest request(file_of(*this), no_inputs, options, monitor);
+  if (!request.is_for_one_list()) fail<OptionError>("one list needs --user, --basket or both");
+  std::vector<Neighbour> best;
+  kind_of(request.model).recommend(request, [&](std::string_view, std::span<const Match> list) {
+    for (const Match& match : list) best.push_back({std::string(key(match.id)), match.score});
+  });
+  return best;
+}
+
+std::map<std::string, double> VectorModel::score_events(const std::vector<Path>& events,
+                                                        const RecommendOptions& options,
+                                                        const Monitor& monitor) const {
+  return kind_of(file_of(*this)).score_events({file_of(*this), events, options, monitor});
 }
 
 AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t max_vocab,

@@ -22,7 +22,8 @@ std::string file_name(const Path& path) { return clipped(path.filename().string(
 Json settings_of(const ModelFile& model) {
   Json settings = model.section("options");
   for (const auto& [name, value] : settings.items()) {
-    const bool is_path = name == "init" || name == "vocab" || name == "stop_words";
+    const bool is_path =
+        name == "init" || name == "attributes" || name == "vocab" || name == "stop_words";
     if (value.is_string())
       value = is_path ? file_name(value.get<std::string>()) : clipped(value.get<std::string>());
   }

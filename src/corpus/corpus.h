@@ -1,6 +1,7 @@
 // An input made ready for training: its vocabulary, and its tokens as ids on disk or its graph.
 #pragma once
 
+#include <any>
 #include <span>
 #include <vector>
 
@@ -32,9 +33,12 @@ struct Corpus {
                          // number.
   std::vector<Id> document_rows;  // For each record.
   // On the root. For a graph, the ends of the held-out edges, and then of as many non-edges. For
-  // items, all the events of each user whose last is held out, and then `kEndOfRecord`. For
-  // topics, each document's held-out tokens, if any, and then `kEndOfRecord`.
+  // items, see docs/formats.md. For topics, each document's held-out tokens, if any, and then
+  // `kEndOfRecord`.
   std::vector<Id> held_out;
+  // Whatever else the kind has read for its own trainer. The kind saves it, and takes it from the
+  // checkpoint of a resumed run, in whose corpus this is empty.
+  std::any of_kind;
 
   std::uint64_t tokens() const { return text.size() - records; }  // Those that were kept.
 };

@@ -21,6 +21,8 @@ struct TensorSpec {
   // For rows without names: which of them each row of the --init model's tensor becomes. Without
   // this function, or if it returns none, they start afresh.
   std::function<std::optional<std::vector<Id>>(const ModelFile&, const Monitor&)> match_rows;
+  // For rows with names: the tensor that they start from if the --init model has none of this name.
+  std::string or_else_from;
 };
 
 struct TableSpec {
@@ -49,6 +51,9 @@ struct ModelSpec {
   // Adds tensors that are computed from the trained ones, or that never change. All ranks call it,
   // and it must open its tensors before it returns.
   std::function<void(ModelDraft&, const OpenTensor&)> add_tensors;
+
+  // For each of the first input rows, 1 if it counts as trained though no step marks it.
+  std::vector<std::uint8_t> trained;
 
   // For messages.
   std::string name = "this kind of model";                // "--device cuda cannot train ...".

@@ -64,7 +64,9 @@ Parameters::Parameters(const ModelSpec& spec, const Resources& resources)
       store_options_{.placement = by_columns_ ? Placement::kAuto : resources.placement,
                      .stretch = stretch_of(spec, comm_.size())},
       store_(by_columns_ ? Group() : resources.group, tables_, store_options_),
-      trained_(tables_[kInputTable].rows) {}
+      trained_(spec.trained) {
+  trained_.resize(tables_[kInputTable].rows);
+}
 
 std::vector<TableOptions> Parameters::make_tables() const {
   const std::size_t squares = adagrad_ ? padded<float>(own_dim()) : 0;
@@ -124,11 +126,12 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
   if (!part.has_flags()) return;
   const auto stored = model.table<std::uint8_t>(flags_name(part.name), count).all();
   for (Id row = 0; row < count; ++row)
-    trained_[part.first_row + (new_rows.empty() ? row : new_rows[row])] = stored[row];
+    trained_[part.first_row + (new_rows.empty() ? row : new_rows[row])] |= stored[row];
 }
 
 void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
-  for (const Part& part : parts_) {
+  for (Part part : parts_) {
+    if (!model.has(part.name) && !part.or_else_from.empty()) part.name = part.or_else_from;
     if (!model.has(part.name) || model.view<float>(part.name).width() != dim_) {
       warn(monitor, "{} has no {} table that fits, so those rows start afresh", model.name(),
            part.name);

@@ -57,8 +57,13 @@ NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
 
 Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
                    const Path& output, const InferOptions& options, const Monitor& monitor,
-                   const std::function<void(std::span<const InferredRow>)>& take) {
+                   const TakeRows& take) {
   const Stopwatch stopwatch;
+  for (const Path& input : files_named(inputs)) check_distinct(output, input);
+  if (std::optional<Account> account = inferrer.infer_keys(inputs, monitor, take)) {
+    account->seconds.total = stopwatch.seconds();
+    return *account;
+  }
   NewDocuments read = read_new_documents(model, inferrer.lexicon, inputs, output, options, monitor);
   read.account.seconds.read = stopwatch.seconds();
 

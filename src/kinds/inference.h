@@ -19,6 +19,8 @@ struct InferredRow {
   }
 };
 
+using TakeRows = std::function<void(std::span<const InferredRow>)>;
+
 // How one kind of model infers one set of documents.
 class Inferrer {
  public:
@@ -32,6 +34,12 @@ class Inferrer {
   Inferrer& operator=(const Inferrer&) = delete;
   virtual ~Inferrer() = default;
 
+  // For a kind whose new things are keys, which a table describes: reads the inputs, and hands on
+  // all the rows. Without a result, the inputs are read as documents.
+  virtual std::optional<Account> infer_keys(const std::vector<Path>& /*inputs*/,
+                                            const Monitor& /*monitor*/, const TakeRows& /*take*/) {
+    return std::nullopt;
+  }
   // Called once the documents are read. Returns the most rows that `infer` takes at once.
   virtual std::size_t begin(Documents /*all*/) { return 256 * threads; }
   // Fills the values of the documents from `first` on.
@@ -51,7 +59,7 @@ NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
 // Hands the rows to `take` in batches, in the input's order.
 Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
                    const Path& output, const InferOptions& options, const Monitor& monitor,
-                   const std::function<void(std::span<const InferredRow>)>& take);
+                   const TakeRows& take);
 
 std::vector<float> infer_text(std::string_view text, Inferrer& inferrer);
 

@@ -15,6 +15,15 @@ std::unique_ptr<Inferrer> Kind::make_inferrer(const ModelFile& model,
                   info.name);
 }
 
+Account Kind::recommend(const RecommendRequest& request, const TakeList& /*take*/) const {
+  fail<DataError>("{} is a model of {}, which cannot recommend", request.model.name(), info.name);
+}
+
+std::map<std::string, double> Kind::score_events(const RecommendRequest& request) const {
+  fail<DataError>("{} is a model of {}; events can score only one of items", request.model.name(),
+                  info.name);
+}
+
 void refuse_search_options(const ExportOptions& options) {
   if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
     fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");

@@ -7,6 +7,7 @@
 
 #include "corpus/corpus.h"
 #include "kinds/inference.h"
+#include "kinds/recommendation.h"
 #include "model/trainer.h"
 #include "options/kind_info.h"
 #include "options/option_lists.h"
@@ -48,6 +49,8 @@ class Kind {
 
   // Training calls these in this order. A resumed run skips `key_rules` and `read`.
 
+  // For a default that depends on the device or the placement. A resumed run skips this too.
+  virtual void suit_run(ModelOptions& /*options*/, const RunOptions& /*run*/) const {}
   // Sets the defaults that need no input, and refuses options that contradict each other or `init`.
   // Those of `TextOptions` are already set. It must leave resolved options as they are.
   virtual void resolve_defaults(ModelOptions& options, const ModelFile* init) const = 0;
@@ -78,6 +81,10 @@ class Kind {
                                                   const InferOptions& options) const;
   virtual void export_model(const ModelFile& model, const Path& path, std::string_view format,
                             const ExportOptions& options, const Monitor& monitor) const = 0;
+  // Hands each user's list to `take`, best first, and returns the account of the inputs.
+  virtual Account recommend(const RecommendRequest& request, const TakeList& take) const;
+  // How well the lists foretell the events of the request's inputs.
+  virtual std::map<std::string, double> score_events(const RecommendRequest& request) const;
 };
 
 // For an export that searches no neighbours.

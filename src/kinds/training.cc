@@ -39,8 +39,10 @@ std::string names_of(std::span<const Path> inputs) {
 
 // Sets the defaults that need no input. Returns the model to start from, or null.
 std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions& options,
-                                                 std::span<const Path> inputs) {
+                                                 std::span<const Path> inputs,
+                                                 const RunOptions& run) {
   check(kind.flags(options));
+  kind.suit_run(options, run);
   const Path& path = options_as<StartOptions>(options)->init;
   auto init = path.empty() ? nullptr : open_model(path);
   if (auto* const text = options_as<TextOptions>(options)) {
@@ -83,7 +85,7 @@ Training::Training(const Group& group, const std::vector<Path>& input_paths, Mod
     : inputs(input_paths),
       kind(kind_of(given)),
       options(std::move(given)),
-      init(resolve_options(kind, options, inputs)),
+      init(resolve_options(kind, options, inputs, run)),
       driver(group, run, monitor, files_read(inputs, kind.key_rules(options)),
              options_as<StartOptions>(options)->init) {
   check_run(options, run, driver.resources());

@@ -31,6 +31,8 @@ struct Option {
   std::function<std::string()> get;           // Empty if the field is unset.
   std::function<void(std::string_view)> set;  // Throws `OptionError`.
   bool repeatable = false;                    // Several values are set as the lines of one.
+  // If set, a front end calls it when the user names the option, even with its default value.
+  std::function<void()> on_given;
 };
 using OptionList = std::vector<Option>;
 

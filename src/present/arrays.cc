@@ -3,6 +3,7 @@
 #include "api/report.h"
 #include "kinds/list.h"
 #include "model/internals.h"
+#include "model/key_names.h"
 #include "model/topic_tables.h"
 #include "model/vector_tables.h"
 #include "search/neighbour_table.h"
@@ -79,6 +80,27 @@ NeighbourColumns all_neighbours(const VectorModel& model, const SearchOptions& o
                        all.scores.push_back(match.score);
                      });
   return all;
+}
+
+RecommendationColumns all_recommendations(const Model& model, const std::vector<Path>& inputs,
+                                          const RecommendOptions& options, const Monitor& monitor) {
+  RecommendationColumns all;
+  const auto take = [&](std::string_view user, std::span<const Match> list) {
+    all.users.emplace_back(user);
+    all.lengths.push_back(static_cast<std::uint32_t>(list.size()));
+    for (const Match& match : list) {
+      all.items.push_back(match.id);
+      all.scores.push_back(match.score);
+    }
+  };
+  kind_of(file_of(model)).recommend({file_of(model), inputs, options, monitor}, take);
+  return all;
+}
+
+std::vector<std::string_view> all_key_names(const Model& model) {
+  std::vector<std::string_view> names(has_key_names(file_of(model)) ? model.size() : 0);
+  for (std::size_t id = 0; id < names.size(); ++id) names[id] = key_name(file_of(model), id);
+  return names;
 }
 
 DocumentRows training_documents(const TopicModel& model) {

@@ -38,6 +38,18 @@ struct NeighbourColumns {
 NeighbourColumns all_neighbours(const VectorModel& model, const SearchOptions& options,
                                 const Monitor& monitor);
 
+// The columns that `Model::recommend_to` would write, with each user once and items as numbers.
+struct RecommendationColumns {
+  std::vector<std::string> users;
+  std::vector<std::uint32_t> lengths;  // Of each user's list.
+  std::vector<std::uint32_t> items;
+  std::vector<float> scores;
+};
+RecommendationColumns all_recommendations(const Model& model, const std::vector<Path>& inputs,
+                                          const RecommendOptions& options, const Monitor& monitor);
+// Empty if no key has a name.
+std::vector<std::string_view> all_key_names(const Model& model);
+
 DocumentRows training_documents(const TopicModel& model);  // Without their values, which are these:
 std::vector<float> document_topics(const TopicModel& model);
 std::vector<float> topic_word_probabilities(const TopicModel& model);

@@ -4,6 +4,7 @@
 
 #include "firth/model.h"
 #include "options/align_options.h"
+#include "options/event_options.h"
 #include "options/kind_info.h"
 #include "options/option_lists.h"
 

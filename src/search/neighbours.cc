@@ -15,10 +15,6 @@ constexpr std::size_t kQuestionsPerPass = 1024;  // They stay in the second-leve
 
 using Matches = std::vector<Match>;
 
-bool better(const Match& a, const Match& b) {
-  return a.score != b.score ? a.score > b.score : a.id < b.id;
-}
-
 Matrix<float> directions(const TensorView<float>& vectors, std::span<const Question> questions) {
   Matrix<float> result(questions.size(), vectors.width());
   Matrix<float> unit(1, vectors.width());
@@ -36,20 +32,30 @@ Matrix<float> directions(const TensorView<float>& vectors, std::span<const Quest
   return result;
 }
 
+// A key's bias is one more column, which each query multiplies by 1.
+Matrix<float> with_bias_column(std::size_t dim, std::span<const Question> questions) {
+  Matrix<float> result(questions.size(), dim + 1);
+  for (std::size_t q = 0; q < questions.size(); ++q) {
+    std::ranges::copy(questions[q].offset, result[q].begin());
+    result[q][dim] = 1;
+  }
+  return result;
+}
+
 bool names(const Question& question, Id id) {
   return std::ranges::count(question.plus, id) + std::ranges::count(question.minus, id) > 0 ||
          std::ranges::binary_search(question.unwanted, id);
 }
 
 // The best of the candidates [first, last) for each question, in no order.
-std::vector<Matches> search_rows(const ModelFile& model, std::span<const Question> questions,
-                                 const Matrix<float>& queries, std::size_t top, Among among,
-                                 std::size_t first, std::size_t last,
+std::vector<Matches> search_rows(const ModelFile& model, std::span<const float> biases,
+                                 std::span<const Question> questions, const Matrix<float>& queries,
+                                 std::size_t top, Among among, std::size_t first, std::size_t last,
                                  const std::stop_token& failed) {
   const TensorView<float> vectors = vector_table(model);
   const auto trained = trained_flags(model).all();
   std::vector<Matches> heaps(questions.size());  // With the worst match on top.
-  std::vector<float> floors(questions.size(), -2);
+  std::vector<float> floors(questions.size(), std::numeric_limits<float>::lowest());
   const Candidate offer = [&](std::size_t q, std::size_t row, float score) {
     const Id id = among[first + row];
     if (trained[id] == 0 || names(questions[q], id)) return;
@@ -63,11 +69,17 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const Questio
     if (heap.size() == top) floors[q] = heap.front().score;
   };
 
-  Matrix<float> rows(kRowsPerScan, vectors.width());
+  Matrix<float> rows(kRowsPerScan, queries.width());
   for (; first < last && !failed.stop_requested(); first += kRowsPerScan) {
     const std::size_t count = std::min(kRowsPerScan, last - first);
-    for (std::size_t row = 0; row < count; ++row)
-      copy_unit(vectors.row(among[first + row]), rows[row]);
+    for (std::size_t row = 0; row < count; ++row) {
+      const Id id = among[first + row];
+      if (biases.empty()) {
+        copy_unit(vectors.row(id), rows[row]);
+      } else {
+        *std::ranges::copy(vectors.row(id), rows[row].begin()).out = biases[id];
+      }
+    }
     scan_rows(queries, rows, count, floors, offer);
   }
   return heaps;
@@ -84,6 +96,13 @@ void Question::add_unit(std::span<const float> vector, float sign) {
 
 std::vector<Matches> find_neighbours(const ModelFile& model, std::span<const Question> questions,
                                      std::size_t top, Among among, std::size_t threads) {
+  return find_top_scores(model, {}, questions, top, among, threads);
+}
+
+// Without biases, the score is the cosine.
+std::vector<Matches> find_top_scores(const ModelFile& model, std::span<const float> biases,
+                                     std::span<const Question> questions, std::size_t top,
+                                     Among among, std::size_t threads) {
   std::vector<Matches> answers(questions.size());
   if (top == 0) return answers;
   const std::size_t count = std::min(among.count, model.size());
@@ -91,11 +110,14 @@ std::vector<Matches> find_neighbours(const ModelFile& model, std::span<const Que
   for (std::size_t first = 0; first < questions.size(); first += kQuestionsPerPass) {
     const auto pass =
         questions.subspan(first, std::min(kQuestionsPerPass, questions.size() - first));
-    const Matrix<float> queries = directions(vector_table(model), pass);
+    const Matrix<float> queries = biases.empty()
+                                      ? directions(vector_table(model), pass)
+                                      : with_bias_column(vector_table(model).width(), pass);
     std::mutex merging;
     run_workers(threads, [&](std::size_t worker, const std::stop_token& failed) {
-      const auto found = search_rows(model, pass, queries, top, among, count * worker / threads,
-                                     count * (worker + 1) / threads, failed);
+      const auto found =
+          search_rows(model, biases, pass, queries, top, among, count * worker / threads,
+                      count * (worker + 1) / threads, failed);
       const std::scoped_lock lock(merging);
       for (std::size_t q = 0; q < pass.size(); ++q) {
         Matches& answer = answers[first + q];

@@ -40,6 +40,18 @@ std::vector<std::vector<Match>> find_neighbours(const ModelFile& model,
                                                 std::span<const Question> questions,
                                                 std::size_t top, Among among, std::size_t threads);
 
+// The same by another score: the dot product of the key's vector with the question's `offset`, plus
+// the key's bias.
+std::vector<std::vector<Match>> find_top_scores(const ModelFile& model,
+                                                std::span<const float> biases,
+                                                std::span<const Question> questions,
+                                                std::size_t top, Among among, std::size_t threads);
+
+// Higher scores first, and ties by id.
+inline bool better(const Match& a, const Match& b) {
+  return a.score != b.score ? a.score > b.score : a.id < b.id;
+}
+
 double cosine(std::span<const float> a, std::span<const float> b);
 
 }  // namespace firth

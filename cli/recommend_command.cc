@@ -1,0 +1,29 @@
+#include "job.h"
+
+namespace firth::cli {
+
+void add_recommend_command(Command program) {
+  Command command = program.add("recommend", "List what each user is likeliest to want next",
+                                "firth recommend items.firth today.csv -o lists.csv --top 20");
+  const auto job = std::make_shared<Job>();
+  const auto path = std::make_shared<std::string>();
+  const auto options = std::make_shared<RecommendOptions>();
+  job->run.output = "-";
+  command.argument("MODEL", *path, "A model of items");
+  command.arguments("EVENTS", job->inputs,
+                    "Tables whose users, known or new, each get a list (default: all the users "
+                    "that the model knows)",
+                    false);
+  command.options(OptionList{option("output", job->run.output, "FILE",
+                                    "Where to write the table of user, rank, item and score")} +
+                  options_of(*options) + job->reporting_options());
+  command.action([=] {
+    const Model model{Path(*path)};
+    job->quiet = job->quiet || job->run.output == "-";  // The lists are the result.
+    job->perform([&](const Monitor& monitor) {
+      return model.recommend_to(job->paths(), job->run.output, *options, monitor);
+    });
+  });
+}
+
+}  // namespace firth::cli
