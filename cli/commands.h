@@ -10,6 +10,7 @@ void add_query_commands(Command program);     // similar, infer, tokenize, align
 void add_topic_commands(Command program);     // topics
 void add_align_command(Command program);
 void add_recommend_command(Command program);
+void add_predict_command(Command program);
 void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, report, export, import
 

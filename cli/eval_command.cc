@@ -5,6 +5,7 @@
 #include "present/arrays.h"
 #include "present/flags.h"
 #include "present/json.h"
+#include "present/labels.h"
 #include "present/text.h"
 #include "print.h"
 
@@ -29,6 +30,7 @@ struct Eval {
   std::vector<std::string> texts;
   std::int64_t max_vocab = 30'000;
   InferOptions reading;
+  PredictOptions choice;
   bool json = false;
 
   std::string text;
@@ -98,10 +100,41 @@ struct Eval {
                         coverage_text(scores.tokens_known, scores.tokens));
   }
 
+  void add_classifier(const Classifier& model) {
+    if (texts.empty()) fail<OptionError>("give a classifier labelled texts with --texts");
+    static_cast<InputOptions&>(choice) = reading;
+    choice.threads = reading.threads;
+    const ClassifierScores scores =
+        model.score({texts.begin(), texts.end()}, choice, warnings_only());
+    results = scores;
+    text += fmt::format(
+        "precision at 1: {:.4f} on {} texts; the commonest label alone gets {:.4f}\n",
+        scores.precision_at_1, with_commas(scores.texts), scores.commonest_precision_at_1);
+    text += fmt::format(
+        "macro-F1 {:.4f}, calibration error {:.4f}\n\nprecision  recall      F1    given  label\n",
+        scores.macro_f1, scores.calibration_error);
+    const auto add_row = [&](const PrecisionRecall& counts, std::string_view label) {
+      text += fmt::format("{:9.4f}{:8.4f}{:8.4f}{:>9}  {}\n", counts.precision(), counts.recall(),
+                          counts.f1(), with_commas(counts.given), printable(label));
+    };
+    add_row(scores.overall, "(all)");
+    constexpr std::size_t kShownLabels = 50;
+    for (const auto& label :
+         std::span(scores.labels).first(std::min(kShownLabels, scores.labels.size())))
+      add_row(label, label.label);
+    if (scores.labels.size() > kShownLabels)
+      text += fmt::format("--json also gives the other {} labels\n",
+                          with_commas(scores.labels.size() - kShownLabels));
+  }
+
   void run() {
     const Model model{Path(path)};
     model.verify();
-    if (!texts.empty() || has_topics(model)) {
+    if (!has_labels(model) && (choice.top || choice.threshold))
+      fail<OptionError>("--top and --threshold apply only to a classifier");
+    if (has_labels(model)) {
+      add_classifier(Classifier(model));
+    } else if (!texts.empty() || has_topics(model)) {
       add_topics(TopicModel(model));
     } else if (analogies.empty() && pairs.empty() && labels.empty()) {
       fail<OptionError>("name a test with --analogies, --pairs or --labels");
@@ -132,11 +165,12 @@ void add_eval_command(Command program) {
   command.repeated("labels", args->labels, "FILE",
                    "Lines of a key and its labels, to be predicted from its vector");
   command.repeated("texts", args->texts, "FILE",
-                   "For topics: held-out documents, for perplexity and coherence");
+                   "For a classifier, labelled texts; for topics, held-out documents");
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
                    threads_option(args->reading.threads), json_option(args->json)});
-  command.options(input_options(args->reading), "Reading --texts");
+  command.options(choice_of_labels(args->choice), "For a classifier");
+  command.options(input_options(args->reading) + label_options(args->reading), "Reading --texts");
   command.action([=] { args->run(); });
 }
 

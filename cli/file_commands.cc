@@ -46,6 +46,8 @@ void describe(const Model& model, bool json, std::FILE* stream) {
     shape = fmt::format("{} topics, alpha {:.3g} to {:.3g}, beta {:.3g}", topics.topics(),
                         std::ranges::min(topics.alpha()), std::ranges::max(topics.alpha()),
                         topics.beta());
+  } else if (info.contains("labels")) {
+    shape = fmt::format("classifier, {} labels", with_commas(info["labels"]));
   } else {
     shape = fmt::format("{}, {} dimensions", model.kind(), VectorModel(model).dim());
   }
@@ -76,7 +78,7 @@ void add_export(Command program) {
   command.options(
       {option("format", args->format, "FORMAT",
               "For vectors: word2vec, word2vec-binary, glove, npy, projector, fasttext, floret, "
-              "neighbours. For topics: doc-topics, "
+              "neighbours. For a classifier: fasttext. For topics: doc-topics, "
               "topic-words, assignments, mallet-state, pyldavis"),
        option("output", args->output, "FILE",
               "Where to write; - is standard output, and a name in .gz is gzipped"),
@@ -108,7 +110,8 @@ void add_export(Command program) {
 
 void add_import(Command program) {
   Command command = program.add(
-      "import", "Make a model of word2vec's or GloVe's vectors, or fastText's .vec or .bin",
+      "import",
+      "Make a model of word2vec's or GloVe's vectors, or of fastText's .vec, .bin or .ftz",
       "firth import vectors.bin.gz -o words.firth");
   const auto args = std::make_shared<Arguments>();
   command.argument("FILE", args->input, "Text or binary, compressed or not; - is standard input");
@@ -116,7 +119,7 @@ void add_import(Command program) {
                    json_option(args->json)});
   command.require("output");
   command.action([=] {
-    const Model model = import_vectors(args->input, args->output, warnings_only());
+    const Model model = import_model(args->input, args->output, warnings_only());
     describe(model, args->json, results_stream(args->output));
   });
 }
@@ -129,7 +132,8 @@ void add_report(Command program) {
   const auto options = std::make_shared<ReportOptions>();
   command.argument("MODEL", args->input, "The model to show");
   command.arguments("INPUT", *inputs,
-                    "For topics and docs: what it was trained on, to show the documents' texts",
+                    "For topics and docs: what it was trained on, to show the documents' texts. "
+                    "For a classifier: labelled texts to score it on",
                     false);
   command.options(OptionList{option("output", args->output, "FILE", "Where to write the HTML")} +
                   options_of(*options) + OptionList{json_option(args->json)});

@@ -57,6 +57,13 @@ void print_input(std::FILE* stream, const Account& account) {
 }
 
 void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
+  if (scores.contains("precision_at_1")) {
+    print_row(
+        stream, "held out",
+        fmt::format("{:.0f} texts: precision at 1 {:.4f}; by the commonest label {:.4f}",
+                    scores["texts"], scores["precision_at_1"], scores["commonest_precision_at_1"]));
+    return;
+  }
   if (scores.contains("perplexity")) {
     print_row(stream, "held out",
               fmt::format("{:.0f} tokens of {:.0f} documents: perplexity {:.1f}", scores["tokens"],

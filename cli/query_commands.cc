@@ -139,7 +139,7 @@ void add_infer(Command program) {
   const auto job = std::make_shared<Job>();
   const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<InferOptions>();
-  command.argument("MODEL", *path, "A model of words, docs or topics");
+  command.argument("MODEL", *path, "A model of words, docs or topics, or a classifier");
   job->declare_inputs(command, "Text with a document on each line, or a table");
   command.options(
       OptionList{option("output", job->run.output, "FILE", "Where to write the CSV table")} +
@@ -182,6 +182,7 @@ void add_tokenize(Command program) {
 void add_query_commands(Command program) {
   add_similar(program);
   add_recommend_command(program);
+  add_predict_command(program);
   add_infer(program);
   add_tokenize(program);
   add_align_command(program);

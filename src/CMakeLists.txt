@@ -8,7 +8,7 @@ set_target_properties(firth_layers PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(firth_layers PRIVATE firth_internal
   BZip2::BZip2 ICU::uc LibLZMA::LibLZMA PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
 foreach(folder platform base json options text io cluster graph gpu formats vocab corpus store model
-    embed topics search eval report train kinds api present)
+    embed topics classify search eval report train kinds api present)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/(mpi|cuda|parquet)/[^/]*$") # Chosen below.
   target_sources(firth_layers PRIVATE ${sources})
@@ -44,7 +44,8 @@ set_target_properties(firth_kernels PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(firth_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # The only places where threads race by design.
-set_source_files_properties(kernels/window.cc kernels/bags.cc PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+set_source_files_properties(kernels/window.cc kernels/bags.cc kernels/output_layer.cc
+  PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 # The Python module reads Parquet through pyarrow, and leaves this part out.
 add_library(firth_parquet OBJECT)

@@ -3,6 +3,7 @@
 
 #include "firth/account.h"
 #include "firth/align.h"
+#include "firth/classifier.h"
 #include "firth/docs.h"
 #include "firth/error.h"
 #include "firth/forecast.h"

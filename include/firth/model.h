@@ -25,7 +25,7 @@ class ModelFile;
 // in the input's order.
 class Model {
  public:
-  explicit Model(const Path& path);
+  explicit Model(const Path& path);  // It also opens fastText's classifiers.
 
   const std::string& kind() const;
   const Account& account() const;
@@ -51,6 +51,10 @@ class Model {
   // each that the model knows. Throws for a kind of model that cannot recommend.
   Account recommend_to(const std::vector<Path>& inputs, const Path& output,
                        const RecommendOptions& options = {}, const Monitor& monitor = {}) const;
+  // Writes a classifier's labels for each text as a table: id, rank, label and probability. With
+  // `keep`, it writes the records that pass instead.
+  Account predict_to(const std::vector<Path>& inputs, const Path& output,
+                     const PredictOptions& options = {}, const Monitor& monitor = {}) const;
   // The text's tokens as the model spells them, with its phrases joined, whether it knows them or
   // not.
   std::vector<std::string> tokenize(std::string_view text) const;

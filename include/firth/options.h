@@ -19,6 +19,7 @@ enum class DocMethod : std::uint8_t { kDbow, kDm };
 enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine };
 enum class ItemMethod : std::uint8_t { kHistory, kSkipgram };
 enum class Order : std::uint8_t { kFirst, kSecond, kBoth };
+enum class Loss : std::uint8_t { kSoftmax, kOneVsAll };
 enum class Optimizer : std::uint8_t { kSgd, kAdagrad };
 
 enum class Device : std::uint8_t { kCpu, kCuda };
@@ -59,6 +60,9 @@ struct InputOptions {
   std::string separator;
   std::optional<bool> header;
   std::optional<Quoting> quoting;
+  // For a classifier's labelled texts.
+  std::string label_column;
+  std::string label_separator;
 };
 
 // How text becomes keys.
@@ -185,8 +189,34 @@ struct TopicOptions : TextOptions, StartOptions {
   bool hold_out = false;
 };
 
+// Of the `TextOptions` it takes the tokeniser, `min_count` and `max_vocab`.
+struct ClassifierOptions : TextOptions, StartOptions {
+  ClassifierOptions() { min_count = 1; }
+
+  std::optional<Loss> loss;
+  bool hierarchical = false;
+  std::optional<std::int64_t> word_ngrams;
+  bool subwords = false;
+  std::optional<std::int64_t> min_n;
+  std::optional<std::int64_t> max_n;
+  std::optional<std::int64_t> buckets;
+  std::optional<std::int64_t> dim;
+  std::optional<std::int64_t> epochs;
+  std::optional<double> rate;
+  bool fasttext = false;
+  bool hold_out = false;
+};
+
 // The options of any kind of model. Their type says which kind.
-using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions>;
+using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOptions, TopicOptions,
+                                  ClassifierOptions>;
+
+struct PredictOptions : InputOptions {
+  std::optional<std::int64_t> top;
+  std::optional<double> threshold;
+  std::string keep;  // Several labels are the lines of this.
+  std::optional<std::int64_t> threads;
+};
 
 struct ReportOptions : InputOptions {
   std::string by;  // A column of the input, whose values group the documents.

@@ -55,4 +55,48 @@ struct TopicScores {
   std::optional<double> perplexity;  // By document completion.
 };
 
+// Counts of pairs of a text and a label. A ratio of nothing is 0.
+struct PrecisionRecall {
+  std::uint64_t given = 0;  // By the labelled texts.
+  std::uint64_t predicted = 0;
+  std::uint64_t correct = 0;
+
+  double precision() const { return ratio(correct, predicted); }
+  double recall() const { return ratio(correct, given); }
+  double f1() const { return ratio(2 * correct, given + predicted); }
+
+ private:
+  static double ratio(std::uint64_t part, std::uint64_t whole) {
+    return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+  }
+};
+
+struct ClassifierScores {
+  struct Label : PrecisionRecall {
+    std::string label;
+  };
+  struct Threshold : PrecisionRecall {
+    double threshold;
+  };
+  struct Confusion {
+    std::string given;  // The text's first label.
+    std::string predicted;
+    std::uint64_t texts;
+  };
+
+  std::uint64_t texts = 0;
+  double precision_at_1 = 0;  // The share of the texts whose likeliest label is one of their own.
+  double commonest_precision_at_1 = 0;  // A baseline: the same for the model's commonest label.
+  // The mean gap between the likeliest label's probability and its precision, in ten bins.
+  double calibration_error = 0;
+
+  // These three are of the labels that `top` and `threshold` let through.
+  PrecisionRecall overall;
+  double macro_f1 = 0;
+  std::vector<Label> labels;  // Those that were given or predicted, most often given first.
+
+  std::vector<Confusion> confusions;  // The 100 commonest.
+  std::vector<Threshold> thresholds;  // Of all the labels that reach 0.05, 0.1 and so on.
+};
+
 }  // namespace firth

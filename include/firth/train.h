@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "firth/classifier.h"
 #include "firth/docs.h"
 #include "firth/forecast.h"
 #include "firth/group.h"
@@ -32,6 +33,10 @@ VectorModel train_items(const std::vector<Path>& inputs, const ItemOptions& opti
 
 TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& options,
                         const RunOptions& run = {}, const Monitor& monitor = {});
+
+// The inputs are `__label__` lines, tables with a column of labels, or a folder for each label.
+Classifier train_classifier(const std::vector<Path>& inputs, const ClassifierOptions& options = {},
+                            const RunOptions& run = {}, const Monitor& monitor = {});
 
 // Reads the input once, and trains a model with `hold_out` for each of the numbers of topics. An
 // output such as news.firth becomes news.k20.firth, news.k50.firth and so on; a checkpoint
@@ -68,5 +73,7 @@ Model load_copy(const Path& path);
 // Reads word2vec's or GloVe's vectors, or fastText's .vec or .bin, and saves them as a model if
 // `output` is not empty.
 VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});
+// The same, or fastText's classifier from its .bin or .ftz.
+Model import_model(const Path& input, const Path& output = {}, const Monitor& monitor = {});
 
 }  // namespace firth

@@ -9,6 +9,7 @@ void bind_inputs(nb::module_& module);
 void bind_training(nb::module_& module);
 void bind_models(nb::module_& module);
 void bind_vectors(nb::module_& module);
+void bind_classifier(nb::module_& module);
 void bind_topics(nb::module_& module);
 
 }  // namespace firth::python

@@ -32,9 +32,19 @@ nb::list describe_list(const nb::dict& flags) {
 // `list` names a kind of model, or one of the other lists.
 nb::list describe_options(const std::string& list, const nb::dict& flags) {
   static const std::map<std::string, nb::list (*)(const nb::dict&)> kLists = {
-      {"run", describe_list<RunOptions>},       {"text", describe_list<TextOptions>},
-      {"infer", describe_list<InferOptions>},   {"recommend", describe_list<RecommendOptions>},
-      {"search", describe_list<SearchOptions>}, {"report", describe_list<ReportOptions>}};
+      {"run", describe_list<RunOptions>},
+      {"text", describe_list<TextOptions>},
+      {"infer", describe_list<InferOptions>},
+      {"predict", describe_list<PredictOptions>},
+      {"recommend", describe_list<RecommendOptions>},
+      {"search", describe_list<SearchOptions>},
+      {"report", describe_list<ReportOptions>}};
+  if (PredictOptions options; list == "score") {
+    const OptionList all = choice_of_labels(options) + OptionList{threads_option(options.threads)} +
+                           input_options(options) + label_options(options);
+    set_options(all, flags);
+    return describe(all);
+  }
   if (kLists.contains(list)) return kLists.at(list)(flags);
   ModelOptions options = to_model_options(list, flags);
   return describe(kind_flags(options));
@@ -42,7 +52,7 @@ nb::list describe_options(const std::string& list, const nb::dict& flags) {
 
 // What each kind of model reads, by the kind's name.
 nb::dict input_types() {
-  constexpr std::array kNames = {"texts", "texts or counts", "events", "edges"};
+  constexpr std::array kNames = {"texts", "texts or counts", "events", "edges", "labelled texts"};
   nb::dict types;
   for (const KindInfo& kind : kinds())
     types[to_text(kind.name)] = kNames[static_cast<std::size_t>(kind.input)];
@@ -54,6 +64,8 @@ ColumnPositions find_columns(const std::string& content, const nb::list& columns
   const auto names = to_vector<std::string>(columns);
   if (content == "edges") return find_graph_columns(names, to_options<GraphOptions>(flags));
   if (content == "events") return find_event_columns(names, to_options<ItemOptions>(flags));
+  if (content == "labelled texts")
+    return find_labelled_columns(names, to_options<ReportOptions>(flags));
   return find_text_columns(names, to_options<ReportOptions>(flags));
 }
 

@@ -6,6 +6,7 @@
 #include "firth/model.h"
 #include "present/arrays.h"
 #include "present/json.h"
+#include "present/labels.h"
 #include "watch.h"
 
 namespace firth::python {
@@ -29,6 +30,7 @@ void bind_models(nb::module_& module) {
       .def("account", [](const Model& model) { return to_object(model.account()); })
       .def("options", [](const Model& model) { return to_object(options_json(model)); })
       .def_prop_ro("has_topics", [](const Model& model) { return has_topics(model); })
+      .def_prop_ro("has_labels", [](const Model& model) { return has_labels(model); })
       .def_prop_ro("keys_are_documents", keys_are_documents)
       .def("keys", [](const Model& model,
                       const std::string& table) { return to_list(table_keys(model, table)); })
@@ -62,6 +64,13 @@ void bind_models(nb::module_& module) {
              return Watch(listener)(std::bind_front(report_html, model, Path(to_bytes(path)),
                                                     to_vector<Path>(inputs),
                                                     to_options<ReportOptions>(flags)));
+           })
+      .def("predict_to",
+           [](const Model& model, const nb::list& paths, nb::handle output, const nb::dict& flags,
+              nb::handle listener) {
+             return to_object(Watch(listener)(
+                 std::bind_front(&Model::predict_to, &model, to_vector<Path>(paths),
+                                 Path(to_bytes(output)), to_options<PredictOptions>(flags))));
            })
       .def("infer", infer_documents);
 }

@@ -45,6 +45,7 @@ NB_MODULE(_core, module) {       // NOLINT
   bind_models(module);
   bind_vectors(module);
   bind_topics(module);
+  bind_classifier(module);
   bind_training(module);
 }
 

@@ -41,6 +41,16 @@ class PyarrowReader final : public ParquetReader {
   std::vector<std::uint64_t> rows_;
 };
 
+// The call returns the file's next bytes.
+void pass_on(const Sink& sink, const std::function<nb::object()>& call) {
+  std::string bytes;
+  with_gil([&] {
+    const auto written = nb::cast<nb::bytes>(call());
+    bytes.assign(written.c_str(), written.size());
+  });
+  sink(bytes);
+}
+
 class PyarrowWriter final : public ParquetWriter {
  public:
   PyarrowWriter(const std::string& name, std::span<const ColumnBuffer> columns, Sink sink)
@@ -54,7 +64,7 @@ class PyarrowWriter final : public ParquetWriter {
   }
 
   void write_row_group(std::span<const ColumnBuffer> columns, std::size_t rows) override {
-    pass_on([&] {
+    pass_on(sink_, [&] {
       nb::list buffers;
       for (const auto& [name, type, data, offsets] : columns) {
         buffers.append(nb::make_tuple(nb::bytes(offsets.data(), std::span(offsets).size_bytes()),
@@ -65,26 +75,47 @@ class PyarrowWriter final : public ParquetWriter {
   }
 
   void finish() override {
-    pass_on([&] { return writer_->attr("finish")(); });
+    pass_on(sink_, [&] { return writer_->attr("finish")(); });
   }
 
  private:
-  // The call returns the file's next bytes.
-  void pass_on(const std::function<nb::object()>& call) const {
-    std::string bytes;
-    with_gil([&] {
-      const auto written = nb::cast<nb::bytes>(call());
-      bytes.assign(written.c_str(), written.size());
-    });
-    sink_(bytes);
-  }
-
   Sink sink_;
   SharedObject writer_;
 };
 
+class PyarrowFilter final : public ParquetFilter {
+ public:
+  PyarrowFilter(const std::string& name, Sink sink) : sink_(std::move(sink)) {
+    with_gil([&] { filter_ = share(parquet_class("Filter")(to_text(name))); });
+  }
+
+  void copy(const Path& path, std::string_view keep) override {
+    with_gil([&] {
+      filter_->attr("begin")(to_text(path.string()), nb::bytes(keep.data(), keep.size()));
+    });
+    for (bool more = true; more;) {
+      pass_on(sink_, [&] {
+        more = nb::cast<bool>(filter_->attr("copy_some")());
+        return filter_->attr("take")();
+      });
+    }
+  }
+
+  void finish() override {
+    pass_on(sink_, [&] { return filter_->attr("finish")(); });
+  }
+
+ private:
+  Sink sink_;
+  SharedObject filter_;
+};
+
 }  // namespace
 }  // namespace python
+
+std::unique_ptr<ParquetFilter> filter_parquet(const std::string& name, Sink sink) {
+  return std::make_unique<python::PyarrowFilter>(name, std::move(sink));
+}
 
 std::unique_ptr<ParquetReader> open_parquet(const Path& path) {
   return std::make_unique<python::PyarrowReader>(path);

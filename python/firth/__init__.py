@@ -1,4 +1,4 @@
-"""Firth learns vectors for words, documents, items and nodes, and LDA topics, fast.
+"""Firth learns vectors for words, documents, items and nodes, LDA topics and labels, fast.
 
 model = firth.train_words("corpus.txt.gz", dim=128)
 model.similar("river", top=5)
@@ -8,6 +8,7 @@ topics.top_words(3)
 """
 
 from . import _core
+from ._classifier import Classifier
 from ._documents import DocModel
 from ._join import join
 from ._listener import FirthWarning
@@ -20,6 +21,7 @@ from ._train import (
     compare_topics,
     dry_run,
     resume,
+    train_classifier,
     train_docs,
     train_graph,
     train_items,
@@ -33,6 +35,7 @@ __version__: str = _core.version
 STOP_WORDS: frozenset[str] = frozenset(_core.stop_words())  # What "english" stands for.
 __all__ = [
     "STOP_WORDS",
+    "Classifier",
     "DocModel",
     "Epoch",
     "FirthWarning",
@@ -46,6 +49,7 @@ __all__ = [
     "join",
     "load",
     "resume",
+    "train_classifier",
     "train_docs",
     "train_graph",
     "train_items",

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
-from ._records import Texts, encoded, is_missing, key_text
+from ._records import Texts, encoded, is_missing, key_text, label_lines
 from ._types import Flags
 
 ROWS_AT_ONCE = 32_768
@@ -33,6 +33,7 @@ class Arrays:
     def __init__(self, names: Sequence[Any], column: Callable[[int], Any]) -> None:
         self.names = list(map(str, names))
         self._column = column
+        self.label_column: int | None = None  # Its cells may be lists of labels.
         self._texts: dict[int, Texts] = {}
 
     def read_as_texts(self, column: int, texts: Texts) -> None:
@@ -59,6 +60,8 @@ class Arrays:
         objects = values.tolist() if hasattr(values, "tolist") else list(values)
         if column in self._texts:
             objects = list(map(self._texts[column].line, objects))
+        elif column == self.label_column:
+            objects = list(map(label_lines, objects))
         return Batch("object", objects, _cell_bytes)
 
 

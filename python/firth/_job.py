@@ -5,10 +5,11 @@ no name, so that each is used once, on the caller's thread, and meets the same c
 """
 
 import contextlib
+import functools
 import itertools
 import os
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -17,8 +18,16 @@ from . import _core
 from ._frames import Arrays, typed_table
 from ._keywords import KINDS, path_text, to_flags
 from ._listener import Listener
-from ._records import Texts, count_lines, csv_line, encoded, json_lines, key_text
-from ._tables import Rows, edges_of, has_text_column, is_networkx, networkx_parts
+from ._records import Texts, count_lines, csv_line, encoded, json_lines, key_text, labelled_cells
+from ._tables import (
+    Rows,
+    column_names,
+    edges_of,
+    has_text_column,
+    is_networkx,
+    networkx_parts,
+    values_of,
+)
 from ._types import Flags
 
 LINES_AT_ONCE = 1000
@@ -49,6 +58,7 @@ class Job(contextlib.ExitStack):
         self.flags: Flags
         self.flags, self._data = to_flags(keywords, *lists)
         self.table_flags: Flags = {}  # Defaults, if the input turns out to be a table.
+        self.usual_columns: Flags = {}  # Likewise, but only if the table has a column of that name.
         self._trains = "run" in lists
         self.listener = Listener(quiet)
         self.callback(self.listener.clear)
@@ -79,6 +89,33 @@ class Job(contextlib.ExitStack):
 
     def inputs(self, kind: str, source: Any, training: bool = True) -> list[str]:
         """The paths to read for a model of that kind. It sets the flags that say how."""
+        if training and KINDS[kind] == "labelled texts":
+            return self.labelled_inputs(source, None)
+        self._take_usual_columns(source)
+        return self._paths(source, training, self._lender(kind))
+
+    def labelled_inputs(self, texts: Any, labels: Iterable[Any] | None) -> list[str]:
+        """The same for a classifier. Without `labels`, the texts must come with their own."""
+        if labels is not None:
+            if isinstance(labels, str) or paths_in(texts, False) or hasattr(texts, "columns"):
+                raise TypeError("labels go with a list of texts; a table has a label_column")
+            texts, labels = list(values_of(texts)), list(values_of(labels))
+            if len(texts) != len(labels):
+                raise ValueError(f"there are {len(texts)} texts, and labels for {len(labels)}")
+            texts = {"text": texts, "label": labels}
+        self._take_usual_columns(texts)
+        return self._paths(texts, True, self._labelled)
+
+    def _take_usual_columns(self, source: Any) -> None:
+        names = column_names(source) if self.usual_columns else []
+        usual = {flag: name for flag, name in self.usual_columns.items() if name in names}
+        self.flags = usual | self.flags
+
+    def _lender(self, kind: str) -> Callable[[Any], str]:
+        lenders = {"events": self._events, "edges": self._edges}
+        return lenders.get(KINDS[kind]) or functools.partial(self._documents, kind=kind)
+
+    def _paths(self, source: Any, training: bool, lend: Callable[[Any], str]) -> list[str]:
         # An iterator may give paths, as that of `Path.glob` does.
         if isinstance(source, Iterator) and not hasattr(source, "__arrow_c_stream__"):
             first = list(itertools.islice(source, 1))
@@ -90,8 +127,7 @@ class Job(contextlib.ExitStack):
                 raise TypeError(
                     f"{min(given).replace('-', '_')} is for files, not for data in memory"
                 )
-            lend = {"events": self._events, "edges": self._edges}.get(KINDS[kind])
-            paths = [lend(source) if lend else self._documents(source, kind)]
+            paths = [lend(source)]
         self.lend_options()
         return paths
 
@@ -166,6 +202,24 @@ class Job(contextlib.ExitStack):
             self.flags.setdefault("tokenizer", "whitespace")
         return path
 
+    def _labelled(self, source: Any) -> str:
+        texts = Texts()
+        self.callback(self._warn_of_spaces, texts)
+        table = typed_table(source, "labelled texts", self.flags)
+        if table is not None:
+            path = self._text_table(table, texts, "labelled texts")
+        else:
+            rows = Rows(source)
+            pairs = (
+                rows.records if rows.names is None else rows.choose("labelled texts", self.flags)
+            )
+            self.flags |= {"text-column": "text", "label-column": "label"}
+            cells = (labelled_cells(pair, texts) for pair in pairs)
+            path = self.lend_lines("texts", json_lines(cells, ("text", "label"), 2, ""))
+        if texts.tokenized and self._trains and not self._inherits_tokenizer():
+            self.flags.setdefault("tokenizer", "whitespace")
+        return path
+
     def _warn_of_spaces(self, texts: Texts) -> None:
         if texts.spaced_tokens:
             self.listener.warn(
@@ -173,11 +227,13 @@ class Job(contextlib.ExitStack):
                 "it is dropped at their ends, and becomes _ within"
             )
 
-    def _text_table(self, table: Any, texts: Texts) -> str:
+    def _text_table(self, table: Any, texts: Texts, content: str = "texts") -> str:
         lent = self._lend_table("texts", table)
-        column = _core.find_columns("texts", lent.names, self.flags)[0] or 0
+        columns = _core.find_columns(content, lent.names, self.flags)
+        column = columns[0] or 0
         if isinstance(table, Arrays):
             table.read_as_texts(column, texts)
+            table.label_column = columns[-1] if content == "labelled texts" else None
         else:
             texts.tokenized = any(lent.lists[column : column + 1])
         return lent.path

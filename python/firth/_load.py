@@ -3,6 +3,7 @@
 from typing import Any
 
 from . import _core
+from ._classifier import Classifier
 from ._documents import DocModel
 from ._keywords import path_text
 from ._listener import Listener
@@ -14,14 +15,18 @@ from ._vectors import VectorModel
 def model_of(native: _core.Model) -> Any:
     if native.has_topics:
         return TopicModel(native)
+    if native.has_labels:
+        return Classifier(native)
     return DocModel(native) if native.keys_are_documents else VectorModel(native)
 
 
 def load(path: Path, *, copy: bool = False) -> Any:
-    """Opens a model or a checkpoint as a `VectorModel`, a `DocModel` or a `TopicModel`.
+    """Opens a model or a checkpoint as a `VectorModel`, `DocModel`, `TopicModel` or `Classifier`.
 
     The file is mapped, so this is instant, and processes that load one file share its memory.
     With `copy`, a private copy is mapped, so that the file may then be overwritten in place.
+
+    It also opens fastText's classifiers, by converting them; `save` then keeps the converted model.
     """
     return model_of((_core.load_copy if copy else _core.Model)(path_text(path)))
 

@@ -51,7 +51,7 @@ class Model:
 
     @property
     def kind(self) -> str:
-        """One of "words", "docs", "graph", "items" and "topics"."""
+        """One of "words", "docs", "graph", "items", "topics" and "classifier"."""
         return self._native.kind
 
     @property
@@ -112,16 +112,20 @@ class Model:
     ) -> Report:
         """A page that shows the model, for a notebook; it is also written to `path`, if given.
 
-        For topics and documents, `texts` are what the model was trained on.
+        For topics and documents, `texts` are what the model was trained on. For a classifier they
+        are labelled texts to score it on.
         """
         with Job(options, "report") as job:
-            by_id = self._native.keys_are_documents
-            for name in ("text_column", "id_column") if by_id else ["text_column"]:
-                if name in self.options:
-                    job.table_flags[name.replace("_", "-")] = self.options[name]
-            inputs = [] if texts is None else job.inputs(self.kind, texts)
+            inputs = [] if texts is None else self._report_inputs(job, texts)
             output = "" if path is None else path_text(path)
             return Report(self._native.report(output, inputs, job.flags, job.listener))
+
+    def _report_inputs(self, job: Job, texts: Data) -> list[str]:
+        by_id = self._native.keys_are_documents
+        for name in ("text_column", "id_column") if by_id else ["text_column"]:
+            if name in self.options:
+                job.table_flags[name.replace("_", "-")] = self.options[name]
+        return job.inputs(self.kind, texts)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self)._from_bytes, (self._native.to_bytes(),)

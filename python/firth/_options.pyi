@@ -180,6 +180,35 @@ class TopicOptions(RunOptions, total=False):
     deterministic: bool | None
     init: Path | Model | None
 
+class ClassifierOptions(RunOptions, total=False):
+    loss: str | None
+    hierarchical: bool | None
+    word_ngrams: int | None
+    subwords: bool | None
+    min_n: int | None
+    max_n: int | None
+    buckets: int | None
+    dim: int | None
+    epochs: int | None
+    rate: float | None
+    fasttext: bool | None
+    hold_out: bool | None
+    label_column: int | str | None
+    label_separator: str | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
+    tokenizer: str | None
+    tokenizer_version: int | None
+    min_count: int | None
+    max_vocab: int | None
+    seed: int | None
+    deterministic: bool | None
+    init: Path | Model | None
+
 class TextOptions(TypedDict, total=False):
     input_format: str | None
     encoding: int | str | None
@@ -210,6 +239,35 @@ class InferOptions(TypedDict, total=False):
     seed: int | None
     threads: int | None
     device: str | None
+
+class PredictOptions(TypedDict, total=False):
+    top: int | None
+    threshold: float | None
+    keep: str | None
+    threads: int | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
+
+class ScoreOptions(TypedDict, total=False):
+    top: int | None
+    threshold: float | None
+    threads: int | None
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
+    label_column: int | str | None
+    label_separator: str | None
 
 class RecommendOptions(TypedDict, total=False):
     top: int | None
@@ -244,6 +302,8 @@ class ReportOptions(TypedDict, total=False):
     separator: str | None
     header: bool | str | None
     quoting: str | None
+    label_column: int | str | None
+    label_separator: str | None
 
 class SearchOptions(TypedDict, total=False):
     top: int | None

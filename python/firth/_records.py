@@ -120,3 +120,20 @@ class Texts:
             self.first_spaced = self.first_spaced or text
             return "_".join(filter(None, _SPACES.split(text.replace("\0", " "))))
         return text
+
+
+def label_lines(labels: Any) -> str:
+    """One label, or a line for each of several."""
+    several = isinstance(labels, list | tuple | set | frozenset | np.ndarray)
+    each = labels if several else [labels]
+    return "\n".join(key_text(label) for label in each if not is_missing(label))
+
+
+def labelled_cells(record: Any, texts: Texts) -> tuple[str, str]:
+    """A pair of a text and its labels, or a line with `__label__` tokens."""
+    if isinstance(record, str):
+        labels = (token for token in record.split() if token.startswith("__label__"))
+        return texts.line(record), " ".join(labels)
+    if not isinstance(record, list | tuple | np.ndarray) or len(record) != 2:
+        raise TypeError(f"a labelled text is a pair of the text and its labels, not {record!r:.60}")
+    return texts.line(record[0]), label_lines(record[1])

@@ -67,6 +67,14 @@ class Rows:
         return self.select(self.find(content, flags))
 
 
+def column_names(source: Any) -> list[str]:
+    """Those of a data frame or a dict of columns; none for anything else."""
+    if hasattr(source, "collect_schema"):  # Polars.
+        return list(source.collect_schema().names())
+    names = getattr(source, "column_names", None) or getattr(source, "columns", source)
+    return list(map(str, names)) if names is not source or isinstance(source, Mapping) else []
+
+
 def has_text_column(source: Mapping[Any, Any]) -> bool:
     """Whether a dict holds columns, and not a document under each id."""
     return "text" in source and not isinstance(source["text"], str | bytes)

@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 from . import _core
+from ._classifier import Classifier
 from ._documents import DocModel
 from ._job import Job
 from ._keywords import KINDS, path_text, takes
@@ -131,6 +132,25 @@ def train_graph(
     `quiet` are as in `train_words`.
     """
     return cast("VectorModel", _train("graph", edges, on_epoch, quiet, options))
+
+
+@takes("classifier", "run")
+def train_classifier(
+    texts: Data,
+    labels: Iterable[Any] | None = None,
+    *,
+    on_epoch: OnEpoch | None = None,
+    quiet: bool = False,
+    **options: Unpack[_options.ClassifierOptions],
+) -> Classifier:
+    """Learns to label texts, from paths, a data frame, (text, label) pairs or texts and labels.
+
+    A text with several labels has a list of them. `on_epoch` and `quiet` are as in `train_words`.
+    """
+    with Job(options, "classifier", "run", quiet=quiet) as job:
+        _listen(job, on_epoch)
+        paths = job.labelled_inputs(texts, labels)
+        return cast("Classifier", _wrap(_core.train("classifier", paths, job.flags, job.listener)))
 
 
 @takes("topics", "run")

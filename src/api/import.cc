@@ -1,15 +1,33 @@
+#include "classify/fasttext_files.h"
 #include "firth/train.h"
 #include "kinds/list.h"
+#include "model/fasttext_reader.h"
 #include "model/internals.h"
 #include "model/vector_import.h"
 
 namespace firth {
+namespace {
+
+Model import_file(const Path& path, const Path& output, bool takes_classifier,
+                  const Monitor& monitor) {
+  check_distinct(output, path);
+  if (!output.empty()) check_writable(output);
+  const Path scratch = default_scratch(output);
+  Input input(path);
+  return Internals::model(
+      takes_classifier && is_fasttext_classifier(input)
+          ? import_fasttext_classifier(input, kind_for(ClassifierOptions()).info, output, scratch)
+          : import_vector_file(input, kind_for(WordOptions()).info, output, scratch, monitor));
+}
+
+}  // namespace
 
 VectorModel import_vectors(const Path& input, const Path& output, const Monitor& monitor) {
-  check_distinct(output, input);
-  if (!output.empty()) check_writable(output);
-  return VectorModel(Internals::model(import_vector_file(
-      input, kind_for(WordOptions()).info, output, default_scratch(output), monitor)));
+  return VectorModel(import_file(input, output, false, monitor));
+}
+
+Model import_model(const Path& input, const Path& output, const Monitor& monitor) {
+  return import_file(input, output, true, monitor);
 }
 
 }  // namespace firth

@@ -73,6 +73,13 @@ Account Model::recommend_to(const std::vector<Path>& inputs, const Path& output,
   return write_recommendations({*file_, inputs, options, monitor}, output);
 }
 
+Account Model::predict_to(const std::vector<Path>& inputs, const Path& output,
+                          const PredictOptions& options, const Monitor& monitor) const {
+  check_distinct(output, file_->name());
+  for (const Path& input : files_named(inputs)) check_distinct(output, input);
+  return kind_of(*file_).predict(*file_, inputs, output, options, monitor);
+}
+
 std::vector<std::string> Model::tokenize(std::string_view text) const {
   return tokenize_text(*file_, text);
 }

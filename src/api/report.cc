@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/workers.h"
+#include "firth/classifier.h"
 #include "json/account_json.h"
 #include "json/json.h"
 #include "json/result_json.h"
@@ -63,6 +64,17 @@ Json test_scores(const Model& model, const ReportOptions& options, const Monitor
   return tests;
 }
 
+Json scored_classifier_view(const Classifier& model, const std::vector<Path>& inputs,
+                            const ReportOptions& options, const Monitor& monitor) {
+  if (!options.by.empty())
+    fail<OptionError>("a classifier's report groups by label; leave --by out");
+  PredictOptions reading{options};
+  reading.threads = options.threads;
+  return classifier_view(
+      file_of(model),
+      inputs.empty() ? std::nullopt : std::optional(model.score(inputs, reading, monitor)));
+}
+
 }  // namespace
 
 std::string report_page(const Model& model, const Path& path, const std::vector<Path>& inputs,
@@ -71,8 +83,9 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
   const ModelFile& file = file_of(model);
   const KindInfo& kind = kind_of(file).info;
   const bool of_topics = has_topics(file);
-  if (!inputs.empty() && !of_topics && !file.keys_are_documents())
-    fail<OptionError>("only a report of topics or of docs shows the input; leave it out");
+  if (!inputs.empty() && !of_topics && !file.keys_are_documents() && !file.has_labels())
+    fail<OptionError>(
+        "only a report of topics, of docs or of a classifier shows the input; leave it out");
   if (inputs.empty() && !options.by.empty())
     fail<OptionError>("--by needs the input that the model was trained on, with that column");
   check_word_numbers(options, file);
@@ -93,6 +106,7 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
       {"title", kind.title},
       {"noun", kind.key_noun},
       {"ofTopics", of_topics},
+      {"ofLabels", file.has_labels()},
       {"ofDocuments", file.keys_are_documents()},
       {"ofWords", kind.keys == KeyType::kWords},
       {"keys", model.size()},
@@ -104,8 +118,10 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
   const RecordReader reader = [&](std::span<const std::size_t> wanted) {
     return inputs.empty() ? Records() : read_records(file, inputs, options, wanted, monitor);
   };
-  data["view"] = of_topics ? topic_view(file, reader)
-                           : vector_view(file, reader, thread_count(options.threads));
+  data["view"] = file.has_labels()
+                     ? scored_classifier_view(Classifier(model), inputs, options, monitor)
+                 : of_topics ? topic_view(file, reader)
+                             : vector_view(file, reader, thread_count(options.threads));
   std::string page = fill_page(data);
   if (output) {
     output->write(page);

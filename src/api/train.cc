@@ -66,6 +66,11 @@ TopicModel train_topics(const std::vector<Path>& inputs, const TopicOptions& opt
   return TopicModel(train(Group(), inputs, options, run, monitor).value());
 }
 
+Classifier train_classifier(const std::vector<Path>& inputs, const ClassifierOptions& options,
+                            const RunOptions& run, const Monitor& monitor) {
+  return Classifier(train(Group(), inputs, options, run, monitor).value());
+}
+
 std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
                                        const std::vector<std::int64_t>& topics,
                                        const TopicOptions& options, const RunOptions& run,

@@ -45,6 +45,20 @@ class ParquetWriter {
   virtual void finish() = 0;
 };
 
+// Copies some rows of Parquet files into one, with all their columns.
+class ParquetFilter {
+ public:
+  ParquetFilter() = default;
+  ParquetFilter(const ParquetFilter&) = delete;
+  ParquetFilter& operator=(const ParquetFilter&) = delete;
+  virtual ~ParquetFilter() = default;
+
+  // `keep` has a bit for each row, lowest first. Throws if the columns differ from earlier files'.
+  virtual void copy(const Path& path, std::string_view keep) = 0;
+  virtual void finish() = 0;
+};
+
+std::unique_ptr<ParquetFilter> filter_parquet(const std::string& name, Sink sink);
 std::unique_ptr<ParquetReader> open_parquet(const Path& path);
 // The file's bytes go to the sink. Only the columns' names and types count here.
 std::unique_ptr<ParquetWriter> create_parquet(const std::string& name,

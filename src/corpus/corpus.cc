@@ -4,6 +4,7 @@
 #include "corpus/joint_selection.h"
 #include "corpus/text_partition.h"
 #include "corpus/text_scanner.h"
+#include "formats/labels.h"
 #include "platform/heap.h"
 #include "vocab/collocations.h"
 
@@ -27,8 +28,8 @@ std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const
 }
 
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
-                   const WordFilter& filter, Split split, const ReadContext& place,
-                   RecordIds* ids) {
+                   const WordFilter& filter, Split split, const ReadContext& place, RecordIds* ids,
+                   RecordIds* labels) {
   const Stopwatch stopwatch;
   const Communicator comm(place.group);
   const auto on_progress = [&](const Progress& progress) {
@@ -36,7 +37,8 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
     return !place.monitor.on_progress || place.monitor.on_progress(progress);
   };
   File file = File::scratch(place.scratch);
-  const InputPart part = divide_input(inputs, options, split, comm);
+  InputPart part = divide_input(inputs, options, split, comm);
+  if (labels != nullptr) part.rules = {RecordRules::Labels::kTake};
   const Monitor monitor = {.on_progress = on_progress};
   Scan scan = comm.size() == 1
                   ? scan_text(part, options, place.threads, &file, monitor, filter, place.scratch)
@@ -48,13 +50,15 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   // A wrong encoding or format is the likeliest reason why no word is left, so this comes first.
   merge_scans(scan, comm);
   report_warnings(scan, options, place.monitor);
+  if (labels != nullptr && scan.account.records == 0) fail_without_labels();
+  if (labels != nullptr) *labels = std::move(scan.record_labels);
   Selection selection = select_by_hash(scan.words, std::move(spread), filter, comm);
   if (ids != nullptr) *ids = std::move(scan.record_ids);
   auto sample = comm.is_root() ? sample_text(text, scan.words.keys, selection.new_ids)
                                : decltype(Corpus::sample)();
   scan.words = {};
   text.renumber(selection.new_ids);
-  if (comm.size() > 1) text = scatter_text(text, split, place.scratch, comm);
+  if (comm.size() > 1 && labels == nullptr) text = scatter_text(text, split, place.scratch, comm);
   trim_heap();
 
   scan.account.vocabulary = selection.vocabulary.size();

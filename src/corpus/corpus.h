@@ -39,6 +39,9 @@ struct Corpus {
   // Whatever else the kind has read for its own trainer. The kind saves it, and takes it from the
   // checkpoint of a resumed run, in whose corpus this is empty.
   std::any of_kind;
+  // Of a classifier. In `text` and `held_out`, label n is the id `vocabulary.size() + n`, and a
+  // record's labels come before its words.
+  Vocabulary labels;
 
   std::uint64_t tokens() const { return text.size() - records; }  // Those that were kept.
 };
@@ -59,8 +62,11 @@ std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const
 
 // Each rank parses one part of the input, and the corpus is the same as if one had read it all.
 // Only the root's filter chooses the words, and only the root has the sources and the `ids`.
+//
+// With `labels`, the input is labelled texts. Each rank then keeps the part of the text that it has
+// parsed, and gets the labels of those records.
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
                    const WordFilter& filter, Split split, const ReadContext& place,
-                   RecordIds* ids = nullptr);
+                   RecordIds* ids = nullptr, RecordIds* labels = nullptr);
 
 }  // namespace firth

@@ -3,6 +3,7 @@
 #include "corpus/chunk_encoder.h"
 #include "corpus/text_scanner.h"
 #include "formats/bag_of_words.h"
+#include "formats/labels.h"
 #include "vocab/stop_words.h"
 
 namespace firth {
@@ -13,7 +14,9 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
   File ids = File::scratch(scratch);
   TextOptions text_options{options, lexicon.tokenizer};
   text_options.tokenizer_version = lexicon.tokenizer_version;
-  Scan scan = scan_text(whole_input(inputs, options), text_options, threads, &ids, monitor);
+  InputPart part = whole_input(inputs, options);
+  if (lexicon.ignores_labels) part.rules = {RecordRules::Labels::kErase};
+  Scan scan = scan_text(part, text_options, threads, &ids, monitor);
   report_warnings(scan, text_options, monitor);
   EncodedText text(std::move(ids));
   // The neighbours of a word in a bag are there by chance.
@@ -48,7 +51,9 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
 
 std::vector<Id> encode_document(std::string_view text, const Lexicon& lexicon) {
   ChunkEncoder encoder(lexicon.tokenizer, lexicon.tokenizer_version);
-  encoder.encode(text);
+  std::string copy(text);
+  if (lexicon.ignores_labels) erase_labels(copy);
+  encoder.encode(copy);
   Vocabulary own{encoder.keys(), {encoder.counts().begin(), encoder.counts().end()}};
   std::vector<Id>& ids = encoder.ids();
   std::erase(ids, kEndOfRecord);

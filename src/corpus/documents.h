@@ -31,7 +31,8 @@ struct Lexicon {
   const Phrases& phrases;
   std::function<std::optional<Id>(std::string_view)> find;
   std::int64_t tokenizer_version = 1;
-  std::string stop_words;  // As training was given them.
+  std::string stop_words;       // As training was given them.
+  bool ignores_labels = false;  // Tokens such as `__label__sport` are no part of a text.
 };
 
 struct NewDocuments {

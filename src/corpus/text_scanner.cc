@@ -99,6 +99,8 @@ class Scanner {
       scan_.first_undecodable = place_of(chunk, encoder.undecodable()[0]);
     for (std::size_t i = 0; i < chunk.ids.size() && part_.split == Split::kBetweenRecords; ++i)
       scan_.record_ids.set(account.records + i, chunk.ids[i]);
+    for (std::size_t i = 0; i < chunk.labels.size(); ++i)
+      scan_.record_labels.set(account.records + i, chunk.labels[i]);
     account.undecodable += encoder.undecodable().size();
     account.bytes += chunk.bytes;
     account.records += encoder.records();

@@ -23,6 +23,8 @@ struct TensorSpec {
   std::function<std::optional<std::vector<Id>>(const ModelFile&, const Monitor&)> match_rows;
   // For rows with names: the tensor that they start from if the --init model has none of this name.
   std::string or_else_from;
+  // In place of `spread`: fills a row of zeros, given its number in the tensor.
+  std::function<void(Id, std::span<float>)> initial;
 };
 
 struct TableSpec {

@@ -77,11 +77,16 @@ std::vector<TableOptions> Parameters::make_tables() const {
   for (const Part& part : parts_) tables[part.table].rows += part.rows;
   for (std::size_t table = 0; table < tables.size(); ++table) {
     tables[table].steps_per_use = spec_.tables[table].steps_per_use;
-    if (std::ranges::none_of(spec_.tables[table].tensors, &TensorSpec::spread)) continue;
+    const auto is_filled = [](const TensorSpec& each) { return each.spread > 0 || each.initial; };
+    if (std::ranges::none_of(spec_.tables[table].tensors, is_filled)) continue;
     tables[table].initial = [this, table](Key key, std::span<float> row) {
       const Part& part = *std::ranges::find_if(parts_, [&](const Part& each) {
         return each.table == table && key < each.first_row + each.rows;
       });
+      if (part.initial) {
+        part.initial(key - part.first_row, row);
+        return;
+      }
       Random random(spec_.hyper.seed, Stream::kInitialRow, key, table);
       random.skip(columns_.first);
       for (float& value : row.first(columns_.size()))
@@ -238,6 +243,7 @@ std::span<const std::uint8_t> Parameters::flags(const Part& part) const {
 }
 
 std::size_t Parameters::untrained() const {
+  if (std::ranges::none_of(parts_, &Part::has_flags)) return 0;
   std::vector<std::uint8_t> any(spec_.keys->size());
   for (const Part& part : parts_) {
     if (part.table == kInputTable && part.keys == spec_.keys)

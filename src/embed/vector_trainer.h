@@ -9,7 +9,7 @@ namespace firth {
 // The memory that the spec's tables take.
 std::uint64_t table_bytes(const ModelSpec& spec);
 
-class VectorTrainer final : public Trainer {
+class VectorTrainer : public Trainer {
  public:
   // The corpus must outlive the trainer.
   VectorTrainer(const Corpus& corpus, ModelSpec spec, const Resources& resources);
@@ -27,6 +27,9 @@ class VectorTrainer final : public Trainer {
   std::optional<double> expected_bytes() const override;
   std::optional<Placement> placement() const override;
   void review(const Monitor& monitor) const override;
+
+ protected:
+  const TrainingContext& context() const { return context_; }
 
  private:
   const Corpus& corpus_;

@@ -39,7 +39,8 @@ std::string_view viewed_text(const ArrowArray& array, std::int64_t at) {
 
 }  // namespace
 
-ArrowColumn::ArrowColumn(const ArrowSchema& schema, std::string_view name) {
+ArrowColumn::ArrowColumn(const ArrowSchema& schema, std::string_view name, bool items_on_lines)
+    : items_on_lines_(items_on_lines) {
   parse(schema.format, name);
   if (is_list()) items_ = std::make_unique<ArrowColumn>(*schema.children[0], name);
   if (schema.dictionary != nullptr)
@@ -156,6 +157,10 @@ Cell ArrowColumn::joined(const ArrowArray& items, std::int64_t first, std::int64
   text_.clear();
   for (std::int64_t i = first; i < last; ++i) {
     std::string_view rest = text_of(items_->at(items, i), item_text_);
+    if (items_on_lines_) {
+      (text_ += text_.empty() ? "" : "\n") += rest;
+      continue;
+    }
     char joiner = ' ';
     for (std::string_view word; !(word = take_word(rest)).empty(); joiner = '_') {
       if (!text_.empty()) text_ += joiner;

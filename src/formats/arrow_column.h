@@ -9,7 +9,7 @@ namespace firth {
 class ArrowColumn {
  public:
   // Throws for a type that has no cell, such as a struct or a map. `name` is for that message.
-  ArrowColumn(const ArrowSchema& schema, std::string_view name);
+  ArrowColumn(const ArrowSchema& schema, std::string_view name, bool items_on_lines = false);
 
   bool is_list() const { return layout_ >= Layout::kList; }
   // Text is valid until the next call, and while the array is.
@@ -37,6 +37,7 @@ class ArrowColumn {
   Cell decimal(const ArrowArray& array, std::int64_t at);
   Cell joined(const ArrowArray& items, std::int64_t first, std::int64_t last);
 
+  bool items_on_lines_;
   Layout layout_ = Layout::kNull;
   int bytes_ = 0;     // Of a value or an offset; or the items of a fixed list.
   double scale_ = 1;  // A time's ticks in a second, or the divisor of a decimal.

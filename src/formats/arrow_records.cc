@@ -40,6 +40,8 @@ class ArrowRecords final : public RecordSource {
     return names;
   }
 
+  void put_items_on_lines() override { items_on_lines_ = true; }
+
   bool next() override {
     for (++row_; row_ >= batch_.value.length; row_ = 0) {
       batch_.reset();
@@ -55,7 +57,7 @@ class ArrowRecords final : public RecordSource {
   // A column that is never asked for may be of any type.
   Cell cell(std::size_t column) override {
     std::optional<ArrowColumn>& decoder = decoders_[column];
-    if (!decoder) decoder.emplace(schema_of(column), name_of(column));
+    if (!decoder) decoder.emplace(schema_of(column), name_of(column), items_on_lines_);
     const ArrowArray& batch = batch_.value;
     return is_table_ ? decoder->at(*batch.children[column], batch.offset + row_)
                      : decoder->at(batch, row_);
@@ -81,6 +83,7 @@ class ArrowRecords final : public RecordSource {
   ArrowOwner<ArrowArray> batch_;
   bool is_table_ = true;  // Or else the stream is one column.
   std::vector<std::optional<ArrowColumn>> decoders_;
+  bool items_on_lines_ = false;
   std::int64_t row_ = 0;
 };
 

@@ -23,6 +23,12 @@ struct Chunk {
   std::vector<std::string> groups;  // Likewise, if a column of them was asked for.
   // The file's line on which each record starts. Empty if each record is one line.
   std::vector<std::uint64_t> lines;
+
+  // Under `RecordRules`.
+  std::vector<std::uint32_t> ends;  // Of each record in `text`, past its line break.
+  std::vector<std::string> labels;  // Each record's, as lines.
+  std::vector<std::string> raw;     // Each row of a delimited or JSON table, as in the file.
+  std::string raw_header;
 };
 
 // The chunks of one file. Its `Input` gives text, and must outlive this.

@@ -6,6 +6,7 @@
 
 #include "formats/bag_chunks.h"
 #include "formats/json_records.h"
+#include "formats/labelled_chunks.h"
 #include "formats/line_chunks.h"
 #include "formats/table_chunks.h"
 #include "io/lent_file.h"
@@ -46,7 +47,11 @@ ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, Inpu
 std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
   OpenFile& open = input_.emplace(file);
   const ReadLog log = {warnings_, account_};
-  if (open.text() == nullptr) return std::make_unique<TableChunks>(open, options_, by_, log);
+  const auto table = [&]() -> std::unique_ptr<FileChunks> {
+    if (part_.rules) return labelled_table(open, options_, *part_.rules, log);
+    return std::make_unique<TableChunks>(open, options_, by_, log);
+  };
+  if (open.text() == nullptr) return table();
   Input& input = *open.text();
   if (!file.in_folder) {
     input.begin_text(options_.encoding);
@@ -56,6 +61,8 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
   }
   if (holds_bags(file.format))
     return std::make_unique<BagChunks>(input, file.format, word_list_, warnings_);
+  if (part_.rules && holds_labelled_lines(input, options_))
+    return labelled_lines(input, file, InputFormat::kLines, options_, *part_.rules, log);
   if (file.format != InputFormat::kLines && file.format != InputFormat::kFiles) {
     if (file.in_folder && input.peek(1).empty()) return nullptr;
     if (file.format == InputFormat::kJsonl && !looks_like_json(input.peek(4096))) {
@@ -63,13 +70,14 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
           "{} must begin with a JSON object that has the text, not {}; see --input-format",
           input.name(), excerpt(input.peek(64)));
     }
-    return std::make_unique<TableChunks>(open, options_, by_, log);
+    return table();
   }
   const std::string_view look = format_by_look(input.peek(256));
   if (!look.empty() && !options_.input_format && file.bytes.first == 0) {
     warnings_.note(advice("read as plain text, though it looks like --input-format {}", look),
                    input.name());
   }
+  if (part_.rules) return labelled_lines(input, file, file.format, options_, *part_.rules, log);
   return std::make_unique<LineChunks>(input, file, part_.split,
                                       options_.tokenizer.value_or(Tokenizer::kWords));
 }

@@ -234,6 +234,7 @@ bool CsvReader::next(std::string_view comment_marks) {
     const bool is_row = row_.filled() > 0 || (row_.size() == 1 && raw.starts_with('"'));
     input_.skip(extent->bytes);
     lines_read_ += extent->lines;
+    raw_ = raw;
     if (!skipped && is_row) return true;
     wanted = 4096;
   }

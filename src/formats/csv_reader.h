@@ -20,6 +20,8 @@ struct TableFormat {
   std::string separator;
   std::optional<bool> header;
   Quoting quoting = Quoting::kDouble;
+  bool items_on_lines = false;  // As `RecordSource::put_items_on_lines`.
+  bool keeps_raw = false;       // `Table::raw` will be called.
 };
 
 // The separator that --separator stands for.
@@ -96,6 +98,7 @@ class CsvReader {
   // that is just "" is a row: that is how a table of one column holds an empty cell.
   bool next(std::string_view comment_marks = "");
   const CsvRow& row() const { return row_; }
+  std::string_view raw() const { return raw_; }  // The row's bytes, with its line break.
   const CsvDialect& dialect() const { return dialect_; }
   const Input& input() const { return input_; }
 
@@ -110,6 +113,7 @@ class CsvReader {
   CsvDialect dialect_;
   std::uint64_t end_ = 0;
   CsvRow row_;
+  std::string_view raw_;
   std::uint64_t lines_read_ = 0;
 };
 

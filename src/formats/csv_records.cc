@@ -43,6 +43,7 @@ CsvRecords::CsvRecords(Input& input, Range bytes, std::span<const Column> wanted
       rest_column_ = positions_[i];
   }
   if (rest_column_) width_ = *rest_column_;
+  if (above > 0) raw_header_ = lines[above - 1];
   reader_.start(above, dialect_, bytes);
 }
 

@@ -23,6 +23,9 @@ class CsvRecords final : public RecordSource {
   bool next() override;
   Cell cell(std::size_t column) override;
 
+  std::string_view raw() const { return reader_.raw(); }
+  const std::string& raw_header() const { return raw_header_; }  // Without its line break.
+
  private:
   // Each returns the number of previewed lines above the first row.
   std::size_t find_header(std::span<const std::string> lines, std::span<const Column> wanted);
@@ -34,6 +37,7 @@ class CsvRecords final : public RecordSource {
   TableFormat format_;
   CsvDialect dialect_;
   CsvRow header_;
+  std::string raw_header_;
   std::vector<std::string> names_;
   Positions positions_;
   std::size_t width_ = 0;

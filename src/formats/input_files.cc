@@ -46,7 +46,8 @@ InputFile describe_file(const Path& path, bool in_folder, const InputOptions& op
                                                       : Storage::kText;
   if (storage != Storage::kText) return {path, InputFormat::kCsv, in_folder, storage};
   const bool is_table = !options.text_column.empty() || !options.id_column.empty() ||
-                        !options.separator.empty() || options.header || options.quoting;
+                        !options.label_column.empty() || !options.separator.empty() ||
+                        options.header || options.quoting;
   const InputFormat plain = in_folder ? InputFormat::kFiles : InputFormat::kLines;
   return {path,
           options.input_format.value_or(
@@ -78,7 +79,12 @@ std::vector<InputFile> list_files(std::span<const Path> inputs, const InputOptio
     std::vector<Path> paths;
     list_folder(input, paths, warnings);
     if (paths.empty()) fail<DataError>("the folder {} has no files to read", input.string());
-    for (const Path& path : paths) files.push_back(describe_file(path, true, options));
+    const std::string name = inputs.size() > 1 ? weakly_canonical(input / ".").filename() : "";
+    for (const Path& path : paths) {
+      const Path within = path.lexically_relative(input);
+      files.push_back(describe_file(path, true, options));
+      files.back().top_folder = within.has_parent_path() ? within.begin()->string() : name;
+    }
   }
   return files;
 }

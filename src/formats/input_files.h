@@ -22,6 +22,9 @@ struct InputFile {
   bool in_folder = false;
   Storage storage = Storage::kText;
   Range bytes = {0, kToTheEnd};  // Before decompression. Readers round both ends up to a record.
+  // The folder that it is in or below, among those in the input. For a file directly in one of
+  // several inputs, that input.
+  std::string top_folder;
 };
 
 // What a name such as "news.csv.gz" says.

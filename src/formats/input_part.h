@@ -9,10 +9,22 @@ namespace firth {
 // Where a text may be split among ranks. Records that stay whole also keep their ids.
 enum class Split : std::uint8_t { kBetweenTokens, kBetweenRecords };
 
+// How a classifier reads its texts.
+struct RecordRules {
+  enum class Labels : std::uint8_t {
+    kLeave,  // Tokens such as `__label__sport` stay in the text.
+    kErase,
+    kTake,  // Records have `Chunk::labels`, and those without any are dropped.
+  };
+  Labels labels = Labels::kLeave;
+  bool raw = false;
+};
+
 struct InputPart {
   std::vector<InputFile> files;
   Split split = Split::kBetweenTokens;
   InputWarnings warnings;
+  std::optional<RecordRules> rules;  // With them, a chunk ends where a record does.
 };
 
 // In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has

@@ -84,11 +84,16 @@ class JsonStream {
       refill();
       if (used_ == piece_.size()) return false;
     }
+    unrepaired_ = piece_.substr(start_, *length);
     input_.skip(start_ + *length);
     piece_ = repaired_;
     used_ = start_ = 0;
     line_ = input_.line;
     return is_repaired_ = true;
+  }
+
+  std::string_view record() const {
+    return is_repaired_ ? unrepaired_ : piece_.substr(start_, used_ - start_);
   }
 
   char Peek() {
@@ -124,6 +129,7 @@ class JsonStream {
   std::size_t used_ = 0;
   std::uint64_t line_ = 1;
   std::string repaired_;
+  std::string_view unrepaired_;
   bool is_repaired_ = false;
 };
 
@@ -172,12 +178,13 @@ struct JsonFields : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, JsonFields> 
   bool value(std::string_view text) {
     begin_value();
     if (!taking || objects_in_lists > 0) return true;
-    if (!values[values.size() - 1].empty()) values.extend(" ");
+    if (!values[values.size() - 1].empty()) values.extend({&list_separator, 1});
     values.extend(text);
     return true;
   }
 
   std::function<bool(std::string_view)> wanted;
+  char list_separator = ' ';
   CsvRow names;
   CsvRow values;
   std::string path;
@@ -206,6 +213,7 @@ struct JsonRecords::Parser {
 
   rapidjson::ParseErrorCode parse() {
     fields = {.wanted = std::move(fields.wanted),
+              .list_separator = fields.list_separator,
               .names = std::move(fields.names),
               .values = std::move(fields.values),
               .prefixes = std::move(fields.prefixes)};
@@ -231,9 +239,11 @@ struct JsonRecords::Parser {
   }
 };
 
-JsonRecords::JsonRecords(Input& input, std::function<bool(std::string_view)> wanted)
+JsonRecords::JsonRecords(Input& input, std::function<bool(std::string_view)> wanted,
+                         char list_separator)
     : parser_(new Parser{input}) {
   parser_->fields.wanted = std::move(wanted);
+  parser_->fields.list_separator = list_separator;
 }
 
 JsonRecords::~JsonRecords() = default;
@@ -264,5 +274,6 @@ bool JsonRecords::next() {
 
 const CsvRow& JsonRecords::names() const { return parser_->fields.names; }
 const CsvRow& JsonRecords::values() const { return parser_->fields.values; }
+std::string_view JsonRecords::raw() const { return parser_->stream.record(); }
 
 }  // namespace firth

@@ -19,15 +19,17 @@ bool looks_like_json(std::string_view start);
 class JsonRecords {
  public:
   // A nested field is named like "user.id". The input must outlive this.
-  JsonRecords(Input& input, std::function<bool(std::string_view name)> wanted);
+  JsonRecords(Input& input, std::function<bool(std::string_view name)> wanted,
+              char list_separator = ' ');
   JsonRecords(const JsonRecords&) = delete;
   JsonRecords& operator=(const JsonRecords&) = delete;
   ~JsonRecords();
 
   bool next();
-  // The record's wanted fields. A list is joined with spaces, and null is empty.
+  // The record's wanted fields. A list's items are joined, and null is empty.
   const CsvRow& names() const;
   const CsvRow& values() const;
+  std::string_view raw() const;  // The object as the file has it.
 
  private:
   struct Parser;

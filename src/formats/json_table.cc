@@ -7,21 +7,24 @@
 
 namespace firth {
 
-JsonTable::JsonTable(Input& input, std::vector<Column> wanted)
+JsonTable::JsonTable(Input& input, std::vector<Column> wanted, const TableFormat& format)
     : input_(input),
       wanted_(std::move(wanted)),
-      objects_(input,
-               [this](std::string_view field) {
-                 return std::ranges::any_of(
-                     wanted_, [&](const Column& column) { return column.could_be(field); });
-               }),
+      objects_(
+          input,
+          [this](std::string_view field) {
+            return std::ranges::any_of(
+                wanted_, [&](const Column& column) { return column.could_be(field); });
+          },
+          format.items_on_lines ? '\n' : ' '),
       names_(wanted_.size()),
       last_positions_(wanted_.size()) {
   constexpr std::size_t kMostRecordsAhead = 10'000;
   const std::string start = excerpt(input.peek(64));
   while (std::ranges::count(names_, "") > 0 && ahead_.size() < kMostRecordsAhead &&
          input.position() < kMaxRecordBytes && read_record()) {
-    ahead_.push_back({objects_.values(), last_positions_, input.line});
+    ahead_.push_back({objects_.values(), last_positions_, input.line,
+                      std::string(format.keeps_raw ? objects_.raw() : "")});
     for (std::size_t i = 0; i < names_.size(); ++i) {
       if (const auto at = last_positions_[i]; at && names_[i].empty())
         names_[i] = last_fields_[*at];

@@ -19,6 +19,7 @@ class ParquetRecords final : public RecordSource {
 
   std::vector<std::string> columns() const override { return reader_->columns(); }
   void select(std::span<const std::size_t> columns) override;
+  void put_items_on_lines() override { rows_->put_items_on_lines(); }
   bool next() override { return rows_->next(); }
   Cell cell(std::size_t column) override { return rows_->cell(selected_as_[column]); }
 

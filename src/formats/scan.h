@@ -12,6 +12,7 @@ namespace firth {
 struct Scan {
   Vocabulary words;  // All of them, in order of first appearance.
   RecordIds record_ids;
+  RecordIds record_labels;  // As in `Chunk::labels`. They stay on the rank that read them.
   Account account;
   std::vector<InputStamp> sources;
   std::string first_undecodable;  // Its place.

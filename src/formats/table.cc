@@ -22,7 +22,7 @@ Table::Table(OpenFile& file, std::vector<Column> columns, const TableFormat& for
       column.needed = column.needed || (!column.asked.empty() && !column.usual.empty());
       positions_.emplace_back(positions_.size());
     }
-    own_source_ = std::make_unique<JsonTable>(*input, columns_);
+    own_source_ = std::make_unique<JsonTable>(*input, columns_, format);
   } else {
     auto rows =
         std::make_unique<CsvRecords>(*input, file.file().bytes, columns_, format, log.warnings);
@@ -30,6 +30,7 @@ Table::Table(OpenFile& file, std::vector<Column> columns, const TableFormat& for
     own_source_ = std::move(rows);
   }
   start();
+  if (format.items_on_lines) source_->put_items_on_lines();
 }
 
 Table::Table(OpenFile& file, std::vector<Column> columns, std::unique_ptr<RecordSource> source,
@@ -79,6 +80,17 @@ bool Table::next() try {
 } catch (const DataError& error) {
   if (own_source_) throw;
   fail<DataError>("{}: {}", file_.name(), MarkedMessage::of(error).text);
+}
+
+std::string_view Table::raw() const {
+  if (const auto* const rows = dynamic_cast<const CsvRecords*>(source_)) return rows->raw();
+  const auto* const objects = dynamic_cast<const JsonTable*>(source_);
+  return objects == nullptr ? "" : objects->raw();
+}
+
+std::string_view Table::raw_header() const {
+  const auto* const rows = dynamic_cast<const CsvRecords*>(source_);
+  return rows == nullptr ? std::string_view() : rows->raw_header();
 }
 
 bool Table::drops_row_without(std::size_t column) {

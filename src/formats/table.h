@@ -34,6 +34,10 @@ class Table {
   // If the cell is missing, counts the row as dropped, and the caller must skip it.
   bool drops_row_without(std::size_t column);
 
+  // The row and the header as a text file has them. Empty for typed records.
+  std::string_view raw() const;
+  std::string_view raw_header() const;
+
   bool is_json() const { return is_json_; }
   const OpenFile& file() const { return file_; }
 

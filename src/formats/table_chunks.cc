@@ -28,25 +28,31 @@ TableChunks::TableChunks(OpenFile& file, const InputOptions& options, const std:
       table_(file, doc_columns(options, by), table_format(options), log),
       warnings_(log.warnings) {}
 
+std::span<char> add_row(Table& table, bool has_id, Chunk& chunk, InputWarnings& warnings) {
+  const OpenFile& file = table.file();
+  if (table.is_json() && std::holds_alternative<std::monostate>(table.cell(kTextColumn)))
+    warnings.note("the record lacks the text's field, and counts as empty", file.place());
+  const std::size_t start = chunk.text.size();
+  join_lines(std::span(chunk.text += table.text(kTextColumn)).subspan(start));
+  chunk.text += '\n';
+  chunk.lines.push_back(file.line());
+  if (has_id) {
+    const std::string& id = chunk.ids.emplace_back(checked_key(table.text(kIdColumn), "id", file));
+    if (!is_ascii(id) && !is_utf8(id)) {
+      warnings.note(advice("the id is undecodable, and is kept as it is; see --encoding"),
+                    file.place());
+    }
+  }
+  return std::span(chunk.text).subspan(start);
+}
+
 bool TableChunks::fill(Chunk& chunk) {
-  const OpenFile& file = table_.file();
   while (chunk.text.size() + 32 * chunk.lines.size() < Chunk::kBytes) {
     if (!table_.next()) return false;
     if (has_ids_ && table_.drops_row_without(kIdColumn)) continue;
-    if (table_.is_json() && std::holds_alternative<std::monostate>(table_.cell(kTextColumn)))
-      warnings_.note("the record lacks the text's field, and counts as empty", file.place());
-    const std::size_t start = chunk.text.size();
-    join_lines(std::span(chunk.text += table_.text(kTextColumn)).subspan(start));
-    chunk.text += '\n';
-    chunk.lines.push_back(file.line());
+    add_row(table_, has_ids_, chunk, warnings_);
     if (has_groups_)
       chunk.groups.push_back(composed(table_.text(has_ids_ ? 2 : 1).substr(0, kMaxTokenBytes)));
-    if (!has_ids_) continue;
-    const std::string& id = chunk.ids.emplace_back(checked_key(table_.text(kIdColumn), "id", file));
-    if (!is_ascii(id) && !is_utf8(id)) {
-      warnings_.note(advice("the id is undecodable, and is kept as it is; see --encoding"),
-                     file.place());
-    }
   }
   return true;
 }

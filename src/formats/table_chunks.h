@@ -11,6 +11,9 @@ namespace firth {
 // The text, and then the id and the group if they are asked for.
 std::vector<Column> doc_columns(const InputOptions& options, const std::string& by);
 
+// Adds the text of the table's current row to the chunk, and its id. Returns that text.
+std::span<char> add_row(Table& table, bool has_id, Chunk& chunk, InputWarnings& warnings);
+
 class TableChunks final : public FileChunks {
  public:
   TableChunks(OpenFile& file, const InputOptions& options, const std::string& by, ReadLog log);

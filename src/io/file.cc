@@ -93,6 +93,10 @@ File File::scratch(const Path& folder) {
   return file;
 }
 
+File File::named(std::string name) const {
+  return {fcntl(descriptor_, F_DUPFD_CLOEXEC, 0), std::move(name), "open"};
+}
+
 File::File(File&& other) noexcept
     : descriptor_(std::exchange(other.descriptor_, -1)), name_(std::move(other.name_)) {}
 

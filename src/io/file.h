@@ -45,6 +45,7 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  File named(std::string name) const;  // The same file, under another name in messages.
   const std::string& name() const { return name_; }
   int descriptor() const { return descriptor_; }
   std::optional<std::uint64_t> size() const;  // None for a pipe.

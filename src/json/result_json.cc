@@ -22,6 +22,16 @@ Json analogy_json(const AnalogyScore& score) {
           {"questions", score.questions}};
 }
 
+Json with_counts(Json json, const PrecisionRecall& counts) {
+  json.update({{"precision", counts.precision()},
+               {"recall", counts.recall()},
+               {"f1", counts.f1()},
+               {"given", counts.given},
+               {"predicted", counts.predicted},
+               {"correct", counts.correct}});
+  return json;
+}
+
 }  // namespace
 
 Coherence mean_coherence(const TopicScores& scores) {
@@ -60,6 +70,22 @@ void to_json(Json& json, const LabelScore& score) {
           {"coverage", coverage(score.covered, score.keys)},
           {"covered", score.covered},
           {"keys", score.keys}};
+}
+
+void to_json(Json& json, const ClassifierScores& scores) {
+  json = with_counts({{"texts", scores.texts},
+                      {"precision_at_1", scores.precision_at_1},
+                      {"commonest_precision_at_1", scores.commonest_precision_at_1},
+                      {"calibration_error", scores.calibration_error},
+                      {"macro_f1", scores.macro_f1}},
+                     scores.overall);
+  for (const char* const list : {"labels", "confusions"}) json[list] = Json::array();
+  for (const auto& each : scores.labels)
+    json["labels"].push_back(with_counts({{"label", each.label}}, each));
+  for (const auto& [given, predicted, texts] : scores.confusions)
+    json["confusions"].push_back({{"given", given}, {"predicted", predicted}, {"texts", texts}});
+  for (const auto& each : scores.thresholds)
+    json["thresholds"].push_back(with_counts({{"threshold", each.threshold}}, each));
 }
 
 void to_json(Json& json, const Forecast& forecast) {

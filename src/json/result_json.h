@@ -13,6 +13,7 @@ Coherence mean_coherence(const TopicScores& scores);
 void to_json(Json& json, const AnalogyScores& scores);
 void to_json(Json& json, const PairScore& score);
 void to_json(Json& json, const LabelScore& score);
+void to_json(Json& json, const ClassifierScores& scores);
 void to_json(Json& json, const Forecast& forecast);
 Json topic_scores_json(const TopicScores& scores, bool held_out);
 

@@ -3,7 +3,7 @@
 // share its negatives, which makes it a small matrix product (pWord2Vec: Ji et al., 2016).
 //
 // The kernel takes no locks. Threads that share rows race on them by design (Hogwild: Niu et al.,
-// 2011), and such races are confined to this file and bags.cc.
+// 2011), and such races are confined to this file, bags.cc and output_layer.cc.
 #pragma once
 
 #include <cstddef>

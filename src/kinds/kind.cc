@@ -24,6 +24,13 @@ std::map<std::string, double> Kind::score_events(const RecommendRequest& request
                   info.name);
 }
 
+Account Kind::predict(const ModelFile& model, const std::vector<Path>& /*inputs*/,
+                      const Path& /*output*/, const PredictOptions& /*options*/,
+                      const Monitor& /*monitor*/) const {
+  fail<DataError>("{} is a model of {}, and predicts nothing; labels for texts need a classifier",
+                  model.name(), info.name);
+}
+
 void refuse_search_options(const ExportOptions& options) {
   if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
     fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");

@@ -51,6 +51,8 @@ class Kind {
 
   // For a default that depends on the device or the placement. A resumed run skips this too.
   virtual void suit_run(ModelOptions& /*options*/, const RunOptions& /*run*/) const {}
+  // Sees the options as they were given, before those of `TextOptions` get their usual defaults.
+  virtual void prepare_options(ModelOptions& /*options*/) const {}
   // Sets the defaults that need no input, and refuses options that contradict each other or `init`.
   // Those of `TextOptions` are already set. It must leave resolved options as they are.
   virtual void resolve_defaults(ModelOptions& options, const ModelFile* init) const = 0;
@@ -79,6 +81,10 @@ class Kind {
   // Using a trained model, which must outlive an inferrer.
   virtual std::unique_ptr<Inferrer> make_inferrer(const ModelFile& model,
                                                   const InferOptions& options) const;
+  // As `Model::predict_to`. The output is none of the files that are read.
+  virtual Account predict(const ModelFile& model, const std::vector<Path>& inputs,
+                          const Path& output, const PredictOptions& options,
+                          const Monitor& monitor) const;
   virtual void export_model(const ModelFile& model, const Path& path, std::string_view format,
                             const ExportOptions& options, const Monitor& monitor) const = 0;
   // Hands each user's list to `take`, best first, and returns the account of the inputs.

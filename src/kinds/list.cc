@@ -1,7 +1,9 @@
 #include "kinds/list.h"
 
 #include "base/fail.h"
+#include "classify/fasttext_files.h"
 #include "json/json.h"
+#include "model/fasttext_reader.h"
 
 namespace firth {
 
@@ -24,8 +26,17 @@ const Kind& kind_of(const ModelFile& model) {
 }
 
 std::shared_ptr<const ModelFile> open_model(const Path& path) {
+  const File file = File::open(path);
+  std::int32_t magic = 0;
+  if (std::filesystem::is_regular_file(path) && file.size() >= sizeof magic)
+    file.read_at(0, std::span(&magic, 1));
+  if (magic == kFasttextMagic) {
+    if (Input input(path); is_fasttext_classifier(input))
+      return import_fasttext_classifier(input, kind_for(ClassifierOptions()).info, {},
+                                        default_scratch({}));
+  }
   return std::make_shared<const ModelFile>(
-      File::open(path), [](const ModelFile& model) { return kind_of(model).info.keys; });
+      file, [](const ModelFile& model) { return kind_of(model).info.keys; });
 }
 
 ModelOptions stored_options(const ModelFile& model) {

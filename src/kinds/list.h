@@ -11,6 +11,7 @@ const Kind& kind_for(const DocOptions& options);
 const Kind& kind_for(const GraphOptions& options);
 const Kind& kind_for(const ItemOptions& options);
 const Kind& kind_for(const TopicOptions& options);
+const Kind& kind_for(const ClassifierOptions& options);
 
 // Makes a missing line a compile error, even for options that derive from another kind's.
 template <class Options>
@@ -20,7 +21,7 @@ std::vector<const Kind*> all_kinds();
 const Kind& kind_of(const ModelOptions& options);
 const Kind& kind_of(const ModelFile& model);  // Throws if this release does not know it.
 
-// Opens a model of any known kind.
+// Opens a model of any known kind. One of fastText's classifiers is imported into a scratch file.
 std::shared_ptr<const ModelFile> open_model(const Path& path);
 
 // The options that a model was trained with; defaults, where it does not say.

@@ -42,6 +42,7 @@ std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions&
                                                  std::span<const Path> inputs,
                                                  const RunOptions& run) {
   check(kind.flags(options));
+  kind.prepare_options(options);
   kind.suit_run(options, run);
   const Path& path = options_as<StartOptions>(options)->init;
   auto init = path.empty() ? nullptr : open_model(path);

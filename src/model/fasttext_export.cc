@@ -9,11 +9,6 @@
 namespace firth {
 namespace {
 
-template <class T>
-void write_value(Output& output, const T& value) {
-  output.write(bytes_of(std::span(&value, 1)));
-}
-
 // Visits the row of every bucket in order; zeros, for those that are not in use.
 void for_each_bucket(const Subwords& subwords,
                      const std::function<void(std::uint32_t, std::span<const float>)>& visit) {
@@ -54,6 +49,22 @@ FasttextHeader fasttext_header(const ModelFile& model, const std::optional<Subwo
 
 }  // namespace
 
+void write_fasttext_entry(std::string_view key, std::uint64_t count, std::uint8_t type,
+                          Output& output) {
+  if (key.find('\0') != std::string_view::npos)
+    fail<DataError>("the key {} holds a NUL, which ends a key in this format; use --format npy",
+                    excerpt(key));
+  output.write(key);
+  write_value(output, '\0');
+  write_value(output, std::max<std::uint64_t>(count, 1));  // fastText divides by counts.
+  write_value(output, type);
+}
+
+void write_fasttext_words(const ModelFile& model, Output& output) {
+  for (std::size_t id = 0; id < model.size(); ++id)
+    write_fasttext_entry(model.key(id), model.count(id), 0, output);
+}
+
 void export_fasttext(const ModelFile& model, const Path& path) {
   const std::optional<Subwords> subwords =
       has_subwords(model) ? std::optional<Subwords>(model) : std::nullopt;
@@ -64,15 +75,7 @@ void export_fasttext(const ModelFile& model, const Path& path) {
   const FasttextHeader header = fasttext_header(model, subwords);
   Output output(path, Compression::kByName);
   write_value(output, header);
-  for (std::size_t id = 0; id < model.size(); ++id) {
-    if (model.key(id).find('\0') != std::string_view::npos)
-      fail<DataError>("the key {} holds a NUL, which ends a key in this format; use --format npy",
-                      excerpt(model.key(id)));
-    output.write(model.key(id));
-    write_value(output, '\0');
-    write_value(output, std::max<std::int64_t>(model.count(id), 1));  // fastText divides by counts.
-    write_value(output, std::uint8_t{0});
-  }
+  write_fasttext_words(model, output);
 
   write_value(output, FasttextMatrix{0, std::int64_t{header.words} + header.buckets, header.dim});
   output.write(bytes_of(vector_table(model, subwords ? kWordRowsTensor : kVectorsTensor).all()));

@@ -11,7 +11,10 @@ namespace firth {
 inline constexpr std::int32_t kFasttextMagic = 793712314;
 
 struct [[gnu::packed]] FasttextHeader {
+  static constexpr std::int32_t kHierarchical = 1;
   static constexpr std::int32_t kNegativeSampling = 2;
+  static constexpr std::int32_t kSoftmax = 3;
+  static constexpr std::int32_t kOneVsAll = 4;
   static constexpr std::int32_t kCbow = 1;
   static constexpr std::int32_t kSkipgram = 2;
   static constexpr std::int32_t kSupervised = 3;

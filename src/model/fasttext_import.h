@@ -1,13 +1,10 @@
 // Reads fastText's .bin model of word vectors, with its subwords.
 #pragma once
 
-#include "io/input.h"
+#include "model/fasttext_reader.h"
 #include "model/model_file.h"
 
 namespace firth {
-
-// Whether the input begins as one of fastText's models, of any age, or as one of floret's.
-bool is_fasttext(Input& input);
 
 // As `import_vector_file`. It reads the file once from start to end, so that may be compressed or a
 // pipe. The rows wait in scratch files, of which only the buckets' is mapped.

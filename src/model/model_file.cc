@@ -104,18 +104,21 @@ std::string_view ModelFile::phrase_text() const {
 
 Lexicon ModelFile::lexicon() const {
   std::call_once(phrases_read_, [this] { phrases_ = phrases_from_text(phrase_text()); });
-  return {tokenizer_, phrases_, [this](std::string_view word) { return words_.find(word); },
-          tokenizer_version_, stop_words_};
+  return {
+      tokenizer_,         phrases_,    [this](std::string_view word) { return words_.find(word); },
+      tokenizer_version_, stop_words_, has_labels()};
 }
 
 std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,
-                                            const Path& scratch) {
+                                            const Path& scratch, const std::string& name) {
   const bool direct = !path.empty() && is_replaceable(path);
   Output output = direct ? Output(path) : Output(File::scratch(scratch));
   draft.write(output);
   output.commit();
-  auto model = std::make_shared<const ModelFile>(output.file(),
-                                                 [&](const ModelFile&) { return draft.key_type; });
+  const File written =
+      output.file().named(path.empty() && !name.empty() ? name : output.file().name());
+  auto model =
+      std::make_shared<const ModelFile>(written, [&](const ModelFile&) { return draft.key_type; });
   if (!direct && !path.empty()) copy_model(*model, path);
   return model;
 }

@@ -19,6 +19,7 @@ inline constexpr int kFormatVersion = 2;  // The newest that this release reads.
 
 // The keys of a model of documents are their ids, and its words lie under this prefix.
 inline const std::string kWordsPrefix = "words.";
+inline const std::string kLabelsPrefix = "labels.";  // Of a classifier.
 inline const std::string kPhrasesTensor = "phrases";
 
 // A model that is yet to be written. What its tensors stream must outlive it.
@@ -60,6 +61,7 @@ class ModelFile : public TensorFile {
 
   const StoredKeys& keys() const { return keys_; }
   bool keys_are_documents() const { return has(kWordsPrefix + "keys.offsets"); }
+  bool has_labels() const { return has(kLabelsPrefix + "keys.offsets"); }
   // What training predicts: the words of a model of documents, and otherwise the keys.
   const StoredKeys& words() const { return words_; }
 
@@ -95,9 +97,10 @@ class ModelFile : public TensorFile {
 };
 
 // Writes the model to `path`, and opens what was written. If the path is empty or cannot be mapped,
-// as a pipe cannot, the model that is opened lives in a scratch file.
+// as a pipe cannot, the model that is opened lives in a scratch file. It then goes by `name`, if
+// any.
 std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,
-                                            const Path& scratch);
+                                            const Path& scratch, const std::string& name = "");
 
 void copy_model(const ModelFile& model, const Path& path);
 

@@ -170,10 +170,9 @@ class RowReader {
 
 }  // namespace
 
-std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const KindInfo& kind,
+std::shared_ptr<const ModelFile> import_vector_file(Input& input, const KindInfo& kind,
                                                     const Path& output, const Path& scratch,
                                                     const Monitor& monitor) {
-  Input input(path);
   if (is_fasttext(input)) return import_fasttext(input, kind, output, scratch);
   RowReader reader(input);
   Vocabulary vocabulary;

@@ -4,13 +4,14 @@
 #pragma once
 
 #include "firth/monitor.h"
+#include "io/input.h"
 #include "model/model_file.h"
 
 namespace firth {
 
 // Writes the model to `output` as `save_model` does. Rows wait in a scratch file, so memory follows
 // the keys alone, and nothing is sized by what the header claims.
-std::shared_ptr<const ModelFile> import_vector_file(const Path& path, const KindInfo& kind,
+std::shared_ptr<const ModelFile> import_vector_file(Input& input, const KindInfo& kind,
                                                     const Path& output, const Path& scratch,
                                                     const Monitor& monitor);
 

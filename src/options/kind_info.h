@@ -13,7 +13,7 @@ enum class KeyType : std::uint8_t {
   kIds,    // With its accents composed, and no other change.
 };
 
-enum class InputType : std::uint8_t { kTexts, kTextsOrCounts, kEvents, kEdges };
+enum class InputType : std::uint8_t { kTexts, kTextsOrCounts, kEvents, kEdges, kLabelledTexts };
 
 struct KindInfo {
   std::string_view name;  // In `firth train NAME`, and in the model file.

@@ -109,6 +109,14 @@ OptionList input_options(InputOptions& options) {
   return own + table_options(options.separator, options.header, options.quoting);
 }
 
+OptionList label_options(InputOptions& options) {
+  return {option("label-column", options.label_column, "NAME",
+                 "Read a table, with the labels in this column (default: label, labels, class, "
+                 "category, tag or tags)"),
+          option("label-separator", options.label_separator, "TEXT",
+                 "What separates a text's labels within a cell, such as , or space (default: |)")};
+}
+
 OptionList text_options(TextOptions& options) {
   Option stop_words =
       option("stop-words", options.stop_words, "FILE|english|none",
@@ -141,6 +149,22 @@ OptionList options_of(InferOptions& options) {
                            "For docs: infer on the processor's cores, or on an NVIDIA GPU")};
 }
 
+OptionList choice_of_labels(PredictOptions& options) {
+  return {option("top", options.top, {1},
+                 "The most labels to give for each text (default: 1, or all with --threshold)"),
+          option("threshold", options.threshold, {0, 1},
+                 "Give only labels that have at least this probability")};
+}
+
+OptionList options_of(PredictOptions& options) {
+  Option keep = option("keep", options.keep, "LABEL",
+                       "Write the records that get this label, unchanged, in place of a table of "
+                       "labels; may be repeated");
+  keep.repeatable = true;
+  return choice_of_labels(options) + OptionList{keep, threads_option(options.threads)} +
+         input_options(options);
+}
+
 Option threads_option(std::optional<std::int64_t>& threads) {
   return option("threads", threads, {1, 4'096},
                 "Threads to run (default: the cores that the process may use)");
@@ -160,7 +184,7 @@ OptionList options_of(ReportOptions& options) {
       option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
       option("labels", options.labels, "FILE", "Likewise, on these keys' labels"),
       threads_option(options.threads)};
-  return own + input_options(options);
+  return own + input_options(options) + label_options(options);
 }
 
 OptionList options_of(SearchOptions& options) {

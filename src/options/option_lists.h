@@ -18,6 +18,7 @@ inline const std::vector<std::string> kPlacementNames = {"auto",     "adaptive",
 
 // Parts of the kinds' lists.
 OptionList input_options(InputOptions& options);
+OptionList label_options(InputOptions& options);
 OptionList text_options(TextOptions& options);
 OptionList start_options(StartOptions& o);
 // The three texts tell the help what those options' defaults are.
@@ -29,7 +30,10 @@ OptionList table_options(std::string& separator, std::optional<bool>& header,
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
 Option tokenizer_version_option(std::optional<std::int64_t>& version);
 
+OptionList choice_of_labels(PredictOptions& options);  // --top and --threshold.
+
 OptionList options_of(InferOptions& options);
+OptionList options_of(PredictOptions& options);
 OptionList options_of(ReportOptions& options);
 OptionList options_of(SearchOptions& options);
 OptionList options_of(RunOptions& options);

@@ -1,5 +1,6 @@
 #include "present/json.h"
 
+#include "firth/classifier.h"
 #include "model/internals.h"
 #include "model/topic_tables.h"
 #include "model/vector_tables.h"
@@ -28,6 +29,9 @@ Json info_json(const Model& model) {
                  {"documents", tables.document_count()},
                  {"alpha", std::vector(tables.alpha().begin(), tables.alpha().end())},
                  {"beta", tables.beta()}});
+  } else if (file.has_labels()) {
+    const Classifier classifier(model);
+    info.update({{"labels", classifier.labels()}, {"dim", classifier.dim()}});
   } else {
     info["dim"] = vector_table(file).width();
   }

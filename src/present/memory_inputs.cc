@@ -3,6 +3,7 @@
 #include "formats/arrow_abi.h"
 #include "formats/edge_list.h"
 #include "formats/events.h"
+#include "formats/labelled_chunks.h"
 #include "formats/table_chunks.h"
 #include "io/lent_file.h"
 #include "vocab/stop_words.h"
@@ -27,6 +28,11 @@ ColumnPositions find_event_columns(const std::vector<std::string>& names,
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
                                   const ReportOptions& options) {
   return choose_columns(names, doc_columns(options, options.by), "<texts>");
+}
+
+ColumnPositions find_labelled_columns(const std::vector<std::string>& names,
+                                      const ReportOptions& options) {
+  return choose_columns(names, labelled_columns(options), "<texts>");
 }
 
 std::vector<bool> list_columns(ArrowArrayStream* stream) {

@@ -22,6 +22,9 @@ ColumnPositions find_event_columns(const std::vector<std::string>& names,
                                    const ItemOptions& options);
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
                                   const ReportOptions& options);
+// A text and its labels.
+ColumnPositions find_labelled_columns(const std::vector<std::string>& names,
+                                      const ReportOptions& options);
 
 // Whether each column of an Arrow stream holds lists. It reads no row.
 std::vector<bool> list_columns(ArrowArrayStream* stream);

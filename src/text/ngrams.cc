@@ -8,14 +8,6 @@
 namespace firth {
 namespace {
 
-// FNV-1a, except that fastText extends the sign of each byte.
-std::uint32_t fasttext_hash(std::string_view bytes) {
-  std::uint32_t hash = 2166136261;
-  for (const char byte : bytes)
-    hash = (hash ^ static_cast<std::uint32_t>(int{static_cast<std::int8_t>(byte)})) * 16777619;
-  return hash;
-}
-
 // The low half of Appleby's MurmurHash3_x64_128, which is all that two hashes need.
 std::uint64_t floret_hash(std::string_view bytes) {
   constexpr std::array<std::uint64_t, 2> kFactors = {0x87C37B91114253D5, 0x4CF5AD432745937F};
@@ -49,25 +41,27 @@ bool continues_code_point(char byte) { return (byte & 0xC0) == 0x80; }
 }  // namespace
 
 void NgramHasher::add_buckets(std::string_view word, std::vector<std::uint32_t>& found) const {
-  if (word == "</s>" && !floret) return;  // fastText's end of a line.
+  if (word == kEndOfLine && !floret) return;
   const std::string marked = "<" + std::string(word) + ">";
-  const auto add = [&](std::string_view ngram) {
-    if (!floret) {
-      if (ngram.size() > 1 || (ngram.begin() != marked.data() && ngram.begin() != &marked.back()))
-        found.push_back(fasttext_hash(ngram) % buckets);
-      return;
-    }
+  const std::string_view all = marked;
+  const auto add_floret = [&](std::string_view ngram) {
     const std::uint64_t hashes = floret_hash(ngram);
     for (std::size_t i = 0; i < kFloretHashes; ++i)
       found.push_back(static_cast<std::uint32_t>(hashes >> 32 * i) % buckets);
   };
-  if (floret) add(marked);
-  for (std::size_t first = 0; first < marked.size(); ++first) {
-    if (continues_code_point(marked[first])) continue;
-    for (std::size_t n = 1, last = first; n <= max_n && last < marked.size(); ++n) {
-      do ++last;
-      while (last < marked.size() && continues_code_point(marked[last]));
-      if (n >= min_n) add(std::string_view(marked).substr(first, last - first));
+  if (floret) add_floret(all);
+  for (std::size_t first = 0; first < all.size(); ++first) {
+    if (continues_code_point(all[first])) continue;
+    std::uint32_t hash = fasttext_hash("");
+    for (std::size_t n = 1, last = first; n <= max_n && last < all.size(); ++n) {
+      do hash = fasttext_hash({&all[last++], 1}, hash);
+      while (last < all.size() && continues_code_point(all[last]));
+      if (n < min_n) continue;
+      if (floret) {
+        add_floret(all.substr(first, last - first));
+      } else if (n > 1 || (first > 0 && last < all.size())) {  // Not a lone < or >.
+        found.push_back(hash % buckets);
+      }
     }
   }
 }

@@ -15,6 +15,15 @@ inline constexpr std::int64_t kMostBuckets = 1'000'000'000;
 inline constexpr std::size_t kFloretHashes = 2;
 inline constexpr std::uint32_t kFloretSeed = 2166136261;
 
+// FNV-1a, except that fastText extends the sign of each byte. It can go on from an earlier hash.
+constexpr std::uint32_t fasttext_hash(std::string_view bytes, std::uint32_t hash = 2166136261) {
+  for (const char byte : bytes)
+    hash = (hash ^ static_cast<std::uint32_t>(int{static_cast<std::int8_t>(byte)})) * 16777619;
+  return hash;
+}
+
+inline constexpr std::string_view kEndOfLine = "</s>";  // fastText's word for it.
+
 struct NgramHasher {
   std::size_t min_n;  // In code points.
   std::size_t max_n;

@@ -66,9 +66,12 @@ void restore_arrays(const ModelFile& checkpoint, Corpus& corpus) {
   if (checkpoint.keys_are_documents()) corpus.documents = checkpoint.keys().vocabulary();
   if (has_document_ids(checkpoint))
     corpus.documents = StoredKeys(checkpoint, kIdsPrefix).vocabulary();
+  if (checkpoint.has_labels()) corpus.labels = StoredKeys(checkpoint, kLabelsPrefix).vocabulary();
   const bool has_text = corpus.text.size() > 0;
   const auto is_document = [&](Id row) { return row < corpus.documents.size(); };
-  const auto may_be_held_out = [&](Id id) { return id < words || (has_text && id >= kDropped); };
+  const auto may_be_held_out = [&](Id id) {
+    return id < words + corpus.labels.size() || (has_text && id >= kDropped);
+  };
   if (corpus.frequencies.size() != words || (!has_text && !corpus.graph.is_sound(words)) ||
       corpus.document_rows.size() != (corpus.documents.size() > 0 ? corpus.records : 0) ||
       !std::ranges::all_of(corpus.document_rows, is_document) ||
@@ -87,7 +90,9 @@ EncodedText stored_text(const ModelFile& checkpoint, const Path& path, Split spl
   const auto stream = [&](const Sink& sink) { text.stream(sink); };
   const bool same = !comm.is_root() || fingerprint_of(stream) == section.at("fingerprint");
   text.set_own(even_part(text.size(), comm.rank(), comm.size()));
-  if (!same || !text.fits(checkpoint.words().size())) {
+  const std::size_t labels =
+      checkpoint.has_labels() ? StoredKeys(checkpoint, kLabelsPrefix).size() : 0;
+  if (!same || !text.fits(checkpoint.words().size() + labels)) {
     fail<DataError>("{} has changed since {} was written; restore it, or train anew",
                     text_file.string(), path.string());
   }

@@ -30,6 +30,12 @@ struct Bags {
   std::vector<float> gains;  // The multiple of its bag's change that each row takes.
 
   std::size_t size() const { return offsets.size() - 1; }
+  void clear() {
+    offsets.resize(1);
+    rows.clear();
+    weights.clear();
+    gains.clear();
+  }
 };
 
 struct ExampleBatch {

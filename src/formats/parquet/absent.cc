@@ -21,4 +21,9 @@ std::unique_ptr<ParquetWriter> create_parquet(const std::string& name,
   fail<OptionError>("cannot write {} as Parquet: {}", name, kArrowRemedy);
 }
 
+std::unique_ptr<ParquetFilter> filter_parquet(const std::string& name,
+                                              Sink /*sink*/) {  // NOLINT(*-value-param)
+  fail<OptionError>("cannot write {} as Parquet: {}", name, kArrowRemedy);
+}
+
 }  // namespace firth

@@ -1,10 +1,14 @@
 // Parquet through Arrow's C++ library.
+#include <arrow/array/array_primitive.h>
 #include <arrow/array/util.h>
 #include <arrow/c/abi.h>
 #include <arrow/c/bridge.h>
+#include <arrow/compute/api_vector.h>
+#include <arrow/compute/exec.h>
 #include <arrow/io/file.h>
 #include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
+#include <arrow/util/byte_size.h>
 #include <parquet/arrow/reader.h>
 #include <parquet/arrow/schema.h>
 #include <parquet/arrow/writer.h>
@@ -68,6 +72,26 @@ class ArrowParquetReader final : public ParquetReader {
     return arrow_records(&stream);
   }
 
+  std::shared_ptr<arrow::Schema> schema() const {
+    std::shared_ptr<arrow::Schema> schema;
+    check(reader_->GetSchema(&schema));
+    return schema;
+  }
+
+  void filter(std::string_view keep, const std::function<void(const arrow::RecordBatch&)>& take) {
+    const auto bits = std::make_shared<arrow::Buffer>(keep);
+    const auto batches = checked(reader_->GetRecordBatchReader());
+    arrow::compute::ExecContext context(arrow_pool());
+    for (std::int64_t first = 0; const auto batch = checked(batches->Next());) {
+      const std::int64_t rows = batch->num_rows();
+      if (first + rows > 8 * std::ssize(keep)) fail<DataError>("{} has changed meanwhile", name_);
+      const arrow::BooleanArray mask(rows, bits, nullptr, 0, first);
+      take(*checked(arrow::compute::Filter(batch, mask, arrow::compute::FilterOptions(), &context))
+                .record_batch());
+      first += rows;
+    }
+  }
+
  private:
   void check(const arrow::Status& status) const {
     if (!status.ok())
@@ -101,22 +125,44 @@ class PendingBytes final : public arrow::io::OutputStream {
   std::int64_t position_ = 0;
 };
 
-class ArrowParquetWriter final : public ParquetWriter {
+// A Parquet file whose bytes go to a sink.
+class ParquetSink {
+ public:
+  ParquetSink(std::string name, Sink sink) : name_(std::move(name)), sink_(std::move(sink)) {}
+
+  std::unique_ptr<parquet::arrow::FileWriter> open(const arrow::Schema& schema, bool dictionary) {
+    parquet::WriterProperties::Builder properties;
+    properties.memory_pool(arrow_pool())->compression(parquet::Compression::SNAPPY);
+    if (!dictionary) properties.disable_dictionary();
+    auto writer = parquet::arrow::FileWriter::Open(
+        schema, arrow_pool(), pending_, properties.build(),
+        parquet::ArrowWriterProperties::Builder().store_schema()->build());
+    pass_on(writer.status());
+    return std::move(writer).ValueUnsafe();
+  }
+
+  void pass_on(const arrow::Status& status) {
+    if (!status.ok()) fail<FileError>("cannot write {}: {}", name_, printable(status.message()));
+    sink_(pending_->bytes);
+    pending_->bytes.clear();
+  }
+
+ private:
+  std::string name_;
+  Sink sink_;
+  std::shared_ptr<PendingBytes> pending_ = std::make_shared<PendingBytes>();
+};
+
+class ArrowParquetWriter final : public ParquetWriter, private ParquetSink {
  public:
   ArrowParquetWriter(std::string name, std::span<const ColumnBuffer> columns, Sink sink)
-      : name_(std::move(name)), sink_(std::move(sink)) {
+      : ParquetSink(std::move(name), std::move(sink)) {
     const std::array types = {arrow::utf8(), arrow::int64(), arrow::float32(), arrow::boolean()};
     arrow::FieldVector fields;
     for (const ColumnBuffer& column : columns)
       fields.push_back(arrow::field(column.name, types[static_cast<std::size_t>(column.type)]));
     schema_ = arrow::schema(fields);
-    parquet::WriterProperties::Builder properties;
-    properties.memory_pool(arrow_pool())->compression(parquet::Compression::SNAPPY);
-    properties.disable_dictionary();  // Most columns are floats that never repeat.
-    auto writer =
-        parquet::arrow::FileWriter::Open(*schema_, arrow_pool(), pending_, properties.build());
-    pass_on(writer.status());
-    writer_ = std::move(writer).ValueUnsafe();
+    writer_ = open(*schema_, false);  // Most columns are floats that never repeat.
   }
 
   void write_row_group(std::span<const ColumnBuffer> columns, std::size_t rows) override {
@@ -134,20 +180,43 @@ class ArrowParquetWriter final : public ParquetWriter {
   void finish() override { pass_on(writer_->Close()); }
 
  private:
-  void pass_on(const arrow::Status& status) {
-    if (!status.ok()) fail<FileError>("cannot write {}: {}", name_, printable(status.message()));
-    sink_(pending_->bytes);
-    pending_->bytes.clear();
-  }
-
-  std::string name_;
-  Sink sink_;
-  std::shared_ptr<PendingBytes> pending_ = std::make_shared<PendingBytes>();
   std::shared_ptr<arrow::Schema> schema_;
   std::unique_ptr<parquet::arrow::FileWriter> writer_;
 };
 
+class ArrowParquetFilter final : public ParquetFilter, private ParquetSink {
+ public:
+  using ParquetSink::ParquetSink;
+
+  void copy(const Path& path, std::string_view keep) override {
+    constexpr std::int64_t kGroupBytes = 1 << 26;
+    ArrowParquetReader reader(path);
+    if (!writer_) writer_ = open(*reader.schema(), true);
+    if (!reader.schema()->Equals(*writer_->schema()))
+      fail<DataError>("{} has other columns than the files before it", path.string());
+    reader.filter(keep, [&](const arrow::RecordBatch& batch) {
+      if (batch.num_rows() == 0) return;
+      if (group_bytes_ >= kGroupBytes) {
+        pass_on(writer_->NewBufferedRowGroup());
+        group_bytes_ = 0;
+      }
+      pass_on(writer_->WriteRecordBatch(batch));
+      group_bytes_ += arrow::util::TotalBufferSize(batch);
+    });
+  }
+
+  void finish() override { pass_on(writer_->Close()); }
+
+ private:
+  std::unique_ptr<parquet::arrow::FileWriter> writer_;
+  std::int64_t group_bytes_ = 0;
+};
+
 }  // namespace
+
+std::unique_ptr<ParquetFilter> filter_parquet(const std::string& name, Sink sink) {
+  return std::make_unique<ArrowParquetFilter>(name, std::move(sink));
+}
 
 std::unique_ptr<ParquetReader> open_parquet(const Path& path) {
   return std::make_unique<ArrowParquetReader>(path);

@@ -25,13 +25,16 @@ function trainingCard({ curve, ofTopics, account }) {
       account.cluster && ["Ranks", count(account.cluster.ranks)]]));
 }
 
-function scoresCard({ view: { mean }, account: { held_out: held = {} }, tests: { analogies, pairs, labels } }) {
+function scoresCard({ view: { mean, scores }, account: { held_out: held = {} }, tests: { analogies, pairs, labels } }) {
   const baselines = (score) => [["popularity", held[`popular_${score}`]], ["item-to-item counts", held[`item_to_item_${score}`]]]
     .filter(([, value]) => value !== undefined).map(([name, value]) => [`… by ${name}`, fixed(value)]);
   const covered = (test) => [`Coverage of ${test.file}`, percent(test.coverage)];
   const rows = [
     mean && [["Coherence, NPMI", fixed(mean.npmi)], ["Coherence, UMass", fixed(mean.umass)],
       ["Exclusivity", fixed(mean.exclusivity)]],
+    [["held-out", "precision_at_1" in held && held], ["given", scores]].filter(([, each]) => each).flatMap(([which, each]) => [
+      [`Precision at 1, on ${count(each.texts)} ${which} texts`, fixed(each.precision_at_1)],
+      ["… by the commonest label", fixed(each.commonest_precision_at_1)], ["Calibration error", fixed(each.calibration_error)]]),
     "perplexity" in held && [[`Perplexity on ${count(held.tokens)} held-out tokens`, count(held.perplexity)]],
     "auc" in held && [[`AUC on ${count(held.edges)} held-out edges`, fixed(held.auc)],
       ["… by the cosine alone", fixed(held.cosine_auc)], ["… by common neighbours", fixed(held.common_neighbours_auc)]],
@@ -75,6 +78,7 @@ function settingsCard({ settings }) {
 function showReport(data) {
   const { view, account, title: kind, noun, ofTopics } = data;
   const title = ofTopics ? `${count(view.count)} topics in ${count(view.documents)} documents`
+    : data.ofLabels ? `${count(view.count)} labels from ${count(data.keys)} words`
     : `${count(data.keys)} ${noun} in ${count(view.dim)} dimensions`;
   document.title = `${data.name || kind}: ${title}`;
   replace(document.querySelector("main"),
@@ -89,7 +93,7 @@ function showReport(data) {
         ofTopics && ["distinct words", count(data.keys)],
         ofTopics && ["mean coherence", fixed(view.mean.npmi)],
         account.seconds.train > 0 && ["to train", duration(account.seconds.total)]])),
-    ofTopics ? topicSections(data) : vectorSections(data, noun),
+    ofTopics ? topicSections(data) : data.ofLabels ? classifierSections(data) : vectorSections(data, noun),
     row("even", trainingCard(data), html("div", { class: "stack" }, scoresCard(data), inputCard(data, noun)),
       settingsCard(data)),
     html("footer", { class: "note" }, "Made with Firth. This page is whole, and loads nothing."));

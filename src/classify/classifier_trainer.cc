@@ -1,0 +1,166 @@
+#include "classify/classifier_trainer.h"
+
+#include <cmath>
+
+#include "classify/calibration.h"
+#include "classify/label_examples.h"
+#include "classify/label_objective.h"
+#include "classify/starting_rows.h"
+#include "embed/vector_trainer.h"
+#include "json/json.h"
+#include "model/vector_tables.h"
+
+namespace firth {
+namespace {
+
+// By then the scores have nearly their final size, and the texts that calibrated them can still be
+// trained on.
+std::size_t epochs_before_calibration(std::size_t epochs) {
+  return std::clamp<std::size_t>(divide_up(3 * epochs, 5), 1, std::max<std::size_t>(epochs - 1, 1));
+}
+
+// A base class, since the spec views it.
+struct ClassifierParts {
+  ClassifierSettings settings;
+  ChosenFeatures features;
+  const LabelObjective* objective = nullptr;
+  std::uint64_t texts = 0;  // That the labels' counts are of, those of --init included.
+};
+
+class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
+ public:
+  ClassifierTrainer(ClassifierParts parts, const Corpus& corpus, ModelSpec spec,
+                    const Resources& resources)
+      : ClassifierParts(std::move(parts)),
+        VectorTrainer(corpus, std::move(spec), resources),
+        labelled_(corpus),
+        ranks_(resources.group) {}
+
+  void train(const std::function<bool()>& keep_going) override {
+    const auto is_due = [this] {
+      return std::cmp_greater_equal(progress().epochs_done,
+                                    epochs_before_calibration(context().hyper.epochs));
+    };
+    const bool was_due = is_due();
+    VectorTrainer::train(keep_going);
+    if (is_due() && !was_due) calibrate();
+  }
+
+  ModelDraft draft(bool state, StreamingGather& gather) const override {
+    ModelDraft draft = VectorTrainer::draft(state, gather);
+    settings.save(draft);
+    draft.set("labels", {{"texts", texts}});
+    std::ranges::move(key_tensors(labelled_.labels, kLabelsPrefix),
+                      std::back_inserter(draft.tensors));
+    draft.tensors.push_back(tensor_of(kFeatureWeightsTensor, std::span(features.weights)));
+    draft.tensors.push_back(tensor_of(kLabelOffsetsTensor, objective->offsets()));
+    if (!features.index.empty()) draft.tensors.push_back(bucket_index_tensor(features.index));
+    return draft;
+  }
+
+ private:
+  void calibrate() {
+    const TrainingContext& training = context();
+    const LabelledBlocks blocks(labelled_);
+    Calibrator calibrator(settings);
+    {
+      Worker worker = training.parameters.store().worker();
+      ExampleBatch batch;
+      for (std::size_t block = blocks.own().first; block < blocks.own().last; ++block) {
+        if (!blocks.calibrates(block)) continue;
+        batch.task = {.block = block};
+        blocks.load(block, batch.text);
+        training.make_batch(batch);
+        const BatchLease lease(worker, batch, training.parameters.tables().size());
+        objective->score(batch, lease.tables(), std::bind_front(&Calibrator::add, &calibrator));
+      }
+    }
+    settings.calibration = calibrator.fit(ranks_);
+  }
+
+  const Corpus& labelled_;
+  Communicator ranks_;
+};
+
+std::uint64_t texts_behind_labels(const ModelFile& classifier) {
+  const Json section = classifier.section("labels");
+  if (!section.contains("texts") || !section["texts"].is_number_unsigned())
+    classifier.fail_damaged("its metadata is malformed");
+  return section["texts"];
+}
+
+ClassifierParts choose_parts(const ClassifierRequest& request) {
+  if (request.checkpoint != nullptr) {
+    const FeatureSpace space = ClassifierTables(*request.checkpoint).space;
+    if (space.weights.empty()) request.checkpoint->fail_damaged("its rows have no weights");
+    return {
+        space.settings,
+        {{space.index.begin(), space.index.end()}, {space.weights.begin(), space.weights.end()}},
+        nullptr,
+        texts_behind_labels(*request.checkpoint)};
+  }
+  std::optional<ClassifierTables> old;
+  if (request.init && request.init->has_labels()) old.emplace(*request.init);
+  if (old && old->space.weights.empty()) old->model.fail_damaged("its rows have no weights");
+  return {
+      request.settings,
+      choose_features(request.corpus, request.settings, old ? &*old : nullptr, request.resources),
+      nullptr, request.corpus.account.records + (old ? texts_behind_labels(old->model) : 0)};
+}
+
+// Rows of features start at zero, so that a rare one adds no noise. Output rows of about unit
+// length break the symmetry, unless the rows of --init do.
+std::vector<TableSpec> classifier_tables(const ClassifierRequest& request, ClassifierParts& parts) {
+  const Corpus& corpus = request.corpus;
+  const ClassifierSettings& settings = parts.settings;
+  TensorSpec features = {.name = kFeatureRowsTensor, .rows = parts.features.weights.size()};
+  TensorSpec outputs = {.name = kOutputTensor, .rows = settings.outputs(corpus.labels.size())};
+  if (!request.init) {
+    outputs.spread = std::sqrt(12 / static_cast<float>(std::max<std::size_t>(settings.dim, 1)));
+  } else if (request.init->has_labels()) {
+    auto starts = start_from_classifier(request.init, std::move(parts.features.old_rows),
+                                        corpus.labels, request.monitor);
+    features.initial = std::move(starts[0]);
+    outputs.initial = std::move(starts[1]);
+  } else {
+    features.initial = start_from_vectors(request.init, corpus.vocabulary.keys);
+  }
+  if (settings.dim == 0) return {{{features}}};
+  return {{{features}}, {{outputs}, settings.tree ? 1U : 64U}};
+}
+
+}  // namespace
+
+std::unique_ptr<Trainer> make_classifier_trainer(const ClassifierRequest& request) {
+  const Corpus& corpus = request.corpus;
+  ClassifierParts parts = choose_parts(request);
+  Hyperparameters hyper({.dim = parts.settings.width(corpus.labels.size()),
+                         .negative = 0,
+                         .subsample = 0,
+                         .epochs = request.options.epochs.value(),
+                         .rate = request.options.rate,
+                         .optimizer = Optimizer::kSgd},
+                        request.options);
+  hyper.average = true;  // A text is one example.
+  auto objective =
+      std::make_unique<LabelObjective>(parts.settings, corpus.labels.counts, parts.texts, hyper);
+  parts.objective = objective.get();
+  const FeatureSpace space = {parts.settings, corpus.vocabulary.size(), parts.features.index,
+                              parts.features.weights};
+  ModelSpec spec = {.hyper = hyper,
+                    .keys = &corpus.vocabulary,
+                    .tables = classifier_tables(request, parts),
+                    .examples = std::make_unique<LabelExamples>(
+                        corpus, space, epochs_before_calibration(hyper.epochs)),
+                    .objective = std::move(objective)};
+  request.reserve_memory(
+      {table_bytes(spec), advice("give a --dim below {}, or keep fewer than {} rows with "
+                                 "--min-count, --buckets or --word-ngrams 1",
+                                 hyper.dim, space.rows())});
+  auto trainer = std::make_unique<ClassifierTrainer>(std::move(parts), corpus, std::move(spec),
+                                                     request.resources);
+  if (request.checkpoint != nullptr) trainer->restore(*request.checkpoint);
+  return trainer;
+}
+
+}  // namespace firth

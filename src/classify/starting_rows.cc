@@ -1,0 +1,89 @@
+#include "classify/starting_rows.h"
+
+#include <cmath>
+#include <numeric>
+
+#include "model/word_vectors.h"
+
+namespace firth {
+namespace {
+
+// Whether every label has the same path in both.
+bool has_same_tree(const ClassifierTables& old, const Vocabulary& labels,
+                   std::span<const Id> new_labels) {
+  if (labels.size() != old.labels.size()) return false;
+  const LabelTree tree(labels.counts);
+  for (Id output = 0; output + 1 < labels.size(); ++output) {
+    auto children = old.tree.children(output);
+    for (Id& child : children) child = child < labels.size() ? new_labels[child] : child;
+    if (children != tree.children(output)) return false;
+  }
+  return true;
+}
+
+}  // namespace
+
+StartRow start_from_vectors(const std::shared_ptr<const ModelFile>& vectors,
+                            const KeyTable& words) {
+  constexpr std::size_t kCommonWords = 20'000;
+  const TensorView<float> table = vector_table(*vectors);
+  const std::size_t common = std::min(kCommonWords, table.rows());
+  std::vector<float> centre(table.width());
+  for (std::size_t word = 0; word < common; ++word) {
+    const std::span<const float> vector = table.row(word);
+    for (std::size_t d = 0; d < centre.size(); ++d)
+      centre[d] += vector[d] / static_cast<float>(common);
+  }
+  const auto subwords =
+      has_subwords(*vectors) ? std::make_shared<const Subwords>(*vectors) : nullptr;
+  const auto trained = trained_flags(*vectors).all();
+  return [vectors, table, centre, subwords, trained, &words](Id row, std::span<float> values) {
+    if (row >= words.size()) return;
+    const auto vector = values.first(centre.size());
+    if (const auto word = vectors->find(words[row]); word && (subwords || trained[*word] != 0)) {
+      std::ranges::copy(table.row(*word), vector.begin());
+    } else if (subwords) {
+      std::ranges::copy(subwords->vector_of(words[row]), vector.begin());
+    }
+    if (is_zero(vector)) return;
+    std::ranges::transform(vector, centre, vector.begin(), std::minus());
+    const float length =
+        std::sqrt(std::inner_product(vector.begin(), vector.end(), vector.begin(), 0.0F));
+    for (float& value : vector) value = length > 0 ? value / length : 0;
+  };
+}
+
+std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelFile>& model,
+                                              std::vector<Id> old_rows, const Vocabulary& labels,
+                                              const Monitor& monitor) {
+  const auto old = std::make_shared<const ClassifierTables>(*model);
+  const ClassifierSettings settings = old->space.settings;
+  std::vector<Id> new_labels(old->labels.size());
+  std::vector<Id> old_outputs(labels.size(), kNewRow);
+  for (Id label = 0; label < new_labels.size(); ++label) {
+    new_labels[label] = labels.keys.find(old->labels[label]).value();
+    if (!settings.tree) old_outputs[new_labels[label]] = label;
+  }
+  if (settings.tree && has_same_tree(*old, labels, new_labels)) {
+    std::iota(old_outputs.begin(), old_outputs.end(), 0);
+  } else if (settings.tree) {
+    warn(monitor, "the new counts give a new tree of labels, whose nodes start from zero");
+  }
+
+  const auto features = [model, old, settings, new_labels, old_rows = std::move(old_rows)](
+                            Id row, std::span<float> values) {
+    if (old_rows[row] == kNewRow) return;
+    const std::span<const float> stored = old->rows.row(old_rows[row]);
+    std::ranges::copy(stored.first(settings.dim), values.begin());
+    const std::size_t first = settings.first_linear_column();
+    for (Id label = 0; settings.linear && label < new_labels.size(); ++label)
+      values[first + new_labels[label]] = stored[first + label];
+  };
+  const auto outputs = [model, old, settings, old_outputs](Id row, std::span<float> values) {
+    if (old_outputs[row] != kNewRow)
+      std::ranges::copy(old->output_rows[old_outputs[row]].first(settings.dim), values.begin());
+  };
+  return {features, outputs};
+}
+
+}  // namespace firth

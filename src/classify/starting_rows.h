@@ -1,0 +1,19 @@
+// How a classifier's rows start under --init. The functions fill a row of zeros, as
+// `TensorSpec::initial` does, and keep the old model open.
+#pragma once
+
+#include "classify/feature_selection.h"
+
+namespace firth {
+
+using StartRow = std::function<void(Id row, std::span<float> values)>;
+
+// A word's row starts as its vector, centred and of unit length.
+StartRow start_from_vectors(const std::shared_ptr<const ModelFile>& vectors, const KeyTable& words);
+
+// Labels are matched by name. The features' rows come first, and then the output rows.
+std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelFile>& model,
+                                              std::vector<Id> old_rows, const Vocabulary& labels,
+                                              const Monitor& monitor);
+
+}  // namespace firth

@@ -1,0 +1,69 @@
+#include "formats/labels.h"
+
+#include <algorithm>
+
+#include "base/fail.h"
+#include "io/lines.h"
+#include "text/word_breaker.h"
+
+namespace firth {
+namespace {
+
+void add_label(std::string_view label, std::string& labels) {
+  while (!label.empty() && is_space(label.front())) label.remove_prefix(1);
+  while (!label.empty() && is_space(label.back())) label.remove_suffix(1);
+  if (label.empty()) return;
+  (labels += labels.empty() ? "" : "\n") += composed(label);
+}
+
+// Such as ['a', 'b'] from pandas, ['a' 'b'] from NumPy, and [1, 2].
+bool add_printed_list(std::string_view cell, std::string& labels) {
+  if (!cell.starts_with('[') || !cell.ends_with(']')) return false;
+  std::string_view rest = cell.substr(1, cell.size() - 2);
+  std::string items;
+  for (std::size_t at = 0; (at = rest.find_first_not_of(", \n")) != std::string_view::npos;) {
+    rest.remove_prefix(at);
+    const bool quoted = rest[0] == '\'' || rest[0] == '"';
+    const std::size_t end = quoted ? rest.find(rest[0], 1)
+                                   : std::min(rest.size(), rest.find_first_not_of("0123456789"));
+    if (end == 0 || end == std::string_view::npos) return false;
+    add_label(quoted ? rest.substr(1, end - 1) : rest.substr(0, end), items);
+    rest.remove_prefix(end + (quoted ? 1 : 0));
+  }
+  labels = std::move(items);
+  return true;
+}
+
+}  // namespace
+
+void erase_labels(std::span<char> text, std::string* labels) {
+  const std::string_view all(text.data(), text.size());
+  for (std::size_t at = 0; (at = all.find(kLabelPrefix, at)) != std::string_view::npos;) {
+    const std::size_t end = std::find_if(all.begin() + at, all.end(), is_space) - all.begin();
+    if (at == 0 || is_space(all[at - 1])) {
+      if (labels != nullptr)
+        add_label(all.substr(at, end - at).substr(kLabelPrefix.size()), *labels);
+      std::ranges::fill(text.subspan(at, end - at), ' ');
+    }
+    at = end;
+  }
+}
+
+void fail_without_labels() {
+  fail<DataError>(
+      "no text has a label; give lines with tokens such as __label__sport, a table and its "
+      "--label-column, or a folder for each label");
+}
+
+std::string labels_in_cell(std::string_view cell, std::string_view separator) {
+  std::string labels;
+  if (add_printed_list(cell, labels)) return labels;
+  std::string lines(cell);
+  for (std::size_t at = 0; (at = lines.find(separator, at)) != std::string::npos;)
+    std::fill_n(lines.begin() + at, separator.size(), '\n');
+  erase_labels(lines, &labels);
+  for_each_label(lines, [&](std::string_view label) { add_label(label, labels); });
+  return labels;
+}
+
+}  // namespace firth
