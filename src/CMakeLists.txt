@@ -44,7 +44,7 @@ set_target_properties(firth_kernels PROPERTIES UNITY_BUILD OFF)
 target_compile_definitions(firth_kernels PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 # The only places where threads race by design.
-set_source_files_properties(kernels/window.cc kernels/bags.cc kernels/output_layer.cc
+set_source_files_properties(kernels/window.cc kernels/bags.cc kernels/history.cc kernels/output_layer.cc
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 
 # The Python module reads Parquet through pyarrow, and leaves this part out.
