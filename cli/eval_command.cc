@@ -28,6 +28,8 @@ struct Eval {
   std::vector<std::string> pairs;
   std::vector<std::string> labels;
   std::vector<std::string> texts;
+  std::vector<std::string> events;
+  RecommendOptions lists;
   std::int64_t max_vocab = 30'000;
   InferOptions reading;
   PredictOptions choice;
@@ -65,6 +67,18 @@ struct Eval {
                         score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
                         coverage_text(score.covered, score.keys));
     results["labels"].emplace_back(Json{{"file", file}}).update(score);
+  }
+
+  void add_events(const VectorModel& model) {
+    lists.top = choice.top.value_or(lists.top);
+    lists.threads = reading.threads;
+    lists.encoding = reading.encoding;
+    lists.separator = reading.separator;
+    lists.header = reading.header;
+    lists.quoting = reading.quoting;
+    const auto scores = model.score_events({events.begin(), events.end()}, lists, warnings_only());
+    results["events"] = scores;
+    text += list_scores_text(scores, lists.top, "");
   }
 
   void add_topics(const TopicModel& model) {
@@ -130,18 +144,21 @@ struct Eval {
   void run() {
     const Model model{Path(path)};
     model.verify();
-    if (!has_labels(model) && (choice.top || choice.threshold))
-      fail<OptionError>("--top and --threshold apply only to a classifier");
+    if (!has_labels(model) && ((choice.top && events.empty()) || choice.threshold))
+      fail<OptionError>("--top and --threshold apply only to a classifier, and --top to --events");
+    if (events.empty() && (lists.repeats || !lists.among.empty()))
+      fail<OptionError>("--repeats and --among apply only to --events");
     if (has_labels(model)) {
       add_classifier(Classifier(model));
     } else if (!texts.empty() || has_topics(model)) {
       add_topics(TopicModel(model));
-    } else if (analogies.empty() && pairs.empty() && labels.empty()) {
-      fail<OptionError>("name a test with --analogies, --pairs or --labels");
+    } else if (analogies.empty() && pairs.empty() && labels.empty() && events.empty()) {
+      fail<OptionError>("name a test with --analogies, --pairs, --labels or --events");
     }
     for (const std::string& file : analogies) add_analogies(VectorModel(model), file);
     for (const std::string& file : pairs) add_pairs(VectorModel(model), file);
     for (const std::string& file : labels) add_labels(VectorModel(model), file);
+    if (!events.empty()) add_events(VectorModel(model));
     if (json) {
       print_json(stdout, results);
     } else {
@@ -166,11 +183,16 @@ void add_eval_command(Command program) {
                    "Lines of a key and its labels, to be predicted from its vector");
   command.repeated("texts", args->texts, "FILE",
                    "For a classifier, labelled texts; for topics, held-out documents");
+  command.repeated(
+      "events", args->events, "FILE",
+      "For items: later events, which the lists for the model's users should foretell");
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
                    threads_option(args->reading.threads), json_option(args->json)});
   command.options(choice_of_labels(args->choice), "For a classifier");
   command.options(input_options(args->reading) + label_options(args->reading), "Reading --texts");
+  command.options(list_options(args->lists) + event_column_options(args->lists),
+                  "For --events, beside --top and the flags of tables");
   command.action([=] { args->run(); });
 }
 

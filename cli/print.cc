@@ -70,17 +70,15 @@ void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
                           scores["documents"], scores["perplexity"]));
     return;
   }
+  if (scores.contains("users")) {
+    fmt::print(stream, "{:<12}{}", "held out", list_scores_text(scores, 10, std::string(12, ' ')));
+    return;
+  }
   print_row(
       stream, "held out",
-      scores.contains("auc")
-          ? fmt::format(
-                "{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by common neighbours {:.4f}",
-                scores["edges"], scores["auc"], scores["cosine_auc"],
-                scores["common_neighbours_auc"])
-          : fmt::format("{:.0f} users: hit rate {:.4f} and NDCG {:.4f} at 10; by popularity "
-                        "{:.4f} and {:.4f}",
-                        scores["users"], scores["hit_rate"], scores["ndcg"],
-                        scores["popular_hit_rate"], scores["popular_ndcg"]));
+      fmt::format("{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by common neighbours {:.4f}",
+                  scores["edges"], scores["auc"], scores["cosine_auc"],
+                  scores["common_neighbours_auc"]));
 }
 
 }  // namespace
@@ -93,6 +91,32 @@ std::string with_commas(std::uint64_t number) {
 std::string words_text(const std::vector<TopicWord>& words) {
   std::string text;
   for (const TopicWord& word : words) text += (text.empty() ? "" : " ") + printable(word.key);
+  return text;
+}
+
+std::string list_scores_text(const std::map<std::string, double>& scores, std::int64_t top,
+                             std::string_view indent) {
+  if (!scores.contains("hit_rate")) return "no user has a new item to predict\n";
+  const auto users = static_cast<std::uint64_t>(scores.at("users"));
+  std::string text = fmt::format("{:<26}hit rate  precision  recall    NDCG\n",
+                                 fmt::format("{} users, top {}", with_commas(users), top));
+  for (const auto& [prefix, label] : {std::pair<std::string, std::string>("", "this model"),
+                                      {"item_to_item_", "item-to-item counts"},
+                                      {"popular_", "popularity"},
+                                      {"favourites_", "each user's favourites"}}) {
+    if (!scores.contains(prefix + "hit_rate")) continue;
+    text += fmt::format("{}{:<26}", indent, label);
+    for (const auto& [name, width] :
+         {std::pair("hit_rate", 8), {"precision", 11}, {"recall", 8}, {"ndcg", 8}}) {
+      const auto score = scores.find(prefix + name);
+      text += fmt::format("{:>{}}",
+                          score == scores.end() ? "" : fmt::format("{:.4f}", score->second), width);
+    }
+    text += '\n';
+  }
+  if (scores.contains("new_users") && scores.at("new_users") > 0)
+    text += fmt::format("{:.0f} users are new to the model, and were not scored\n",
+                        scores.at("new_users"));
   return text;
 }
 

@@ -19,6 +19,10 @@ std::string with_commas(std::uint64_t number);
 
 std::string words_text(const std::vector<TopicWord>& words);
 
+// A table of a recommender's scores beside its baselines. Lines after the first are indented.
+std::string list_scores_text(const std::map<std::string, double>& scores, std::int64_t top,
+                             std::string_view indent);
+
 // Results give way to a file that is being written to standard output.
 std::FILE* results_stream(const Path& output);
 

@@ -134,13 +134,14 @@ void add_similar(Command program) {
 }
 
 void add_infer(Command program) {
-  Command command = program.add("infer", "Find the vectors or the topic proportions of new texts",
+  Command command = program.add("infer", "Find the vectors or the topic proportions of what is new",
                                 "firth infer news.firth today.txt -o today.csv");
   const auto job = std::make_shared<Job>();
   const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<InferOptions>();
-  command.argument("MODEL", *path, "A model of words, docs or topics, or a classifier");
-  job->declare_inputs(command, "Text with a document on each line, or a table");
+  command.argument("MODEL", *path, "A model of words, docs, topics or items, or a classifier");
+  job->declare_inputs(command,
+                      "Text with a document on each line, or a table; for items, their attributes");
   command.options(
       OptionList{option("output", job->run.output, "FILE", "Where to write the CSV table")} +
       options_of(*options) + job->reporting_options());

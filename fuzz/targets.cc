@@ -87,6 +87,37 @@ void parse_events(const Path& file, unsigned mode) {
   read_items({&file, 1}, options, 1800, WordFilter({}, {}, {}), {.scratch = file.parent_path()});
 }
 
+const Path kSampleRecommender = Path(FIRTH_TEST_DATA) / "v2" / "history.firth";
+
+void parse_baskets(const Path& file, unsigned mode) {
+  static const VectorModel kModel(kSampleRecommender);
+  RecommendOptions options;
+  options.threads = 1;
+  options.repeats = mode % 2 == 1;
+  if (mode / 2 % 2 == 1) options.weight_column = "n";
+  choose_dialect(options, mode / 12);
+  if (mode / 4 % 3 == 0) {
+    kModel.recommend_to({file}, "/dev/null", options);
+  } else if (mode / 4 % 3 == 1) {
+    kModel.score_events({file}, options);
+  } else {
+    ItemOptions update;
+    update.init = kSampleRecommender;
+    update.epochs = 1;
+    update.negative = 2;
+    update.hold_out = options.repeats;
+    update.weight_column = options.weight_column;
+    train_items({file}, update, {.threads = 1, .scratch = file.parent_path()});
+  }
+}
+
+void parse_attributes(const Path& file, unsigned mode) {
+  static const VectorModel kModel(kSampleRecommender);
+  InferOptions options{.threads = 1};
+  choose_dialect(options, mode);
+  kModel.infer_to({file}, "/dev/null", options);
+}
+
 // The text before a '|' is the format.
 void parse_dates(const Path& file, unsigned /*mode*/) {
   const std::string bytes = bytes_in_file(file);
@@ -200,6 +231,8 @@ void use_topics(const TopicModel& model) {
 void use_vectors(const VectorModel& model) {
   model.export_to("/dev/null", "neighbours", {.neighbours = {.threads = 1}});
   if (model.size() > 0) model.find(model.key(0));
+  if (model.kind() == "items" && model.account().events.contains("baskets"))
+    model.recommend_to({}, "/dev/null", {{.threads = 1}, true});
   if (model.kind() == "docs") DocModel(model).infer("oak elm cod");
   if (model.kind() != "items") model.export_to("/dev/null", "word2vec");  // Its seed has "red fox".
 }
@@ -213,7 +246,7 @@ void parse_model(const Path& file, unsigned mode) {
     return;
   }
   const Path folder = file.parent_path();
-  for (const auto& sample : std::filesystem::directory_iterator(kSampleModels)) {
+  for (const auto& sample : std::filesystem::recursive_directory_iterator(FIRTH_TEST_DATA)) {
     if (sample.path().extension() == ".ids")
       copy(sample, folder, std::filesystem::copy_options::skip_existing);
   }
@@ -229,6 +262,8 @@ std::vector<std::string> model_seeds() {
     seeds.push_back(seed_of(0, bytes_in_file(kSampleModels / (kind + ".firth"))));
     seeds.push_back(seed_of(1, bytes_in_file(kSampleModels / (kind + ".firth.checkpoint"))));
   }
+  seeds.push_back(seed_of(0, bytes_in_file(kSampleRecommender)));
+  seeds.push_back(seed_of(1, bytes_in_file(kSampleRecommender.string() + ".checkpoint")));
   return seeds;
 }
 
@@ -268,6 +303,15 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(
             2,
             R"({"user":1,"item":2,"time":20240131} {"user":1,"item":3,"time":20240131235900})")}},
+      {"baskets",
+       parse_baskets,
+       {seed_of(2, "user,order,item,n,time\nu1,a,g0w1,2,9\n,b,g0w2,0.5,9\n,b,new,-1,8\n"),
+        seed_of(5, "user,item\nu1,g0w1\nu2,g1w3\n"),
+        seed_of(9, "basket,item\na,g0w1\na,g0w2\nb,g0w1\n")}},
+      {"attributes",
+       parse_attributes,
+       {seed_of(0, "item;kind;title\nx;g0|g1;\"Red Föx\"\n;;\ny;;\n"),
+        seed_of(0, R"({"id": 1, "kind": ["g0"]} {"id": 2, "more": {"a": null}})")}},
       {"dates",
        parse_dates,
        {seed_of(0, "Tue Oct 31 23:32:47.5 PDT 2017"), seed_of(0, "2024年1月31日 10:00 GMT+1"),

@@ -86,8 +86,11 @@ def _pandas_arrays(frame: Any, flags: Flags) -> Arrays:
 
 
 def _needed(names: list[str], content: str, flags: Flags) -> list[str]:
-    """The columns that the library will read, so that a lazy frame computes no others."""
-    if content == "attributes":
+    """The columns that the library will read, so that a lazy frame computes no others.
+
+    Of a mere "table" it may read any.
+    """
+    if content == "table":
         return names
     found = _core.find_columns(content, names, flags)
     if not found or any(name.isdigit() for name in _named(flags)):

@@ -60,6 +60,7 @@ class Job(contextlib.ExitStack):
         self.table_flags: Flags = {}  # Defaults, if the input turns out to be a table.
         self.usual_columns: Flags = {}  # Likewise, but only if the table has a column of that name.
         self._trains = "run" in lists
+        self._infers = "infer" in lists
         self.listener = Listener(quiet)
         self.callback(self.listener.clear)
         self._columns: int | None = None  # Of the matrix, if the input is one.
@@ -112,7 +113,8 @@ class Job(contextlib.ExitStack):
         self.flags = usual | self.flags
 
     def _lender(self, kind: str) -> Callable[[Any], str]:
-        lenders = {"events": self._events, "edges": self._edges}
+        events = self.attribute_table if self._infers else self._events
+        lenders = {"events": events, "edges": self._edges}
         return lenders.get(KINDS[kind]) or functools.partial(self._documents, kind=kind)
 
     def _paths(self, source: Any, training: bool, lend: Callable[[Any], str]) -> list[str]:
@@ -149,14 +151,13 @@ class Job(contextlib.ExitStack):
 
     def attribute_table(self, source: Any) -> str:
         """The path of a data frame, a dict of columns or a list of dicts, with all its columns."""
-        table = typed_table(source, "attributes", self.flags)
+        table = typed_table(source, "table", self.flags)
         if table is not None:
             return self._lend_table("attributes", table).path
         rows = Rows(source)
         if rows.names is None:
             raise TypeError("attributes need a table with names, such as a data frame")
-        lines = itertools.chain([rows.names], rows.select(rows.names))
-        return self.lend("attributes", (encoded(csv_line(row) + "\n") for row in lines))
+        return self._lend_rows("attributes", rows)
 
     def _vocabulary(self, words: Any) -> list[str]:
         if self._columns is None:
@@ -265,15 +266,25 @@ class Job(contextlib.ExitStack):
         return init is not None and "tokenizer" in init.options()
 
     def _events(self, source: Any) -> str:
-        if (table := typed_table(source, "events", self.flags)) is not None:
+        # A model that is used or updated looks for the columns that it was trained with.
+        is_fresh = self._trains and "init" not in self.flags.keys() | self._data.keys()
+        if (
+            table := typed_table(source, "events" if is_fresh else "table", self.flags)
+        ) is not None:
             return self._lend_table("events", table).path
         rows = Rows(source)
-        events = rows.records if rows.names is None else rows.choose("events", self.flags)
-        for role in ("user", "item", "time"):
-            if self.flags.pop(f"{role}-column", None) and rows.names is None:
-                raise TypeError(f"{role}_column needs a table with names")
+        if rows.names is not None:
+            return self._lend_rows("events", rows)
+        if named := [flag for flag in self.flags if flag.endswith("-column")]:
+            raise TypeError(f"{named[0].replace('-', '_')} needs a table with names")
         hint = "an event is (user, item) or (user, item, time); for sequences use train_words"
-        return self.lend_lines("events", json_lines(events, ("user", "item", "time"), 2, hint))
+        lines = json_lines(rows.records, ("user", "item", "time"), 2, hint)
+        return self.lend_lines("events", lines)
+
+    def _lend_rows(self, content: str, rows: Rows) -> str:
+        names = rows.names or []
+        lines = itertools.chain([names], rows.select(names, optional=True))
+        return self.lend(content, (encoded(csv_line(row) + "\n") for row in lines))
 
     def _edges(self, source: Any) -> str:
         lone: Iterable[Any] = ()

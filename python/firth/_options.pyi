@@ -91,12 +91,17 @@ class DocOptions(RunOptions, total=False):
     init: Path | Model | None
 
 class ItemOptions(RunOptions, total=False):
+    method: str | None
     encoding: int | str | None
     user_column: int | str | None
     item_column: int | str | None
     time_column: int | str | None
+    basket_column: int | str | None
+    weight_column: int | str | None
     time_format: str | None
     date_order: str | None
+    name_column: int | str | None
+    attributes: Data | None
     gap: str | timedelta | None
     min_count: int | None
     max_vocab: int | None

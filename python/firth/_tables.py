@@ -49,7 +49,9 @@ class Rows:
         if first and isinstance(first[0], Mapping):
             self.names = list(first[0])
 
-    def select(self, names: list[Any]) -> Iterator[tuple[Any, ...]]:
+    def select(self, names: list[Any], optional: bool = False) -> Iterator[tuple[Any, ...]]:
+        if self._columns is None and optional:
+            return (tuple(map(record.get, names)) for record in self.records)
         if self._columns is None:
             return (tuple(map(record.__getitem__, names)) for record in self.records)
         return zip(*(values_of(self._columns[name]) for name in names), strict=True)

@@ -54,6 +54,9 @@ struct ModelSpec {
   // and it must open its tensors before it returns.
   std::function<void(ModelDraft&, const OpenTensor&)> add_tensors;
 
+  // Adds what only a checkpoint needs. All ranks call it.
+  std::function<void(ModelDraft&)> add_state;
+
   // For each of the first input rows, 1 if it counts as trained though no step marks it.
   std::vector<std::uint8_t> trained;
 

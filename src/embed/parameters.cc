@@ -224,6 +224,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
     if (part.has_flags()) draft.tensors.push_back(tensor_of(flags_name(part.name), flags(part)));
   }
   draft.account.untrained = untrained();
+  if (state && spec_.add_state) spec_.add_state(draft);
   if (!spec_.add_tensors) return;
   spec_.add_tensors(draft, [&](const std::string& name) {
     const Part& part = *std::ranges::find(parts_, name, &Part::name);

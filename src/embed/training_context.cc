@@ -12,7 +12,7 @@ void TrainingContext::make_batch(ExampleBatch& batch) const {
 
 void TrainingContext::finish(const ExampleBatch& batch, double loss) const {
   if (std::isnan(loss)) fail_diverged(hyper.rate);
-  Tally tally{.loss = loss};
+  Tally tally = {loss, batch.histories.size(), batch.histories.predictions};
   for (const Step& step : batch.steps) {
     const std::uint64_t count = hyper.average ? 1 : step.inputs();
     tally.examples += count;

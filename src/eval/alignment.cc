@@ -80,13 +80,16 @@ ModelDraft rotated_draft(const ModelFile& model, const Matrix<float>& rotation) 
   draft.metadata = model.metadata();
   for (const char* const state : {"checkpoint", "epoch"}) draft.metadata.erase(state);
   draft.tensors = model.tensors();
+  const auto has_vectors = [](const Tensor& tensor) {
+    return tensor.dtype == dtype_of<float>() && tensor.shape.size() == 2 &&
+           tensor.name != kAgesTensor;
+  };
   std::erase_if(draft.tensors, [&](const Tensor& tensor) {
     return tensor.name.starts_with("state.") ||
-           (tensor.dtype == dtype_of<float>() &&
-            model.view<float>(tensor.name).width() != rotation.rows());
+           (has_vectors(tensor) && tensor.shape[1] != rotation.rows());
   });
   for (Tensor& tensor : draft.tensors) {
-    if (tensor.dtype == dtype_of<float>())
+    if (has_vectors(tensor))
       tensor.stream = stream_rotated(model.view<float>(tensor.name), rotation);
   }
   return draft;

@@ -12,6 +12,10 @@ inline const std::string kVectorsTensor = "vectors";  // The input rows: the mod
 inline const std::string kOutputTensor = "output";    // With negative sampling.
 inline const std::string kTreeTensor = "tree";        // With hierarchical softmax.
 inline const std::string kWordsTensor = "words";      // Of documents, if their words were trained.
+// Of a recommender: what is added to each item's score.
+inline const std::string kBiasesTensor = "biases";
+// Of a recommender: the first number of a row is the logarithm of a factor on that age's weight.
+inline const std::string kAgesTensor = "ages";
 
 // Per row of a tensor of input vectors, 0 if it is still random.
 inline std::string flags_name(const std::string& tensor) {
@@ -28,6 +32,8 @@ inline TensorView<float> vector_table(const ModelFile& model,
     fail<DataError>("{} is a model of {}, and has no vectors", model.name(),
                     printable(model.kind()));
   }
+  // A recommender's items have one vector, as inputs and as outputs.
+  if (name == kOutputTensor && model.has(kBiasesTensor)) return vector_table(model);
   if (!model.has(name)) {
     fail<DataError>("{} has no {} vectors: only training {} makes them", model.name(), name,
                     name == kWordsTensor ? advice("documents with --method dm or --train-words")

@@ -9,8 +9,7 @@
 namespace firth {
 
 OptionList list_options(RecommendOptions& options) {
-  return {option("top", options.top, {1}, "The length of each list"),
-          option("among", options.among, "FILE",
+  return {option("among", options.among, "FILE",
                  "Recommend only keys that this file lists, one a line"),
           option("repeats", options.repeats, "Also recommend what the user has had")};
 }
@@ -31,7 +30,8 @@ OptionList options_of(RecommendOptions& options) {
   const OptionList own = {
       option("user", options.user, "ID", "Make one list, for this user of the model"), basket,
       threads_option(options.threads), encoding_option(options.encoding)};
-  return list_options(options) + own + event_column_options(options) +
+  return OptionList{option("top", options.top, {1}, "The length of each list")} +
+         list_options(options) + own + event_column_options(options) +
          table_options(options.separator, options.header, options.quoting);
 }
 

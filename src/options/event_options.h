@@ -27,7 +27,7 @@ OptionList event_column_options(Options& options) {
   };
 }
 
-// What goes on a list, which `firth eval --events` takes too.
+// What may go on a list, which `firth eval --events` takes too.
 OptionList list_options(RecommendOptions& options);
 OptionList options_of(RecommendOptions& options);
 

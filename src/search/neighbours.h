@@ -1,6 +1,7 @@
 // Exact nearest neighbours by cosine, for many queries in one pass over the vectors.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -27,6 +28,7 @@ struct Among {
   std::span<const Id> ids;
 
   Id operator[](std::size_t i) const { return ids.empty() ? static_cast<Id>(i) : ids[i]; }
+  bool has(Id id) const { return ids.empty() ? id < count : std::ranges::binary_search(ids, id); }
 };
 
 struct Match {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <sstream>
 
@@ -10,6 +12,7 @@ namespace {
 class Items : public testing::Test {
  protected:
   Items() {
+    options.method = ItemMethod::kSkipgram;
     options.dim = 16;
     options.min_count = 1;
   }
@@ -34,9 +37,9 @@ class Items : public testing::Test {
   ItemOptions options;
 };
 
-TEST_F(Items, EventsAreOrderedWithTiesAsInTheFileAndSplitAtGaps) {
+TEST_F(Items, EventsAreOrderedAndSplitAtGaps) {
   const std::string table =
-      "user,item,time\nu,7,900\nv,A,5\nu,007,10\nu,a,10\nv,red fox,1\nu,A,70\n";
+      "user,item,time\nu,7,900\nv,A,5\nu,007,9\nu,a,10\nv,red fox,1\nu,A,70\n";
   EXPECT_EQ(sequences(table), "007 a A 7 / red fox A / ");
   options.gap = "1m";
   EXPECT_EQ(sequences(table), "007 a A / 7 / red fox A / ");
@@ -47,6 +50,26 @@ TEST_F(Items, EventsAreOrderedWithTiesAsInTheFileAndSplitAtGaps) {
   EXPECT_FALSE(model.is_trained(*model.find("7")));
   options.hold_out = true;
   EXPECT_EQ(sequences(table), "007 a A / red fox / ");
+}
+
+TEST_F(Items, TheTableDoesNotOrderABasket) {
+  for (const std::string header : {"user,item,time\n", "basket,item,note\n"}) {
+    std::string rising = header;
+    std::string falling = header;
+    std::string sorted;
+    for (char item = 'a'; item <= 'p'; ++item) {
+      rising += fmt::format("u,{},1\n", item);
+      falling += fmt::format("u,{:c},1\n", 'a' + 'p' - item);
+      (sorted += item) += ' ';
+    }
+    EXPECT_EQ(sequences(rising), sequences(falling));
+    EXPECT_NE(sequences(rising), sorted + "/ ");
+  }
+}
+
+TEST_F(Items, TheWholeLastBasketIsHeldOut) {
+  options.hold_out = true;
+  EXPECT_EQ(sequences("user,item,time\nu,a,1\nu,b,2\nu,c,3\nu,d,3\n"), "a b / ");
 }
 
 TEST_F(Items, TablesAsPeopleSaveThemGiveTheSameSequences) {
@@ -105,7 +128,12 @@ TEST_F(Items, HeldOutScoresEqualThoseFromTheNeighbours) {
   for (std::string row; rows >> row;)
     histories[row.substr(0, row.find(','))].push_back(row.substr(row.find(',') + 1));
 
-  std::map<std::string, double> expected = {{"users", 300}};
+  // A user whose last item is no new one is not scored.
+  std::erase_if(histories, [](const auto& each) {
+    return std::ranges::count(each.second, each.second.back()) > 1;
+  });
+  const auto users = static_cast<double>(histories.size());
+  std::map<std::string, double> expected = {{"users", users}};
   for (auto& [user, seen] : histories) {
     const std::string last = seen.back();
     seen.pop_back();
@@ -116,8 +144,8 @@ TEST_F(Items, HeldOutScoresEqualThoseFromTheNeighbours) {
       std::erase_if(list,
                     [&own = seen](const auto& key) { return std::ranges::count(own, key) > 0; });
       const auto place = std::ranges::find(list, last) - list.begin();
-      expected[prefix + "hit_rate"] += place < 10 ? 1.0 / 300 : 0;
-      expected[prefix + "ndcg"] += place < 10 ? 1 / std::log2(place + 2) / 300 : 0;
+      expected[prefix + "hit_rate"] += place < 10 ? 1 / users : 0;
+      expected[prefix + "ndcg"] += place < 10 ? 1 / std::log2(place + 2) / users : 0;
     }
   }
   for (const auto& [name, score] : expected)

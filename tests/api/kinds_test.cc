@@ -23,8 +23,10 @@ class Kinds : public testing::TestWithParam<std::string> {
  protected:
   Kinds() {
     const std::string& kind = GetParam();
-    if (kind == "items") {
+    if (kind == "skipgram" || kind == "history") {
       ItemOptions options;
+      options.method = kind == "history" ? ItemMethod::kHistory : ItemMethod::kSkipgram;
+      if (kind == "history") options.negative = 16;
       options.hold_out = true;
       options.epochs = 5;
       train = trainer(folder.write("in", planted_events(4, 25, 2000, 9)), options);
@@ -49,7 +51,8 @@ class Kinds : public testing::TestWithParam<std::string> {
   Train train;
 };
 
-INSTANTIATE_TEST_SUITE_P(Vectors, Kinds, testing::Values("dm", "items", "node2vec", "line"),
+INSTANTIATE_TEST_SUITE_P(Vectors, Kinds,
+                         testing::Values("dm", "skipgram", "history", "node2vec", "line"),
                          [](const auto& each) { return each.param; });
 
 TEST_P(Kinds, AreRepeatableAcrossThreadsAndAStop) {
@@ -74,7 +77,8 @@ TEST_P(Kinds, TrainOnRanksAndResumeOnOthers) {
           stop);
   };
   EXPECT_THROW(Group::run_as_threads(3, begin), Interrupted);
-  const Placement placement = GetParam() == "dm" ? Placement::kAuto : Placement::kColumns;
+  const Placement placement =
+      GetParam() == "dm" || GetParam() == "history" ? Placement::kAuto : Placement::kColumns;
   Group::run_as_threads(2, [&](const Group& group) {
     resume(group, folder / "m.checkpoint", {.placement = placement});
   });

@@ -85,7 +85,7 @@ TEST_F(TablesOnRanks, EventsGiveTheSequencesOfOneProcess) {
     });
     std::string text;
     for (const std::string& each : texts) text += each;
-    EXPECT_EQ(records_of(held_out).size(), 90);
+    EXPECT_EQ(records_of(held_out).size(), 1 + 3 * 90);
     return std::tuple(of_root, records_of(text), records_of(held_out));
   };
   for (const std::size_t ranks : {2, 5}) EXPECT_TRUE(described(ranks) == described(1));

@@ -100,7 +100,7 @@ def test_arrows_types_as_ids(values, kind, keys):
     )
     with pytest.warns(firth.FirthWarning) as warnings:
         model = firth.train_items(table.slice(1), min_count=1, **QUICK)
-    assert list(model.keys) == (keys or list(map(str, values)))
+    assert list(model.keys) == sorted(keys or map(str, values))
     assert "<events>, row 1: the item is missing" in str(warnings[-1].message)
 
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/id.h"
+#include "kernels/history.h"
 #include "kernels/window.h"
 
 namespace firth {
@@ -56,6 +57,9 @@ struct ExampleBatch {
   std::vector<Id> negatives;
   std::vector<Id> outputs;         // Rows of the output table, step after step.
   std::vector<std::int8_t> signs;  // As in `WindowBatch`.
+
+  // The recommender has these in place of steps. `inputs` and `outputs` are then its rows.
+  HistoryExamples histories;
 
   // The rows to lease from a table.
   std::span<const Id> rows(std::size_t table) const {

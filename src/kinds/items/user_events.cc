@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kinds/items/gathered_events.h"
+
 namespace firth {
 
 UserEvents::UserEvents(Events read, std::size_t items, const Communicator& comm) : comm_(comm) {
@@ -33,7 +35,8 @@ void UserEvents::exchange(Events read, std::size_t items) {
       event = {event.time, users.add(read.users[event.user]), numbers[event.item]};
     }
     for (const Id item : sent) numbers[item] = kDropped;
-    messages[to].list(users.bytes()).list(users.offsets()).value(sent.size());
+    write_key_table(users, messages[to]);
+    messages[to].value(sent.size());
     messages[to].list(std::exchange(buckets[to], {}));
   }
 
@@ -41,11 +44,7 @@ void UserEvents::exchange(Events read, std::size_t items) {
   for (std::string& arrived : comm_.all_to_all(messages)) {
     const std::string whole = std::move(arrived);
     Reader message(whole);
-    const std::string_view bytes = message.text();
-    const auto offsets = message.list<std::uint64_t>();
-    std::vector<Id> ids(offsets.size() - 1);
-    for (std::size_t i = 0; i < ids.size(); ++i)
-      ids[i] = users.add(bytes.substr(offsets[i], offsets[i + 1] - offsets[i]));
+    const std::vector<Id> ids = add_sent_keys(message, users);
     const Id first = first_items_.back();
     const auto count = message.value<std::size_t>();
     if (first + count > kMaxKeys) fail<DataError>("the events name too many items for these ranks");

@@ -14,11 +14,12 @@ class UserEvents {
   UserEvents(Events read, std::size_t items, const Communicator& comm);
 
   // Sorted by user and then by time, with ties in the input's order.
-  std::span<const Event> events() const { return events_; }
+  std::span<Event> events() { return events_; }
 
   // Takes one from the count of each of these items, on the rank that read it.
   void uncount(std::span<const Id> items, std::vector<std::uint64_t>& counts) const;
-  // From the new ids of the items that this rank read, those of its events' items.
+  // From a number for each item that this rank read, such as its new id, those of its events'
+  // items.
   std::vector<Id> translate(std::vector<Id> new_ids) const;
 
  private:

@@ -1,0 +1,136 @@
+#include "kinds/items/list_scores.h"
+
+#include <cmath>
+
+#include "base/workers.h"
+#include "kinds/items/baselines.h"
+
+namespace firth {
+namespace {
+
+// Each user costs a pass over all the items, and for the item-to-item counts up to one over all the
+// events. So large data are scored on a sample of the users.
+constexpr std::size_t kLeastScoredUsers = 2'000;
+constexpr std::size_t kMostScoredPairs = 1'000'000'000;
+constexpr std::size_t kMostEventsPassed = 5'000'000'000;
+constexpr std::size_t kScoredAtOnce = 1024;
+
+// A held-out item that the model lacks has no number of its own, so each is a different one.
+void keep_wanted(std::vector<Id>& wanted, const History& past, bool repeats) {
+  std::ranges::sort(wanted);
+  const auto same = [](Id a, Id b) { return a == b && a != kDropped; };
+  wanted.erase(std::ranges::unique(wanted, same).begin(), wanted.end());
+  if (repeats) return;
+  const std::vector<Id> had = items_of({past}, kDropped);
+  std::erase_if(wanted, [&](Id item) { return std::ranges::binary_search(had, item); });
+}
+
+struct ListTally {
+  void add(std::span<const Match> list, std::span<const Id> wanted, std::size_t top) {
+    const auto discount = [](std::size_t place) { return 1 / std::log2(place + 2); };
+    double hits = 0;
+    double gain = 0;
+    double ideal = 0;
+    for (std::size_t place = 0; place < list.size(); ++place) {
+      if (!std::ranges::binary_search(wanted, list[place].id)) continue;
+      ++hits;
+      gain += discount(place);
+    }
+    for (std::size_t place = 0; place < std::min(top, wanted.size()); ++place)
+      ideal += discount(place);
+    sums["hit_rate"] += hits > 0 ? 1 : 0;
+    sums["precision"] += hits / static_cast<double>(top);
+    sums["recall"] += hits / static_cast<double>(wanted.size());
+    sums["ndcg"] += gain / ideal;
+  }
+
+  std::map<std::string, double> sums;
+};
+
+std::vector<std::vector<Id>> split_records(std::span<const Id> ids) {
+  std::vector<std::vector<Id>> records(1);
+  for (const Id id : ids) {
+    id == kEndOfRecord ? void(records.emplace_back()) : records.back().push_back(id);
+  }
+  records.pop_back();
+  return records;
+}
+
+// The first release kept one record for each user, whose last item was the one held out.
+std::vector<std::vector<Id>> skipgram_records(std::span<const Id> held_out) {
+  if (held_out.empty() || held_out[0] == kEndOfRecord)
+    return split_records(held_out.subspan(held_out.empty() ? 0 : 1));
+  std::vector<std::vector<Id>> records;
+  for (const std::vector<Id>& all : split_records(held_out)) {
+    if (all.size() < 2) continue;
+    records.insert(records.end(), {{all.begin(), all.end() - 2}, {all.end()[-2]}, {all.back()}});
+  }
+  return records;
+}
+
+}  // namespace
+
+std::map<std::string, double> score_lists(const ModelFile& model, const HistoryOfUser& history,
+                                          std::vector<std::vector<Id>> wanted,
+                                          const ListRules& rules) {
+  AttributeLists had;
+  std::vector<std::size_t> users;
+  for (std::size_t user = 0; user < wanted.size(); ++user) {
+    const Profile profile = {history(user)};
+    had.add(items_of(profile, model.size()));
+    if (!wanted[user].empty()) keep_wanted(wanted[user], profile.past, rules.repeats);
+    if (!wanted[user].empty()) users.push_back(user);
+  }
+  const std::size_t affordable =
+      std::min(kMostScoredPairs / model.size(), kMostEventsPassed / (had.ids.size() + 1));
+  Random(0, Stream::kFolds).shuffle(users);
+  users.resize(std::min(users.size(), std::max(kLeastScoredUsers, affordable)));
+
+  const Baselines baselines(model, std::move(had), rules);
+  std::map<std::string, ListTally> tallies;
+  for (std::size_t first = 0; first < users.size(); first += kScoredAtOnce) {
+    const auto some =
+        std::span(users).subspan(first, std::min(kScoredAtOnce, users.size() - first));
+    std::vector<Profile> profiles;
+    for (const std::size_t user : some) profiles.push_back({history(user)});
+    const auto add = [&](const std::string& prefix, const std::vector<std::vector<Match>>& lists) {
+      for (std::size_t i = 0; i < some.size(); ++i)
+        tallies[prefix].add(lists[i], wanted[some[i]], rules.top);
+    };
+    add("", recommend_items(model, profiles, rules));
+    add("popular_", baselines.popular(some));
+    add("item_to_item_", baselines.item_to_item(some));
+    if (rules.repeats) add("favourites_", baselines.favourites(profiles));
+  }
+  const auto count = static_cast<double>(users.size());
+  std::map<std::string, double> scores = {{"users", count}};
+  for (const auto& [prefix, tally] : tallies) {
+    for (const auto& [name, sum] : tally.sums) scores[prefix + name] = sum / count;
+  }
+  return scores;
+}
+
+std::map<std::string, double> score_held_out_items(const ModelFile& model,
+                                                   std::span<const Id> held_out,
+                                                   std::size_t threads) {
+  const ListRules rules = {10, {model.size()}, false, threads};
+  if (StoredLog::is_in(model)) {
+    const StoredLog log(model);
+    std::vector<std::vector<Id>> wanted = split_records(held_out);
+    wanted.resize(log.users().size());
+    return score_lists(
+        model, [&](std::size_t user) { return log[user]; }, std::move(wanted), rules);
+  }
+  const std::vector<std::vector<Id>> records = skipgram_records(held_out);
+  std::vector<std::vector<Id>> wanted;
+  for (std::size_t at = 2; at < records.size(); at += 3) wanted.push_back(records[at]);
+  const auto history = [&](std::size_t user) {
+    History past;
+    for (const Id item : records[3 * user]) past.push_back({0, item});
+    for (const Id item : records[3 * user + 1]) past.push_back({1, item});
+    return past;
+  };
+  return score_lists(model, history, std::move(wanted), rules);
+}
+
+}  // namespace firth
