@@ -57,6 +57,14 @@ void print_input(std::FILE* stream, const Account& account) {
 }
 
 void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
+  if (scores.contains("three_steps_auc")) {
+    print_row(
+        stream, "held out",
+        fmt::format(
+            "{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by paths of three steps {:.4f}",
+            scores["edges"], scores["auc"], scores["cosine_auc"], scores["three_steps_auc"]));
+    return;
+  }
   if (scores.contains("precision_at_1")) {
     print_row(
         stream, "held out",
@@ -130,7 +138,7 @@ void print_row(std::FILE* stream, std::string_view label, std::string_view value
 
 void print_account(std::FILE* stream, const Account& account) {
   const bool from_text = account.tokens > 0;
-  if (from_text || !account.events.empty()) print_input(stream, account);
+  if (from_text || !account.events.empty() || !account.graph.empty()) print_input(stream, account);
   std::string columns;
   for (const auto& [role, name] : account.columns)
     columns += fmt::format("{}{} {}", columns.empty() ? "" : ", ", printable(role), excerpt(name));

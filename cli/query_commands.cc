@@ -139,7 +139,8 @@ void add_infer(Command program) {
   const auto job = std::make_shared<Job>();
   const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<InferOptions>();
-  command.argument("MODEL", *path, "A model of words, docs, topics or items, or a classifier");
+  command.argument("MODEL", *path,
+                   "A model of words, docs, topics, items or a graph, or a classifier");
   job->declare_inputs(command,
                       "Text with a document on each line, or a table; for items, their attributes");
   command.options(

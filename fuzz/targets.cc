@@ -138,8 +138,26 @@ void parse_graph(const Path& file, unsigned mode) {
     options.target_column = "1";
   }
   choose_dialect(options, mode / 12);
-  GraphSize size;
-  read_graph({&file, 1}, options, WordFilter({}, {}, {}), {.scratch = file.parent_path()}, size);
+  WordFilter filter({}, {}, {});
+  read_graph({{&file, 1}, filter, nullptr, {.scratch = file.parent_path()}}, options);
+}
+
+const Path kSampleUpdate = Path(FIRTH_TEST_DATA) / "v2" / "graph-update.firth";
+
+// What a trained graph reads: pairs, new edges, a list of nodes, attributes and labels.
+void parse_for_graph(const Path& file, unsigned mode) {
+  static const Model kModel(kSampleUpdate);
+  if (mode % 5 == 0) {
+    kModel.predict_to({file}, "/dev/null", {.threads = 1});
+  } else if (mode % 5 == 1) {
+    kModel.infer_to({file}, "/dev/null");
+  } else if (mode % 5 == 2) {
+    kModel.recommend_to({file}, "/dev/null", {{.threads = 1}});
+  } else if (mode % 5 == 3) {
+    kModel.infer_to({"/dev/null"}, "/dev/null", {.attributes = file});
+  } else {
+    kModel.predict_to({}, "/dev/null", {.threads = 1, .labels = file});
+  }
 }
 
 void parse_list(const Path& file, unsigned mode) {
@@ -233,6 +251,10 @@ void use_vectors(const VectorModel& model) {
   if (model.size() > 0) model.find(model.key(0));
   if (model.kind() == "items" && model.account().events.contains("baskets"))
     model.recommend_to({}, "/dev/null", {{.threads = 1}, true});
+  if (model.kind() == "graph" && model.account().graph.contains("new_edges")) {
+    model.recommend_to({}, "/dev/null", {{.threads = 1}});
+    model.infer_to({"/dev/null"}, "/dev/null");
+  }
   if (model.kind() == "docs") DocModel(model).infer("oak elm cod");
   if (model.kind() != "items") model.export_to("/dev/null", "word2vec");  // Its seed has "red fox".
 }
@@ -264,6 +286,8 @@ std::vector<std::string> model_seeds() {
   }
   seeds.push_back(seed_of(0, bytes_in_file(kSampleRecommender)));
   seeds.push_back(seed_of(1, bytes_in_file(kSampleRecommender.string() + ".checkpoint")));
+  seeds.push_back(seed_of(0, bytes_in_file(kSampleUpdate)));
+  seeds.push_back(seed_of(1, bytes_in_file(kSampleUpdate.string() + ".checkpoint")));
   return seeds;
 }
 
@@ -323,6 +347,11 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(1, "Source,Target,Weight\n\"a, b\",c,2.5\n"),
         seed_of(4, "a b {'weight': np.float64(2.5)}\n"), seed_of(2, "a: b, c\nd:\n"),
         seed_of(1, R"({"source":1,"target":"b","weight":2} {"node":3})")}},
+      {"links",
+       parse_for_graph,
+       {seed_of(0, "source,target,label\n1,2,1\n9,x,0\n"), seed_of(1, "x 1\nx y\nv w\n"),
+        seed_of(2, "1\n2\n"), seed_of(3, "node;tags\nx;a|b\n1;b\n"),
+        seed_of(4, "1 a\n2 b\n3 a b\n")}},
       {"lists",
        parse_list,
        {seed_of(0, "word;count\n\"oak\";5\n"), seed_of(1, "# Mine\nthe,of\n"),

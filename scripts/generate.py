@@ -27,7 +27,12 @@ LISTS = [
 
 def python_type(keyword: str, option: Option) -> str:
     by_keyword = {"init": "Path | Model", "order": "int | str"}
-    by_keyword |= {"attributes": "Data", "user": "Key", "basket": "Key | Iterable[Key]"}
+    by_keyword |= {
+        "attributes": "Data",
+        "labels": "Data",
+        "user": "Key",
+        "basket": "Key | Iterable[Key]",
+    }
     by_keyword |= dict.fromkeys(["among", "stop_words", "vocab"], "Keys")
     by_placeholder = {"": "bool", "N": "int", "X": "float", "N|all": "int | str"}
     by_placeholder |= {"NAME": "int | str", "TIME": "str | timedelta", "yes|no": "bool | str"}

@@ -52,7 +52,9 @@ class Model {
   Account recommend_to(const std::vector<Path>& inputs, const Path& output,
                        const RecommendOptions& options = {}, const Monitor& monitor = {}) const;
   // Writes a classifier's labels for each text as a table: id, rank, label and probability. With
-  // `keep`, it writes the records that pass instead.
+  // `keep`, it writes the records that pass instead. For a graph, the inputs are pairs of nodes,
+  // and the table has source, target and the probability of a link. With `labels` and no inputs,
+  // any model of vectors writes the first table for its unlabelled keys.
   Account predict_to(const std::vector<Path>& inputs, const Path& output,
                      const PredictOptions& options = {}, const Monitor& monitor = {}) const;
   // The text's tokens as the model spells them, with its phrases joined, whether it knows them or

@@ -16,7 +16,7 @@ using Path = std::filesystem::path;
 enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
 enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
 enum class DocMethod : std::uint8_t { kDbow, kDm };
-enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine };
+enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine, kNode2vecPlus };
 enum class ItemMethod : std::uint8_t { kHistory, kSkipgram };
 enum class Order : std::uint8_t { kFirst, kSecond, kBoth };
 enum class Loss : std::uint8_t { kSoftmax, kOneVsAll };
@@ -122,6 +122,11 @@ struct InferOptions : InputOptions {
   std::int64_t seed = 1;
   std::optional<std::int64_t> threads;
   Device device = Device::kCpu;
+  // For a graph's new edges.
+  std::string source_column;
+  std::string target_column;
+  std::string weight_column;
+  Path attributes;
 };
 
 struct GraphOptions : StartOptions, VectorOptions {
@@ -148,6 +153,10 @@ struct GraphOptions : StartOptions, VectorOptions {
   std::string separator;
   std::optional<bool> header;
   std::optional<Quoting> quoting;
+  bool bipartite = false;
+  Path attributes;
+  std::string node_column;
+  std::optional<bool> keep_edges;
 };
 
 struct ItemOptions : StartOptions, VectorOptions {
@@ -216,6 +225,10 @@ struct PredictOptions : InputOptions {
   std::optional<double> threshold;
   std::string keep;  // Several labels are the lines of this.
   std::optional<std::int64_t> threads;
+  Path labels;  // For any vectors: a file that labels some keys. The others are then predicted.
+  // For a graph's pairs of nodes.
+  std::string source_column;
+  std::string target_column;
 };
 
 struct ReportOptions : InputOptions {

@@ -39,6 +39,14 @@ nb::tuple recommendation_columns(const VectorModel& model, const nb::list& paths
                         to_array(std::move(all.items)), to_array(std::move(all.scores)));
 }
 
+nb::tuple prediction_columns(const VectorModel& model, const nb::list& paths, const nb::dict& flags,
+                             nb::handle listener) {
+  PredictionColumns all = Watch(listener)(std::bind_front(
+      all_key_predictions, model, to_vector<Path>(paths), to_options<PredictOptions>(flags)));
+  return nb::make_tuple(to_list(all.keys), to_list(all.guesses),
+                        to_array(std::move(all.probabilities)), to_array(std::move(all.ranks)));
+}
+
 nb::object score_on_events(const VectorModel& model, const nb::list& paths, const nb::dict& flags,
                            nb::handle listener) {
   return to_object(
@@ -90,6 +98,7 @@ void bind_vectors(nb::module_& module) {
       .def("neighbours", neighbour_columns)
       .def("names", [](const VectorModel& model) { return to_list(all_key_names(model)); })
       .def("recommend", recommendation_columns)
+      .def("predict", prediction_columns)
       .def("score_events", score_on_events)
       .def("score", score_by, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg());
 

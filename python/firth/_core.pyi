@@ -98,6 +98,9 @@ class VectorModel(Model):
     def recommend(
         self, paths: list[str], flags: Flags, listener: Listener, /
     ) -> tuple[list[str], NDArray[np.uint32], NDArray[np.uint32], Floats]: ...
+    def predict(
+        self, paths: list[str], flags: Flags, listener: Listener, /
+    ) -> tuple[list[str], list[str], Floats, NDArray[np.int32]]: ...
     def score_events(
         self, paths: list[str], flags: Flags, listener: Listener, /
     ) -> dict[str, float]: ...

@@ -52,6 +52,12 @@ def paths_in(source: Any, strings_too: bool) -> list[str] | None:
     return None
 
 
+def _cells(row: Any) -> Iterable[Any]:
+    if isinstance(row, str):
+        raise TypeError(f"{row!r} must be a row of cells, not a string")
+    return row  # type: ignore[no-any-return]
+
+
 class Job(contextlib.ExitStack):
     def __init__(self, keywords: Mapping[str, Any], *lists: str, quiet: bool = True) -> None:
         super().__init__()
@@ -141,6 +147,8 @@ class Job(contextlib.ExitStack):
                 self.flags[flag] = self.lend("model", [data._native.to_bytes()])
             elif flag == "attributes":
                 self.flags[flag] = self.attribute_table(data)
+            elif flag == "labels":
+                self.flags[flag] = self.test_file(flag, data)
             elif flag == "vocab":
                 self.flags[flag] = self.lend_lines(flag, self._vocabulary(data))
             elif flag == "stop-words":
@@ -148,6 +156,24 @@ class Job(contextlib.ExitStack):
                 self.flags[flag] = self.lend_lines("stop_words", words)
             else:
                 self.flags[flag] = self.lend_lines(flag, (csv_line([key]) for key in data))
+
+    def test_file(self, test: str, source: Any) -> str:
+        """The path of analogies, pairs or labels, which may be given as rows or as a table."""
+        if isinstance(source, str | os.PathLike):
+            return path_text(source)
+        rows = Rows(source)
+        records = rows.records if rows.names is None else rows.select(rows.names)
+        if rows.names and test == "labels":  # The header tells which column has them.
+            records = itertools.chain([rows.names], records)
+        return self.lend_lines(test, (csv_line(_cells(row)) for row in records))
+
+    def key_list(self, keys: Any) -> list[str]:
+        """The paths of files with a key on each line."""
+
+        def lend(listed: Any) -> str:
+            return self.lend_lines("keys", (csv_line([key]) for key in values_of(listed)))
+
+        return self._paths(keys, False, lend)
 
     def attribute_table(self, source: Any) -> str:
         """The path of a data frame, a dict of columns or a list of dicts, with all its columns."""

@@ -19,7 +19,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 KINDS = _core.input_types()  # What each kind of model reads, by its name.
 # These name a file, whose content Python may give instead.
-LENDABLE = ("among", "attributes", "init", "stop_words", "vocab")
+LENDABLE = ("among", "attributes", "init", "labels", "stop_words", "vocab")
 # What other tools call a setting, where no likeness of spelling would find it.
 OTHER_NAMES = {
     "alpha": "rate",

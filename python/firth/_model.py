@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from . import _core
 from ._job import Job
 from ._keywords import path_text, takes
 from ._listener import Listener, warn
-from ._records import key_text
+from ._records import is_missing, key_list, key_text
 from ._report import Report
 from ._types import Data, Floats, Key, Path, Table
 
@@ -115,10 +115,27 @@ class Model:
         For topics and documents, `texts` are what the model was trained on. For a classifier they
         are labelled texts to score it on.
         """
-        with Job(options, "report") as job:
+        with Job({**options, "labels": self._label_rows(options.get("labels"))}, "report") as job:
+            if texts is None:
+                job.lend_options()
             inputs = [] if texts is None else self._report_inputs(job, texts)
             output = "" if path is None else path_text(path)
             return Report(self._native.report(output, inputs, job.flags, job.listener))
+
+    def _label_rows(self, labels: Any) -> Any:
+        """A dict or a Series as rows. Anything else stays as it is."""
+        pairs: Iterable[tuple[Any, Any]] | None = None
+        by_number = self._native.keys_are_documents and "id_column" not in self.options
+        if hasattr(labels, "to_list") and by_number:
+            if len(column := labels.to_list()) != len(self):
+                raise ValueError(f"there are {len(column)} labels for {len(self)} documents")
+            pairs = zip(self.keys, column, strict=True)
+        elif hasattr(labels, "items") and not hasattr(labels, "columns"):
+            pairs = labels.items()
+        if pairs is not None:
+            rows = ([key, *key_list(own)] for key, own in pairs if not is_missing(own))
+            labels = [["key", "label"], *rows]
+        return labels
 
     def _report_inputs(self, job: Job, texts: Data) -> list[str]:
         by_id = self._native.keys_are_documents

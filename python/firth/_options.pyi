@@ -128,10 +128,13 @@ class GraphOptions(RunOptions, total=False):
     input_format: str | None
     encoding: int | str | None
     directed: bool | None
+    bipartite: bool | None
     weighted: bool | None
     source_column: int | str | None
     target_column: int | str | None
     weight_column: int | str | None
+    attributes: Data | None
+    node_column: int | str | None
     walks: int | None
     walk_length: int | None
     p: float | None
@@ -155,6 +158,7 @@ class GraphOptions(RunOptions, total=False):
     seed: int | None
     deterministic: bool | None
     init: Path | Model | None
+    keep_edges: bool | str | None
 
 class TopicOptions(RunOptions, total=False):
     topics: int | None
@@ -244,11 +248,16 @@ class InferOptions(TypedDict, total=False):
     seed: int | None
     threads: int | None
     device: str | None
+    source_column: int | str | None
+    target_column: int | str | None
+    weight_column: int | str | None
+    attributes: Data | None
 
 class PredictOptions(TypedDict, total=False):
     top: int | None
     threshold: float | None
     keep: str | None
+    labels: Data | None
     threads: int | None
     input_format: str | None
     encoding: int | str | None
@@ -258,6 +267,8 @@ class PredictOptions(TypedDict, total=False):
     separator: str | None
     header: bool | str | None
     quoting: str | None
+    source_column: int | str | None
+    target_column: int | str | None
 
 class ScoreOptions(TypedDict, total=False):
     top: int | None
@@ -297,7 +308,7 @@ class ReportOptions(TypedDict, total=False):
     by: int | str | None
     analogies: Path | None
     pairs: Path | None
-    labels: Path | None
+    labels: Data | None
     threads: int | None
     input_format: str | None
     encoding: int | str | None

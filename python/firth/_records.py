@@ -36,6 +36,14 @@ def key_text(value: Any) -> str:
     return str(value)
 
 
+def is_one_key(keys: Any) -> bool:
+    return isinstance(keys, str | bytes | tuple) or not isinstance(keys, Iterable)
+
+
+def key_list(keys: Any) -> list[str]:
+    return [key_text(keys)] if is_one_key(keys) else list(map(key_text, keys))
+
+
 def json_lines(rows: Iterable[Any], fields: Sequence[str], least: int, hint: str) -> Iterator[str]:
     """An object for each row, whose cells are the first `least` or more of the fields."""
     starts = [encode_basestring(field) + ":" for field in fields]

@@ -128,8 +128,8 @@ def train_graph(
 ) -> VectorModel:
     """Learns node vectors from paths, a networkx graph, or rows of (source, target, weight).
 
-    The rows may be an array or a data frame. Weights count only if `weighted`. `on_epoch` and
-    `quiet` are as in `train_words`.
+    The rows may be an array or a data frame. Weights count only if `weighted`. `attributes` may be
+    a data frame too. `on_epoch` and `quiet` are as in `train_words`.
     """
     return cast("VectorModel", _train("graph", edges, on_epoch, quiet, options))
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import itertools
 import os
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
@@ -13,25 +12,16 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._job import Job
-from ._keywords import path_text, takes
+from ._keywords import KINDS, path_text, takes
 from ._listener import Listener, warn
 from ._model import Model, document_table, read_only, warn_of_empty
-from ._records import csv_line, is_missing, key_text
-from ._tables import Rows
+from ._records import csv_line, is_one_key, key_list, key_text
 from ._types import Data, Floats, Key, Keys, Path, Table
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
-    from ._options import InferOptions, RecommendOptions, SearchOptions
-
-
-def _is_one_key(keys: Any) -> bool:
-    return isinstance(keys, str | bytes | tuple) or not isinstance(keys, Iterable)
-
-
-def _key_list(keys: Any) -> list[str]:
-    return [key_text(keys)] if _is_one_key(keys) else list(map(key_text, keys))
+    from ._options import InferOptions, PredictOptions, RecommendOptions, SearchOptions
 
 
 class VectorModel(Model):
@@ -77,10 +67,10 @@ class VectorModel(Model):
 
         With subwords, any word has one: zeros, if it has no n-gram that the model knows.
         """
-        if _is_one_key(keys):
+        if is_one_key(keys):
             key = key_text(keys)
             return self._native.row(key) if key in self else self._native.vector(key)
-        rows = [self._native.vector(key) for key in _key_list(keys)]
+        rows = [self._native.vector(key) for key in key_list(keys)]
         return np.array(rows, np.float32).reshape(-1, self.dim)
 
     def similarity(self, first: Key, second: Key) -> float:
@@ -94,12 +84,16 @@ class VectorModel(Model):
 
         From a model of words, it is a weighted mean of the words' vectors.
         A file is given as a `pathlib.Path`. A text with no known word gets zeros, and a warning.
+
+        A graph takes edges, and gives a row for each new node; `infer_table` has their ids too.
         """
         if isinstance(texts, str) and not options:
             rows = self._native.infer_text(texts, Listener()).reshape(1, -1)
         else:
             rows = self._infer(texts, self.dim, quiet, options)[2]
-        warn_of_empty(len(rows) - int(rows.any(axis=1).sum()), len(rows), "zeros")
+        empty = len(rows) - int(rows.any(axis=1).sum())
+        if KINDS[self.kind] != "edges":
+            warn_of_empty(empty, len(rows), "zeros")
         return rows[0] if isinstance(texts, str) else rows
 
     @takes("infer")
@@ -138,8 +132,8 @@ class VectorModel(Model):
         """
         is_vector = isinstance(keys, np.ndarray) and keys.dtype.kind == "f"
         vector = np.ravel(keys).tolist() if is_vector else []  # type: ignore[arg-type]
-        plus = [] if is_vector else _key_list(keys)
-        less = [] if minus is None else _key_list(minus)
+        plus = [] if is_vector else key_list(keys)
+        less = [] if minus is None else key_list(minus)
         for key in plus + less:
             if key in self and not self.trained[self.index(key)] and not self.has_subwords:
                 warn(f"{key!r} is untrained: its vector is random")
@@ -180,17 +174,23 @@ class VectorModel(Model):
 
         The users are those of `events`, known or new; or else all that the model knows. `user`,
         `basket` (a list of items) or both ask for one list instead. `among` may be a list of keys.
+
+        For a graph, users and items are nodes, `events` lists some, and scores are log-odds.
         """
         keywords: dict[str, Any] = dict(options)
         for name in {"user", "basket"} & {key for key in keywords if keywords[key] is not None}:
-            keys = _key_list(keywords[name]) if name == "basket" else [key_text(keywords[name])]
+            keys = key_list(keywords[name]) if name == "basket" else [key_text(keywords[name])]
             keywords[name] = "\n".join(keys)
             if not keywords[name] and (name == "user" or options.get("user") is None):
                 raise ValueError(f"{name} is empty")
         with Job(keywords, "recommend", quiet=quiet) as job:
             if events is None:
                 job.lend_options()
-            paths = [] if events is None else job.inputs(self.kind, events)
+                paths = []
+            elif KINDS[self.kind] == "edges":
+                paths = job.key_list(events)
+            else:
+                paths = job.inputs(self.kind, events)
             users, lengths, items, scores = self._native.recommend(paths, job.flags, job.listener)
         starts = np.repeat(np.cumsum(lengths, dtype=np.int64) - lengths, lengths)
         table = {
@@ -200,6 +200,22 @@ class VectorModel(Model):
             "score": scores,
         }
         return table | self._names_of(name=items)
+
+    @takes("predict")
+    def predict(self, pairs: Data | None = None, **options: Unpack[PredictOptions]) -> Table:
+        """For a graph, the columns source, target and probability, for pairs given as edges are.
+
+        With `labels` in place of pairs, given as to `score_labels`, any model labels its other
+        keys, as the columns id, rank, label and probability.
+        """
+        with Job({**options, "labels": self._label_rows(options.get("labels"))}, "predict") as job:
+            if pairs is None:
+                job.lend_options()
+            paths = [] if pairs is None else job.inputs(self.kind, pairs)
+            keys, guesses, chances, ranks = self._native.predict(paths, job.flags, job.listener)
+        if pairs is None:
+            return {"id": keys, "rank": ranks, "label": guesses, "probability": chances}
+        return {"source": keys, "target": guesses, "probability": chances}
 
     @takes("recommend")
     def score_events(self, events: Data, **options: Unpack[RecommendOptions]) -> dict[str, float]:
@@ -267,35 +283,11 @@ class VectorModel(Model):
 
         Documents without ids take a Series in its order. Keys whose label is missing are left out.
         """
-        pairs: Iterable[tuple[Any, Any]] | None = None
-        by_number = self._native.keys_are_documents and "id_column" not in self.options
-        if hasattr(labels, "to_list") and by_number:
-            if len(column := labels.to_list()) != len(self):
-                raise ValueError(f"there are {len(column)} labels for {len(self)} documents")
-            pairs = zip(self.keys, column, strict=True)
-        elif hasattr(labels, "items") and not hasattr(labels, "columns"):
-            pairs = labels.items()
-        if pairs is not None:
-            rows = ([key, *_key_list(own)] for key, own in pairs if not is_missing(own))
-            labels = [["key", "label"], *rows]
-        return self._score("labels", labels, threads=threads)
+        return self._score("labels", self._label_rows(labels), threads=threads)
 
     def _score(
         self, test: str, source: Data, max_vocab: int = 0, threads: int | None = None
     ) -> dict[str, Any]:
         with Job({}) as job:
-            if isinstance(source, str | os.PathLike):
-                path = path_text(source)
-            else:
-                rows = Rows(source)
-                records = rows.records if rows.names is None else rows.select(rows.names)
-                if rows.names and test == "labels":  # The header tells which column has them.
-                    records = itertools.chain([rows.names], records)
-                path = job.lend_lines(test, (csv_line(_cells(row)) for row in records))
+            path = job.test_file(test, source)
             return self._native.score(test, path, max_vocab, threads, job.listener)
-
-
-def _cells(row: Any) -> Iterable[Any]:
-    if isinstance(row, str):
-        raise TypeError(f"{row!r} must be a row of cells, not a string")
-    return row  # type: ignore[no-any-return]

@@ -6,6 +6,7 @@
 #include "eval/analogies.h"
 #include "eval/labels.h"
 #include "eval/pairs.h"
+#include "kinds/key_predictions.h"
 #include "kinds/list.h"
 #include "kinds/tokenize.h"
 #include "model/internals.h"
@@ -77,6 +78,8 @@ Account Model::predict_to(const std::vector<Path>& inputs, const Path& output,
                           const PredictOptions& options, const Monitor& monitor) const {
   check_distinct(output, file_->name());
   for (const Path& input : files_named(inputs)) check_distinct(output, input);
+  check_distinct(output, options.labels);
+  check_prediction(*file_, inputs, options);
   return kind_of(*file_).predict(*file_, inputs, output, options, monitor);
 }
 
@@ -184,7 +187,8 @@ PairScore VectorModel::score_pairs(const Path& pairs, const Monitor& monitor) co
 
 LabelScore VectorModel::score_labels(const Path& labels, std::optional<std::int64_t> threads,
                                      const Monitor& monitor) const {
-  return firth::score_labels(file_of(*this), labels, checked_threads(threads), monitor);
+  return firth::score_labels(file_of(*this), read_labels(file_of(*this), labels, monitor),
+                             checked_threads(threads));
 }
 
 }  // namespace firth

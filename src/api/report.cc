@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/workers.h"
+#include "eval/labels.h"
 #include "firth/classifier.h"
 #include "json/account_json.h"
 #include "json/json.h"
@@ -45,7 +46,8 @@ Json curve_of(const Account& account) {
   return curve;
 }
 
-Json test_scores(const Model& model, const ReportOptions& options, const Monitor& monitor) {
+Json test_scores(const Model& model, const ReportOptions& options, const Labelled& labelled,
+                 const Monitor& monitor) {
   Json tests = Json::object();
   const auto add = [&](const char* name, const Path& file, Json score) {
     score.erase("sections");
@@ -59,7 +61,7 @@ Json test_scores(const Model& model, const ReportOptions& options, const Monitor
     add("pairs", options.pairs, VectorModel(model).score_pairs(options.pairs, monitor));
   if (!options.labels.empty()) {
     add("labels", options.labels,
-        VectorModel(model).score_labels(options.labels, options.threads, monitor));
+        score_labels(file_of(model), labelled, thread_count(options.threads)));
   }
   return tests;
 }
@@ -95,6 +97,8 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
   std::optional<Output> output;
   if (!path.empty()) output.emplace(path, Compression::kByName);
 
+  const Labelled labelled =
+      options.labels.empty() ? Labelled() : read_labels(file, options.labels, monitor);
   Account account = model.account();
   account.loss.clear();
   account.log_likelihood.clear();
@@ -114,14 +118,14 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
       {"settings", settings_of(file)},
       {"account", account},
       {"curve", curve_of(model.account())},
-      {"tests", test_scores(model, options, monitor)}};
+      {"tests", test_scores(model, options, labelled, monitor)}};
   const RecordReader reader = [&](std::span<const std::size_t> wanted) {
     return inputs.empty() ? Records() : read_records(file, inputs, options, wanted, monitor);
   };
   data["view"] = file.has_labels()
                      ? scored_classifier_view(Classifier(model), inputs, options, monitor)
                  : of_topics ? topic_view(file, reader)
-                             : vector_view(file, reader, thread_count(options.threads));
+                             : vector_view(file, reader, labelled, thread_count(options.threads));
   std::string page = fill_page(data);
   if (output) {
     output->write(page);

@@ -11,6 +11,16 @@
 
 namespace firth {
 
+// How a tensor goes on from --init in an update, which meets most rows too seldom to train them
+// anew.
+struct Continuation {
+  std::vector<Id> new_rows;  // Those that start from `values`, and not at random.
+  std::vector<float> values;
+  // That model's rows start with its means of AdaGrad's sums, so one that learned much moves
+  // little.
+  bool takes_squares = false;
+};
+
 // Consecutive rows of a table, which are saved as one tensor.
 struct TensorSpec {
   std::string name;
@@ -25,6 +35,8 @@ struct TensorSpec {
   std::string or_else_from;
   // In place of `spread`: fills a row of zeros, given its number in the tensor.
   std::function<void(Id, std::span<float>)> initial;
+  bool keeps_squares = false;  // The model gets the mean of AdaGrad's sums for each row.
+  std::shared_ptr<const Continuation> continuation;  // Or null. Only for rows with names.
 };
 
 struct TableSpec {

@@ -21,6 +21,13 @@ std::string gathered(const ByteStream& stream) {
   return all;
 }
 
+std::vector<float> gathered_floats(const ByteStream& stream) {
+  const std::string bytes = gathered(stream);
+  std::vector<float> numbers(bytes.size() / sizeof(float));
+  std::memcpy(numbers.data(), bytes.data(), bytes.size());
+  return numbers;
+}
+
 // The store's default schedule suits a run of this many blocks, with up to so many keys for each.
 constexpr double kShortRunBlocks = 10'000;
 constexpr double kKeysPerBlock = 9;
@@ -116,6 +123,10 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
     if (view.width() != dim_) model.fail_damaged("its tables differ in dimension");
   }
 
+  std::span<const float> squares;
+  if (part.continuation && part.continuation->takes_squares)
+    squares = model.table<float>(mean_squares_name(part.name), count).all();
+
   const Range own = by_columns_ ? Range{0, count} : even_part(count, comm_.rank(), comm_.size());
   const TableOptions& table = tables_[part.table];
   Worker worker = store_.worker();
@@ -125,6 +136,8 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
       std::ranges::copy(views[i].row(row).subspan(columns_.first, columns_.size()),
                         values.begin() + i * table.state_columns);
     }
+    if (!squares.empty())
+      std::fill_n(values.begin() + table.state_columns, columns_.size(), squares[row]);
     const Key key = part.first_row + (new_rows.empty() ? static_cast<Id>(row) : new_rows[row]);
     worker.set(part.table, {&key, 1}, values);
   }
@@ -132,6 +145,23 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
   const auto stored = model.table<std::uint8_t>(flags_name(part.name), count).all();
   for (Id row = 0; row < count; ++row)
     trained_[part.first_row + (new_rows.empty() ? row : new_rows[row])] |= stored[row];
+}
+
+void Parameters::place_new_rows(const Part& part) {
+  store_.flush();  // Another rank may just have set one of them, if the model had it untrained.
+  const std::vector<Id>& rows = part.continuation->new_rows;
+  const Range own =
+      by_columns_ ? Range{0, rows.size()} : even_part(rows.size(), comm_.rank(), comm_.size());
+  Worker worker = store_.worker();
+  std::vector<float> values(tables_[part.table].width);
+  for (std::size_t i = own.first; i < own.last; ++i) {
+    std::copy_n(part.continuation->values.begin() + i * dim_ + columns_.first, columns_.size(),
+                values.begin());
+    const Key key = part.first_row + rows[i];
+    worker.set(part.table, {&key, 1}, values);
+  }
+  if (!part.has_flags()) return;
+  for (const Id row : rows) trained_[part.first_row + row] = 1;
 }
 
 void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
@@ -145,6 +175,7 @@ void Parameters::warm_start(const ModelFile& model, const Monitor& monitor) {
       std::vector<Id> new_rows(old.size());
       for (Id id = 0; id < old.size(); ++id) new_rows[id] = part.keys->keys.find(old[id]).value();
       load(model, part, false, new_rows);
+      if (part.continuation) place_new_rows(part);
     } else if (part.match_rows) {
       if (const auto new_rows = part.match_rows(model, monitor))
         load(model, part, false, *new_rows);
@@ -209,6 +240,21 @@ std::vector<ByteStream> Parameters::pieces(const Part& part, std::size_t first_c
   return all;
 }
 
+Tensor Parameters::mean_squares(const Part& part, StreamingGather& gather) const {
+  const auto stream = [all = pieces(part, tables_[part.table].state_columns, gather),
+                       dim = static_cast<std::ptrdiff_t>(dim_)](const Sink& sink) {
+    for (const ByteStream& piece : all) {
+      const std::vector<float> sums = gathered_floats(piece);
+      for (auto row = sums.begin(); row != sums.end(); row += dim) {
+        const auto mean =
+            static_cast<float>(std::accumulate(row, row + dim, 0.0) / static_cast<double>(dim));
+        sink(bytes_of(std::span(&mean, 1)));
+      }
+    }
+  };
+  return streamed_tensor<float>(mean_squares_name(part.name), {part.rows}, stream);
+}
+
 void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) const {
   if (!flushes_each_epoch()) store_.flush();
   for (const Part& part : parts_) {
@@ -221,6 +267,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
       draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.name,
                                                      {part.rows, dim_}, stream));
     }
+    if (part.keeps_squares && adagrad_) draft.tensors.push_back(mean_squares(part, gather));
     if (part.has_flags()) draft.tensors.push_back(tensor_of(flags_name(part.name), flags(part)));
   }
   draft.account.untrained = untrained();
@@ -229,10 +276,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
   spec_.add_tensors(draft, [&](const std::string& name) {
     const Part& part = *std::ranges::find(parts_, name, &Part::name);
     const auto read = [all = pieces(part, 0, gather)](std::size_t piece) {
-      const std::string bytes = gathered(all.at(piece));
-      std::vector<float> numbers(bytes.size() / sizeof(float));
-      std::memcpy(numbers.data(), bytes.data(), bytes.size());
-      return numbers;
+      return gathered_floats(all.at(piece));
     };
     return TensorReader{rows_per_piece(), read,
                         part.has_flags() ? flags(part) : std::span<const std::uint8_t>()};

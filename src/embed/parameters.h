@@ -62,11 +62,13 @@ class Parameters {
   // With `state`, so do AdaGrad's sums.
   void load(const ModelFile& model, const Part& part, bool state,
             std::span<const Id> new_rows = {});
+  void place_new_rows(const Part& part);
   // The columns of the rows that this rank has, or their sums if `first_column` points at those.
   ByteStream stream_own(const Part& part, Range rows, std::size_t first_column) const;
   // The part's whole rows, in pieces of `rows_per_piece`.
   std::vector<ByteStream> pieces(const Part& part, std::size_t first_column,
                                  StreamingGather& gather) const;
+  Tensor mean_squares(const Part& part, StreamingGather& gather) const;
   std::size_t rows_per_piece() const { return divide_up(1 << 18, dim_); }
   std::span<const std::uint8_t> flags(const Part& part) const;
 

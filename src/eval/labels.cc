@@ -1,19 +1,18 @@
 #include "eval/labels.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
+#include "base/interruption.h"
 #include "base/random.h"
 #include "base/workers.h"
 #include "eval/regression.h"
 #include "kernels/nearest.h"
 #include "model/vector_tables.h"
-#include "search/key_lists.h"
 
 namespace firth {
 namespace {
-
-constexpr std::size_t kMostLabels = 1000;
 
 struct Verdicts {
   double right = 0;
@@ -23,18 +22,48 @@ struct Verdicts {
   double f1() const { return 2 * right / (given + true_ones); }
 };
 
-// Fits each label on the `known` rows, and gives each `asked` row as many labels as it has.
-void classify(const Matrix<float>& features, std::span<const std::vector<Id>> labels,
-              std::span<const std::size_t> known, std::span<const std::size_t> asked,
-              std::size_t threads, std::span<Verdicts> verdicts) {
-  std::vector<std::vector<float>> weights(verdicts.size());
-  for_each_index(weights.size(), threads, [&](std::size_t label) {
-    std::vector<float> signs(known.size());
-    std::ranges::transform(known, signs.begin(), [&](std::size_t row) {
-      return std::ranges::count(labels[row], label) > 0 ? 1.0F : -1.0F;
+// The labelled keys, as the rows of a regression.
+struct LabelledRows {
+  LabelledRows(const ModelFile& model, const Labelled& labelled) : distinct(labelled.names.size()) {
+    const TensorView<float> vectors = vector_table(model);
+    features = {labelled.of_key.size(), vectors.width() + 1};
+    for (const auto& [id, own] : labelled.of_key) {
+      fill(vectors.row(id), features[labels.size()]);
+      labels.push_back(own);
+    }
+  }
+
+  static void fill(std::span<const float> vector, std::span<float> row) {
+    row.back() = 0;  // `copy_unit` may take it for padding.
+    copy_unit(vector, row.first(vector.size()));
+    row.back() = 1;  // For the intercept.
+  }
+
+  // The weights of each label against the rest, from the `known` rows.
+  std::vector<std::vector<float>> fit(std::span<const std::size_t> known,
+                                      std::size_t threads) const {
+    std::vector<std::vector<float>> weights(distinct);
+    for_each_index(distinct, threads, [&](std::size_t label) {
+      std::vector<float> signs(known.size());
+      std::ranges::transform(known, signs.begin(), [&](std::size_t row) {
+        return std::ranges::count(labels[row], label) > 0 ? 1.0F : -1.0F;
+      });
+      weights[label] = fit_logistic(features, known, signs);
     });
-    weights[label] = fit_logistic(features, known, signs);
-  });
+    return weights;
+  }
+
+  std::size_t distinct;
+  Matrix<float> features;
+  std::vector<std::vector<Id>> labels;
+};
+
+// Fits each label on the `known` rows, and gives each `asked` row as many labels as it has.
+void classify(const LabelledRows& rows, std::span<const std::size_t> known,
+              std::span<const std::size_t> asked, std::size_t threads,
+              std::span<Verdicts> verdicts) {
+  const auto& [distinct, features, labels] = rows;
+  const std::vector<std::vector<float>> weights = rows.fit(known, threads);
   std::vector<std::pair<float, Id>> ranking(weights.size());
   for (const std::size_t row : asked) {
     for (Id label = 0; label < weights.size(); ++label)
@@ -51,27 +80,12 @@ void classify(const Matrix<float>& features, std::span<const std::vector<Id>> la
 
 }  // namespace
 
-LabelScore score_labels(const ModelFile& model, const Path& path, std::size_t threads,
-                        const Monitor& monitor) {
-  const TensorView<float> vectors = vector_table(model);
-  Labelled labelled = read_labels(model, path, monitor);
-  LabelScore score{
-      .keys = labelled.listed, .covered = labelled.of_key.size(), .labels = labelled.labels};
-  if (score.labels > kMostLabels) {
-    fail<DataError>("{} has {} distinct labels, and the limit is {}; is one column not a label?",
-                    path.string(), score.labels, kMostLabels);
-  }
+LabelScore score_labels(const ModelFile& model, const Labelled& labelled, std::size_t threads) {
+  const LabelledRows rows(model, labelled);
+  LabelScore score{.keys = labelled.listed, .covered = rows.labels.size(), .labels = rows.distinct};
   if (score.covered < 2 || score.labels < 2) return score;
 
-  Matrix<float> features(score.covered, vectors.width() + 1);
-  std::vector<std::vector<Id>> labels;
-  for (auto& [id, own] : labelled.of_key) {
-    const std::span<float> row = features[labels.size()];
-    copy_unit(vectors.row(id), row.first(vectors.width()));
-    row.back() = 1;  // For the intercept.
-    labels.push_back(std::move(own));
-  }
-  std::vector<std::size_t> order(labels.size());
+  std::vector<std::size_t> order(rows.labels.size());
   std::iota(order.begin(), order.end(), 0);
   Random(0, Stream::kFolds).shuffle(std::span(order));
   const auto first = std::span(order).first(order.size() / 2);
@@ -79,8 +93,8 @@ LabelScore score_labels(const ModelFile& model, const Path& path, std::size_t th
   std::ranges::sort(first);
   std::ranges::sort(second);
   std::vector<Verdicts> verdicts(score.labels);
-  classify(features, labels, first, second, threads, verdicts);
-  classify(features, labels, second, first, threads, verdicts);
+  classify(rows, first, second, threads, verdicts);
+  classify(rows, second, first, threads, verdicts);
 
   Verdicts all;
   double sum = 0;
@@ -91,6 +105,51 @@ LabelScore score_labels(const ModelFile& model, const Path& path, std::size_t th
   score.micro_f1 = all.f1();
   score.macro_f1 = sum / static_cast<double>(verdicts.size());
   return score;
+}
+
+void predict_labels(const ModelFile& model, const Path& path, std::size_t top, std::size_t threads,
+                    const Monitor& monitor, const TakePrediction& take) {
+  const TensorView<float> vectors = vector_table(model);
+  const Labelled labelled = read_labels(model, path, monitor);
+  const LabelledRows rows(model, labelled);
+  if (rows.distinct < 2) {
+    fail<DataError>("{} gives only the label {}; label some keys that are something else",
+                    path.string(), excerpt(labelled.names[0]));
+  }
+  std::vector<std::size_t> all(rows.labels.size());
+  std::iota(all.begin(), all.end(), 0);
+  const std::vector<std::vector<float>> weights = rows.fit(all, threads);
+  const bool exclusive =
+      std::ranges::all_of(rows.labels, [](auto& own) { return own.size() == 1; });
+
+  if (labelled.listed > all.size()) {
+    warn(monitor, "{} of the {} keys of {} have no trained vector, and teach nothing",
+         labelled.listed - all.size(), labelled.listed, path.string());
+  }
+  const auto trained = trained_flags(model).all();
+  if (const auto untrained = std::ranges::count(trained, 0); untrained > 0)
+    warn(monitor, "{} keys are untrained, and get no label", untrained);
+  if (std::ranges::count(trained, 0) + all.size() == model.size())
+    warn(monitor, "{} labels every key, so there is none to predict", path.string());
+  top = std::min(top, rows.distinct);
+  Matrix<float> features(1, rows.features.width());
+  std::vector<std::pair<double, Id>> ranking(rows.distinct);
+  for (Id key = 0; key < model.size(); ++key) {
+    if (trained[key] == 0 || labelled.of_key.contains(key)) continue;
+    Interruption::point();
+    LabelledRows::fill(vectors.row(key), features[0]);
+    double total = 0;
+    for (Id label = 0; label < rows.distinct; ++label) {
+      const double probability = sigmoid(padded_dot(features.data(), weights[label]));
+      ranking[label] = {-probability, label};
+      total += probability;
+    }
+    std::ranges::partial_sort(ranking, ranking.begin() + top);
+    for (std::size_t rank = 0; rank < top; ++rank) {
+      const auto probability = static_cast<float>(-ranking[rank].first / (exclusive ? total : 1));
+      take({model.key(key), labelled.names[ranking[rank].second], probability, rank + 1});
+    }
+  }
 }
 
 }  // namespace firth

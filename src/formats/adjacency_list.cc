@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "formats/list_start.h"
+#include "graph/sides.h"
 
 namespace firth {
 namespace {
@@ -48,24 +49,29 @@ void start_adjacency(CsvReader& reader, const OpenFile& file, const TableFormat&
 
 }  // namespace
 
-void read_adjacency_list(OpenFile& file, const TableFormat& format, RowTally& tally, Edges& edges) {
+void read_adjacency_list(OpenFile& file, const TableFormat& format, bool bipartite, RowTally& tally,
+                         Edges& edges) {
   CsvReader reader(*file.text());
   start_adjacency(reader, file, format, tally.scan.warnings);
   std::optional<bool> has_colons;
+  std::string buffer;
+  const auto add_node = [&](std::string_view id, Side side) {
+    return tally.add_key(key_on(bipartite ? side : Side::kNeither, id, buffer), "node", file);
+  };
   for (; reader.next("#%"); tally.end_row()) {
     const CsvRow& row = reader.row();
     const auto labelled = split_at_colon(row[0]);
     has_colons = has_colons.value_or(labelled.has_value());
     const auto [node, first] =
         labelled && *has_colons ? *labelled : std::pair(row[0], std::string_view());
-    const Id from = tally.add_key(node, "node", file);
+    const Id from = add_node(node, Side::kLeft);
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string_view neighbour = i == 0 ? first : row[i];
       if (neighbour.empty()) continue;
       if (separates_numbers(neighbour))
         fail<DataError>("{}: {} looks like several nodes; use one separator throughout",
                         file.place(), excerpt(neighbour));
-      edges.push_back({from, tally.add_key(neighbour, "node", file), 1});
+      edges.push_back({from, add_node(neighbour, Side::kRight), 1});
     }
   }
 }

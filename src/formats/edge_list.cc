@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/parse.h"
+#include "graph/sides.h"
 #include "io/lines.h"
 #include "text/word_breaker.h"
 
@@ -13,6 +14,9 @@ namespace {
 std::optional<std::size_t> find_edge_column(std::span<const std::string> names,
                                             const Column& column, std::string_view place) {
   if (!column.asked.empty()) return column.find(names, place);
+  for (std::size_t i = 0; i < names.size() && !column.preferred.empty(); ++i) {
+    if (column_name(names[i]) == column_name(column.preferred)) return i;
+  }
   for (std::size_t i = 0; i < names.size(); ++i) {
     std::string name = column_name(names[i]);
     for (const std::string_view suffix : {"id", "node"}) {
@@ -40,18 +44,24 @@ bool is_numbered_header(std::span<const std::string> lines, std::span<const std:
 
 }  // namespace
 
-std::vector<Column> edge_columns(const GraphOptions& options) {
-  return {
+std::vector<Column> edge_columns(const EdgeFormat& options) {
+  std::vector<Column> columns = {
       {"source", "source-column", options.source_column, {"source", "src", "from", "start", "id1"}},
       {"target",
        "target-column",
        options.target_column,
        {"target", "dst", "to", "end", "destination", "id2"}},
       {"weight", "weight-column", options.weight_column, {"weight"}, {}, false}};
+  for (Column& column : columns) {
+    const auto name = options.trained_columns.find(column.role);
+    if (name != options.trained_columns.end() && !parse_number<double>(name->second))
+      column.preferred = name->second;
+  }
+  return columns;
 }
 
 std::optional<Positions> find_edge_columns(std::span<const std::string> names,
-                                           const GraphOptions& options, std::string_view place) {
+                                           const EdgeFormat& options, std::string_view place) {
   Positions found;
   for (const Column& column : edge_columns(options)) {
     found.push_back(find_edge_column(names, column, place));
@@ -71,7 +81,7 @@ void note_weightless(std::size_t edges, std::string_view name, InputWarnings& wa
                   name);
 }
 
-EdgeList::EdgeList(OpenFile& file, const GraphOptions& options, InputWarnings& warnings)
+EdgeList::EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& warnings)
     : file_(file),
       options_(options),
       format_(table_format(options)),
@@ -139,7 +149,7 @@ std::optional<std::size_t> EdgeList::start_at_header(std::span<const std::string
     const auto found = find_edge_columns(header.strings(), options_, file_.name());
     // A weight's number would be found on any line.
     if (!found || (columns[2].number() && !by_name &&
-                   !find_edge_columns(header.strings(), GraphOptions(), file_.name())))
+                   !find_edge_columns(header.strings(), EdgeFormat(), file_.name())))
       continue;
     // Below edges, and in their form, it would be an edge between words such as "from" and "to".
     const auto is_edge = [&](std::size_t row) { return CsvRow(lines[row], dialect_).filled() > 1; };
@@ -204,7 +214,8 @@ bool EdgeList::next() {
   if (options_.weighted && cells <= positions_[2])
     fail<DataError>("{}: the weight is missing; see --weight-column", file_.place());
 
-  const bool chosen = !options_.source_column.empty() || !options_.weight_column.empty();
+  const bool chosen =
+      options_.of_pairs || !options_.source_column.empty() || !options_.weight_column.empty();
   if (chosen || row.filled() <= (options_.weighted ? 3 : 2) || row[2] == "{}" ||
       std::exchange(noted_other_columns_, true) || (options_.weighted && row[2].starts_with('{')))
     return true;
@@ -218,8 +229,8 @@ bool EdgeList::next() {
 Cell EdgeList::cell(std::size_t column) {
   if (column == 2) return weight();
   const std::string_view node = reader_.row()[positions_[reversed_ ? 1 - column : column]];
-  if (!bipartite_ || node.empty()) return node;
-  return std::string_view((texts_[column] = column == 0 ? "left:" : "right:") += node);
+  if (!bipartite_) return node;
+  return key_on(column == 0 ? Side::kLeft : Side::kRight, node, texts_[column]);
 }
 
 // A number, or networkx's dictionary of attributes, which may lack one.

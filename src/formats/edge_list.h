@@ -2,19 +2,27 @@
 #pragma once
 
 #include <array>
+#include <map>
 
 #include "formats/columns.h"
 #include "formats/list_start.h"
 
 namespace firth {
 
+// How edges are written: as the options say or, where they are silent, as a model's were.
+struct EdgeFormat : GraphOptions {
+  // The model's `Account::columns`. Those names go before the usual ones.
+  std::map<std::string, std::string> trained_columns;
+  bool of_pairs = false;  // The rows need be no edges, and may have any further columns.
+};
+
 // The source, the target and the weight.
-std::vector<Column> edge_columns(const GraphOptions& options);
+std::vector<Column> edge_columns(const EdgeFormat& options);
 
 // Their positions, if these names are a header that has both ends. Unless a name says otherwise,
 // the weight is the next column, which may not be there.
 std::optional<Positions> find_edge_columns(std::span<const std::string> names,
-                                           const GraphOptions& options, std::string_view place);
+                                           const EdgeFormat& options, std::string_view place);
 
 void note_weightless(std::size_t edges, std::string_view name, InputWarnings& warnings);
 
@@ -22,7 +30,7 @@ void note_weightless(std::size_t edges, std::string_view name, InputWarnings& wa
 class EdgeList final : public RecordSource {
  public:
   // The file gives text. All the arguments must outlive this.
-  EdgeList(OpenFile& file, const GraphOptions& options, InputWarnings& warnings);
+  EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& warnings);
 
   bool has_header() const { return has_header_; }
 
@@ -43,7 +51,7 @@ class EdgeList final : public RecordSource {
   Cell weight();
 
   OpenFile& file_;
-  const GraphOptions& options_;
+  const EdgeFormat& options_;
   TableFormat format_;
   InputWarnings& warnings_;
   CsvReader reader_;

@@ -1,9 +1,9 @@
 #include "formats/edges.h"
 
 #include "formats/adjacency_list.h"
-#include "formats/edge_list.h"
 #include "formats/graph_formats.h"
 #include "formats/json_records.h"
+#include "graph/sides.h"
 
 namespace firth {
 namespace {
@@ -20,8 +20,13 @@ float checked_weight(Table& table) {
   return static_cast<float>(weight);
 }
 
-void add_edges(Table table, bool weighted, RowTally& tally, Edges& edges) {
+void add_edges(Table table, const EdgeFormat& options, RowTally& tally, Edges& edges) {
   const OpenFile& file = table.file();
+  const bool weighted = options.weighted;
+  std::string buffer;
+  const auto node = [&](EdgeColumn column, Side side) {
+    return key_on(options.bipartite ? side : Side::kNeither, table.text(column), buffer);
+  };
   std::size_t weightless = 0;
   bool ignores_weights = false;
   for (; table.next(); tally.end_row()) {
@@ -35,19 +40,19 @@ void add_edges(Table table, bool weighted, RowTally& tally, Edges& edges) {
     if (table.drops_row_without(kSource) || table.drops_row_without(kTarget) ||
         (weighs && table.drops_row_without(kWeight)))
       continue;
-    edges.push_back({tally.add_key(table.text(kSource), "source", file),
-                     tally.add_key(table.text(kTarget), "target", file),
+    edges.push_back({tally.add_key(node(kSource, Side::kLeft), "source", file),
+                     tally.add_key(node(kTarget, Side::kRight), "target", file),
                      weighs ? checked_weight(table) : 1});
     weightless += weighted && lacks_field ? 1 : 0;
     ignores_weights = ignores_weights || (!weighted && !is_missing(table.cell(kWeight)));
   }
   InputWarnings& warnings = tally.scan.warnings;
-  if (ignores_weights)
+  if (ignores_weights && !options.of_pairs)
     warnings.note(advice("the weights are ignored; see --weighted"), file.name());
   note_weightless(weightless, file.name(), warnings);
 }
 
-Table typed_edges(OpenFile& file, const GraphOptions& options, ReadLog log) {
+Table typed_edges(OpenFile& file, const EdgeFormat& options, ReadLog log) {
   const std::vector<std::string> names = file.records()->columns();
   std::optional<Positions> positions = find_edge_columns(names, options, file.name());
   if (!positions && names.size() == 2) positions = {0, 1, std::nullopt};
@@ -62,13 +67,13 @@ Table typed_edges(OpenFile& file, const GraphOptions& options, ReadLog log) {
 }
 
 // Fields have their exact names here, since "start" and "end" beside them would be times.
-Table json_edges(OpenFile& file, const GraphOptions& options, ReadLog log) {
+Table json_edges(OpenFile& file, const EdgeFormat& options, ReadLog log) {
   std::vector<Column> columns = edge_columns(options);
   columns.push_back({.role = "node", .needed = false});
   for (Column& column : columns) {
     if (!column.asked.empty()) continue;
-    column.asked = column.role;
-    column.usual.clear();
+    if (column.preferred.empty() || column.preferred == column.role) column.asked = column.role;
+    column.usual.resize(column.asked.empty() ? 1 : 0);  // The first is the role.
   }
   return {file, columns, table_format(options), log};
 }
@@ -87,38 +92,38 @@ void note_lone_first_edge(std::span<const Edge> edges, const OpenFile& file, Sca
       file.name());
 }
 
-void read_text_edges(OpenFile& file, const GraphOptions& options, RowTally& tally, Edges& edges) {
+void read_text_edges(OpenFile& file, const EdgeFormat& options, RowTally& tally, Edges& edges) {
   const Path& path = file.file().path;
   if (options.input_format ? options.input_format == GraphFormat::kAdjacency
                            : type_by_name(path) == "adjlist") {
     if (options.weighted)
       fail<OptionError>("--weighted needs a list of edges; an adjacency list has no weights");
-    read_adjacency_list(file, table_format(options), tally, edges);
+    read_adjacency_list(file, table_format(options), options.bipartite, tally, edges);
   } else if (looks_like_json(file.text()->peek(4096))) {
-    add_edges(json_edges(file, options, tally.log()), options.weighted, tally, edges);
+    add_edges(json_edges(file, options, tally.log()), options, tally, edges);
   } else {
     if (!options.input_format) refuse_other_graph_formats(*file.text(), path);
     auto list = std::make_unique<EdgeList>(file, options, tally.scan.warnings);
-    const bool may_hide_header = !options.header && !list->has_header();
+    const bool may_hide_header = !options.of_pairs && !options.header && !list->has_header();
     const Positions positions = {kSource, kTarget,
                                  options.weighted ? std::optional(kWeight) : std::nullopt};
     const std::size_t first = edges.size();
-    add_edges({file, edge_columns(options), std::move(list), positions, tally.log()},
-              options.weighted, tally, edges);
+    add_edges({file, edge_columns(options), std::move(list), positions, tally.log()}, options,
+              tally, edges);
     if (may_hide_header) note_lone_first_edge(std::span(edges).subspan(first), file, tally.scan);
   }
 }
 
 }  // namespace
 
-void read_edges(const InputPart& part, const GraphOptions& options, RowTally& tally, Edges& edges) {
+void read_edges(const InputPart& part, const EdgeFormat& options, RowTally& tally, Edges& edges) {
   tally.read_files(part, options.encoding, [&](OpenFile& file) {
     if (file.text() != nullptr) {
       read_text_edges(file, options, tally, edges);
     } else if (options.input_format == GraphFormat::kAdjacency) {
       fail<OptionError>("--input-format adjacency is for text, and {} is a table", file.name());
     } else {
-      add_edges(typed_edges(file, options, tally.log()), options.weighted, tally, edges);
+      add_edges(typed_edges(file, options, tally.log()), options, tally, edges);
     }
   });
 }

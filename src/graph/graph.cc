@@ -8,8 +8,6 @@
 namespace firth {
 namespace {
 
-std::uint64_t ends_of(const Edge& edge) { return std::uint64_t{edge.from} << 32 | edge.to; }
-
 // A stable merge sort whose spare array is in scratch too, and which goes through both in order.
 void sort_edges(Edges& edges) {
   constexpr std::size_t kSortedOnHeap = 1 << 20;
@@ -77,6 +75,24 @@ Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weig
     graph.targets[next[from]++] = to;
   });
   return graph;
+}
+
+Edges edges_of(const Graph& graph, bool directed) {
+  Edges edges(graph.targets.get_allocator());
+  edges.reserve(graph.targets.size() / (directed ? 1 : 2));
+  for (Id node = 0; node < graph.nodes(); ++node) {
+    for (std::uint64_t arc = graph.offsets[node]; arc < graph.offsets[node + 1]; ++arc) {
+      if (directed || node < graph.targets[arc])
+        edges.push_back({node, graph.targets[arc], static_cast<float>(graph.weight(arc))});
+    }
+  }
+  return edges;
+}
+
+Graph without_directions(const Graph& graph) {
+  Edges edges = edges_of(graph, true);
+  merge_repeats(edges, false);
+  return make_graph(graph.nodes(), edges, false, !graph.weights.empty());
 }
 
 // Label propagation (Raghavan, Albert and Kumara, 2007): each node in turn takes the label that

@@ -21,6 +21,9 @@ struct Edge {
 
 using Edges = ScratchVector<Edge>;
 
+// The order in which `merge_repeats` leaves edges.
+inline std::uint64_t ends_of(const Edge& edge) { return std::uint64_t{edge.from} << 32 | edge.to; }
+
 // What is made from a graph, and has an element for each arc, uses the allocator of its `targets`.
 struct Graph {
   // Its arcs will be mapped from files in that folder.
@@ -36,10 +39,11 @@ struct Graph {
   std::span<const Id> operator[](Id node) const {
     return std::span(targets).subspan(offsets[node], offsets[node + 1] - offsets[node]);
   }
+  std::size_t degree(Id node) const { return offsets[node + 1] - offsets[node]; }
   double weight(std::uint64_t arc) const { return weights.empty() ? 1 : weights[arc]; }
 
   bool has_arc(Id from, Id to) const {
-    return includes((*this)[from].data(), (*this)[from].size(), to);
+    return find_id((*this)[from].data(), degree(from), to) != nullptr;
   }
 
   // Whether the three arrays agree with each other and with the number of nodes.
@@ -51,6 +55,12 @@ std::uint64_t merge_repeats(Edges& edges, bool directed);
 
 // The edges are as `merge_repeats` leaves them. The arcs use their allocator.
 Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted);
+
+// The reverse of `make_graph`. The edges use the graph's allocator.
+Edges edges_of(const Graph& graph, bool directed);
+
+// A directed graph with every edge leading both ways.
+Graph without_directions(const Graph& graph);
 
 // All nodes, with those of one community side by side.
 std::vector<Id> order_by_community(const Graph& graph);

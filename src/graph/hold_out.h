@@ -1,16 +1,24 @@
 // Keeping edges back from training, to see whether the model predicts them.
 #pragma once
 
+#include <functional>
+
+#include "base/random.h"
 #include "graph/graph.h"
+#include "graph/sides.h"
 
 namespace firth {
 
-// Removes a random tenth of the edges, up to 50,000, but never a node's last. Returns their ends.
-std::vector<Id> hold_out_edges(Edges& edges, std::size_t nodes, std::uint64_t seed);
+// Removes and returns a random tenth of the edges that `may_take` allows, up to `most`, but never a
+// node's last.
+std::vector<Edge> hold_out_edges(Edges& edges, std::size_t nodes, std::size_t most,
+                                 std::uint64_t seed,
+                                 const std::function<bool(const Edge&)>& may_take = {});
 
-// To the ends of the held-out edges, adds those of as many random pairs of nodes that each have
-// edges, but none between them in either direction. `edges` are the ones that were not held out.
-void add_non_edges(std::vector<Id>& ends, const Edges& edges, std::size_t nodes,
-                   std::uint64_t seed);
+// The ends of the edges that the graph was left without, and then of as many random pairs of nodes
+// that each have edges, but none between them in either direction. With `sides`, a pair has a node
+// of each. It is empty if hardly any such pair exists.
+std::vector<Id> with_non_edges(const Graph& graph, std::span<const Edge> held_out,
+                               std::span<const Side> sides, std::uint64_t seed);
 
 }  // namespace firth

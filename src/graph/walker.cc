@@ -4,11 +4,11 @@
 
 namespace firth {
 
-Walker::Walker(const Graph& graph, double p, double q)
+Walker::Walker(const Graph& graph, WalkBias bias, const NodeAttributes& attributes)
     : graph_(graph),
       running_weights_(graph.weights.begin(), graph.weights.end(), graph.targets.get_allocator()),
-      p_(p),
-      q_(q) {
+      bias_(bias),
+      attributes_(graph, attributes) {
   for (Id node = 0; node < graph.nodes() && !graph.weights.empty(); ++node) {
     const auto first = running_weights_.begin() + graph.offsets[node];
     std::partial_sum(first, first + graph[node].size(), first);
@@ -16,14 +16,15 @@ Walker::Walker(const Graph& graph, double p, double q)
 }
 
 Transitions Walker::transitions() const {
-  const double near = std::min({1.0, p_, q_});
+  const double near = std::min({1.0, bias_.p, bias_.q});
   return {.offsets = graph_.offsets.data(),
           .targets = graph_.targets.data(),
           .weights = graph_.weights.empty() ? nullptr : graph_.weights.data(),
           .running_weights = running_weights_.data(),
-          .back = near / p_,
+          .back = near / bias_.p,
           .near = near,
-          .away = near / q_};
+          .away = near / bias_.q,
+          .plus = bias_.plus && !graph_.weights.empty()};
 }
 
 void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const {
@@ -32,10 +33,14 @@ void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const
   std::vector<Id*> heads;
   for (std::size_t at = 0; at < walks.size(); at += length + 1) heads.push_back(&walks[at]);
   for (std::size_t step = 1; step < length && !heads.empty(); ++step) {
-    std::erase_if(heads, [this](const Id* head) { return graph_[*head].empty(); });
+    std::erase_if(heads, [this](const Id* head) { return !can_leave(*head); });
     for (Id*& head : heads) {
-      head[1] = biased && step > 1 ? rule.biased_neighbour(head[-1], *head, random)
-                                   : rule.neighbour(*head, random);
+      if (has_attributes() && random.fine_uniform() < attributes_.share(*head)) {
+        head[1] = attributes_.step(*head, random);
+      } else {
+        head[1] = biased && step > 1 ? rule.biased_neighbour(head[-1], *head, random)
+                                     : rule.neighbour(*head, random);
+      }
       __builtin_prefetch(&graph_.offsets[*++head]);
     }
   }
@@ -43,23 +48,25 @@ void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const
 
 // The first steps are followed exactly. The later ones are taken to go where the last two did, and
 // to lose as many walks to dead ends; two, since a bipartite graph's walks alternate.
-std::vector<double> expected_visits(const Graph& graph, std::size_t length) {
+std::vector<double> Walker::expected_visits(std::size_t length) const {
   constexpr std::size_t kExactSteps = 8;
-  std::vector<double> now(graph.nodes());
-  for (Id node = 0; node < graph.nodes(); ++node) now[node] = graph[node].empty() ? 0 : 1;
+  std::vector<double> now(graph_.nodes());
+  for (Id node = 0; node < graph_.nodes(); ++node) now[node] = can_leave(node) ? 1 : 0;
   std::vector<double> visits = now;
-  std::vector<double> before(graph.nodes());
+  std::vector<double> before(graph_.nodes());
   for (std::size_t step = 1; step < std::min(length, kExactSteps); ++step) {
     before.swap(now);
     std::ranges::fill(now, 0);
-    for (Id node = 0; node < graph.nodes(); ++node) {
-      const std::uint64_t first = graph.offsets[node];
-      const std::uint64_t last = graph.offsets[node + 1];
+    for (Id node = 0; node < graph_.nodes(); ++node) {
+      const std::uint64_t first = graph_.offsets[node];
+      const std::uint64_t last = graph_.offsets[node + 1];
       double total = 0;
-      for (std::uint64_t arc = first; arc < last; ++arc) total += graph.weight(arc);
+      for (std::uint64_t arc = first; arc < last; ++arc) total += graph_.weight(arc);
+      const double walks = before[node] * (1 - attributes_.share(node));
       for (std::uint64_t arc = first; arc < last; ++arc)
-        now[graph.targets[arc]] += before[node] / total * graph.weight(arc);
+        now[graph_.targets[arc]] += walks / total * graph_.weight(arc);
     }
+    attributes_.spread(before, now);
     std::ranges::transform(visits, now, visits.begin(), std::plus());
   }
   const double alive = std::reduce(now.begin(), now.end());
@@ -67,7 +74,7 @@ std::vector<double> expected_visits(const Graph& graph, std::size_t length) {
   const double survival = alive / std::reduce(before.begin(), before.end());
   double later = 0;
   for (std::size_t step = kExactSteps; step < length; ++step) later = (later + 1) * survival;
-  for (Id node = 0; node < graph.nodes(); ++node)
+  for (Id node = 0; node < graph_.nodes(); ++node)
     visits[node] += later * (now[node] + survival * before[node]) / 2;
   return visits;
 }

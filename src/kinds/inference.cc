@@ -60,6 +60,16 @@ Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector
                    const TakeRows& take) {
   const Stopwatch stopwatch;
   for (const Path& input : files_named(inputs)) check_distinct(output, input);
+  check_distinct(output, options.attributes);
+  if (kind_of(model).info.input != InputType::kEdges &&
+      !(options.source_column + options.target_column + options.weight_column +
+        options.attributes.string())
+           .empty()) {
+    fail<OptionError>(
+        "--source-column, --target-column, --weight-column and --attributes are for graphs, and {} "
+        "is a model of {}",
+        model.name(), model.kind());
+  }
   if (std::optional<Account> account = inferrer.infer_keys(inputs, monitor, take)) {
     account->seconds.total = stopwatch.seconds();
     return *account;

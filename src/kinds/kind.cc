@@ -31,6 +31,15 @@ Account Kind::predict(const ModelFile& model, const std::vector<Path>& /*inputs*
                   model.name(), info.name);
 }
 
+Account Kind::predict_links(const ModelFile& model, const std::vector<Path>& /*inputs*/,
+                            const PredictOptions& /*options*/, const Monitor& /*monitor*/,
+                            const TakePrediction& /*take*/) const {
+  fail<DataError>(
+      "{} is a model of {}, which can label its own keys with --labels; labels for texts need a "
+      "classifier, and links a graph",
+      model.name(), info.name);
+}
+
 void refuse_search_options(const ExportOptions& options) {
   if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
     fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");

@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "corpus/corpus.h"
+#include "eval/labels.h"
 #include "kinds/inference.h"
 #include "kinds/recommendation.h"
 #include "model/trainer.h"
@@ -72,6 +73,12 @@ class Kind {
     return {};
   }
 
+  // The same, for a kind that also fits something to those rows, and keeps it in the model.
+  virtual HeldOutResult use_held_out(const ModelFile& model, const Corpus& corpus,
+                                     std::size_t threads) const {
+    return {score_held_out(model, corpus, threads)};
+  }
+
   // Warns if the finished model is of little use. Only the root calls it.
   virtual void review(const ModelFile& /*model*/, const Monitor& /*monitor*/) const {}
 
@@ -85,6 +92,10 @@ class Kind {
   virtual Account predict(const ModelFile& model, const std::vector<Path>& inputs,
                           const Path& output, const PredictOptions& options,
                           const Monitor& monitor) const;
+  // The probability of a link for each pair of the inputs, in their order.
+  virtual Account predict_links(const ModelFile& model, const std::vector<Path>& inputs,
+                                const PredictOptions& options, const Monitor& monitor,
+                                const TakePrediction& take) const;
   virtual void export_model(const ModelFile& model, const Path& path, std::string_view format,
                             const ExportOptions& options, const Monitor& monitor) const = 0;
   // Hands each user's list to `take`, best first, and returns the account of the inputs.

@@ -117,7 +117,7 @@ ModelHeader header_of(ModelOptions options, const Corpus& corpus, std::size_t th
   const Kind& kind = kind_of(options);
   return {kind.info, json_text(options_to_json(kind.flags(options))),
           [&kind, &corpus, threads](const ModelFile& model) {
-            return kind.score_held_out(model, corpus, threads);
+            return kind.use_held_out(model, corpus, threads);
           },
           format_version_for(kind.key_rules(options), corpus.vocabulary)};
 }

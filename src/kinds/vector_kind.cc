@@ -4,6 +4,7 @@
 
 #include "embed/vector_trainer.h"
 #include "json/json.h"
+#include "kinds/key_predictions.h"
 #include "model/vector_tables.h"
 #include "text/word_breaker.h"
 
@@ -69,11 +70,17 @@ std::unique_ptr<Trainer> VectorKind::make_trainer(const ModelOptions& options,
   if (request.init != nullptr) {
     trainer->warm_start(*request.init, request.monitor);
     warn_of_init(options, *request.init, request.monitor);
-    if (!corpus.held_out.empty())
+    if (!corpus.held_out.empty() && !holds_out_only_new_rows(options))
       warn(request.monitor,
            "the held-out scores are too high if the --init model has seen those rows");
   }
   return trainer;
+}
+
+Account VectorKind::predict(const ModelFile& model, const std::vector<Path>& inputs,
+                            const Path& output, const PredictOptions& options,
+                            const Monitor& monitor) const {
+  return write_key_predictions(model, inputs, output, options, monitor);
 }
 
 void VectorKind::warn_of_init(ModelOptions options, const ModelFile& init,

@@ -45,11 +45,15 @@ class VectorKind : public Kind {
   virtual std::uint64_t held_out_bytes(const Corpus& /*corpus*/, std::size_t /*dim*/) const {
     return 0;
   }
+  // Whether the --init model cannot have seen what is held out.
+  virtual bool holds_out_only_new_rows(const ModelOptions& /*options*/) const { return false; }
 
   void check_run(const ModelOptions& options, const RunOptions& run,
                  const Resources& resources) const override;
   std::unique_ptr<Trainer> make_trainer(const ModelOptions& options,
                                         const TrainerRequest& request) const override;
+  Account predict(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
+                  const PredictOptions& options, const Monitor& monitor) const override;
   void export_model(const ModelFile& model, const Path& path, std::string_view format,
                     const ExportOptions& options, const Monitor& monitor) const override;
 

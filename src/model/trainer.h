@@ -31,6 +31,12 @@ struct Footprint {
   }
 };
 
+// What the rows that training held out have shown.
+struct HeldOutResult {
+  std::map<std::string, double> scores;  // For the account.
+  Metadata fitted;                       // Sections for the model's file, such as a link model.
+};
+
 class Trainer {
  public:
   Trainer() = default;

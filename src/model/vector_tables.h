@@ -22,6 +22,9 @@ inline std::string flags_name(const std::string& tensor) {
   return tensor == kVectorsTensor ? "trained" : tensor + ".trained";
 }
 
+// Per row of a tensor, the mean of AdaGrad's sums.
+inline std::string mean_squares_name(const std::string& tensor) { return tensor + ".squares"; }
+
 inline const StoredKeys& keys_of_table(const ModelFile& model, const std::string& name) {
   return name == kVectorsTensor ? model.keys() : model.words();
 }

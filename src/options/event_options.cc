@@ -28,8 +28,8 @@ OptionList options_of(RecommendOptions& options) {
           },
       .repeatable = true};
   const OptionList own = {
-      option("user", options.user, "ID", "Make one list, for this user of the model"), basket,
-      threads_option(options.threads), encoding_option(options.encoding)};
+      option("user", options.user, "ID", "Make one list, for this user or node of the model"),
+      basket, threads_option(options.threads), encoding_option(options.encoding)};
   return OptionList{option("top", options.top, {1}, "The length of each list")} +
          list_options(options) + own + event_column_options(options) +
          table_options(options.separator, options.header, options.quoting);

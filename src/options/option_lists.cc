@@ -8,6 +8,17 @@
 #include "text/word_breaker.h"
 
 namespace firth {
+namespace {
+
+OptionList end_options(std::string& source_column, std::string& target_column) {
+  return {option("source-column", source_column, "NAME",
+                 "For a graph: the column of first nodes (default: as in training, or a usual "
+                 "name; else 1)"),
+          option("target-column", target_column, "NAME",
+                 "For a graph: the column of second nodes, likewise")};
+}
+
+}  // namespace
 
 OptionList start_options(StartOptions& o) {
   return {
@@ -146,7 +157,12 @@ OptionList options_of(InferOptions& options) {
          OptionList{option("seed", options.seed, {0}, "For docs: seed of every random choice"),
                     threads_option(options.threads),
                     choice("device", options.device, {"cpu", "cuda"},
-                           "For docs: infer on the processor's cores, or on an NVIDIA GPU")};
+                           "For docs: infer on the processor's cores, or on an NVIDIA GPU")} +
+         end_options(options.source_column, options.target_column) +
+         OptionList{option("weight-column", options.weight_column, "NAME",
+                           "For a graph: the column of the edges' weights, likewise"),
+                    option("attributes", options.attributes, "FILE",
+                           "For a graph: a table of the new nodes' attributes")};
 }
 
 OptionList choice_of_labels(PredictOptions& options) {
@@ -161,8 +177,13 @@ OptionList options_of(PredictOptions& options) {
                        "Write the records that get this label, unchanged, in place of a table of "
                        "labels; may be repeated");
   keep.repeatable = true;
-  return choice_of_labels(options) + OptionList{keep, threads_option(options.threads)} +
-         input_options(options);
+  return choice_of_labels(options) +
+         OptionList{
+             keep,
+             option("labels", options.labels, "FILE",
+                    "For any vectors: learn from these keys' labels, and label the other keys"),
+             threads_option(options.threads)} +
+         input_options(options) + end_options(options.source_column, options.target_column);
 }
 
 Option threads_option(std::optional<std::int64_t>& threads) {
@@ -176,14 +197,14 @@ std::size_t checked_threads(std::optional<std::int64_t> threads) {
 }
 
 OptionList options_of(ReportOptions& options) {
-  const OptionList own = {
-      option("by", options.by, "NAME",
-             "Compare the documents by this column of the input, such as year"),
-      option("analogies", options.analogies, "FILE",
-             "For vectors, show the score on these analogies"),
-      option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
-      option("labels", options.labels, "FILE", "Likewise, on these keys' labels"),
-      threads_option(options.threads)};
+  const OptionList own = {option("by", options.by, "NAME",
+                                 "Compare the documents by this column of the input, such as year"),
+                          option("analogies", options.analogies, "FILE",
+                                 "For vectors, show the score on these analogies"),
+                          option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
+                          option("labels", options.labels, "FILE",
+                                 "Likewise, on these keys' labels, which also colour the map"),
+                          threads_option(options.threads)};
   return own + input_options(options) + label_options(options);
 }
 

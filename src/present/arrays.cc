@@ -1,6 +1,7 @@
 #include "present/arrays.h"
 
 #include "api/report.h"
+#include "kinds/key_predictions.h"
 #include "kinds/list.h"
 #include "model/internals.h"
 #include "model/key_names.h"
@@ -94,6 +95,19 @@ RecommendationColumns all_recommendations(const Model& model, const std::vector<
     }
   };
   kind_of(file_of(model)).recommend({file_of(model), inputs, options, monitor}, take);
+  return all;
+}
+
+PredictionColumns all_key_predictions(const Model& model, const std::vector<Path>& inputs,
+                                      const PredictOptions& options, const Monitor& monitor) {
+  check_prediction(file_of(model), inputs, options);
+  PredictionColumns all;
+  predict_for_keys(file_of(model), inputs, options, monitor, [&](const KeyPrediction& row) {
+    all.keys.emplace_back(row.key);
+    all.guesses.emplace_back(row.guess);
+    all.probabilities.push_back(row.probability);
+    all.ranks.push_back(static_cast<std::int32_t>(row.rank));
+  });
   return all;
 }
 

@@ -47,6 +47,15 @@ struct RecommendationColumns {
 };
 RecommendationColumns all_recommendations(const Model& model, const std::vector<Path>& inputs,
                                           const RecommendOptions& options, const Monitor& monitor);
+// The columns that `Model::predict_to` would write for a model of vectors. Only labels have ranks.
+struct PredictionColumns {
+  std::vector<std::string> keys;
+  std::vector<std::string> guesses;
+  std::vector<float> probabilities;
+  std::vector<std::int32_t> ranks;
+};
+PredictionColumns all_key_predictions(const Model& model, const std::vector<Path>& inputs,
+                                      const PredictOptions& options, const Monitor& monitor);
 // Empty if no key has a name.
 std::vector<std::string_view> all_key_names(const Model& model);
 

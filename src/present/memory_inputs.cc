@@ -17,7 +17,7 @@ std::shared_ptr<const Path> lend_file(int descriptor, std::string_view content) 
 
 ColumnPositions find_graph_columns(const std::vector<std::string>& names,
                                    const GraphOptions& options) {
-  return find_edge_columns(names, options, "<edges>").value_or(Positions());
+  return find_edge_columns(names, {options}, "<edges>").value_or(Positions());
 }
 
 ColumnPositions find_event_columns(const std::vector<std::string>& names,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <numeric>
 
 #include "json/json.h"
 #include "model/key_names.h"
@@ -34,12 +35,43 @@ std::string key_label(const ModelFile& model, Id id) {
                               : fmt::format("{} ({})", name, model.key(id)));
 }
 
+// Each key goes by its first label. Those that are commonest on the map are a group each.
+Groups label_groups(const Labelled& labelled, std::span<const Id> shown) {
+  constexpr std::size_t kMostColours = 20;
+  if (labelled.of_key.empty() || shown.empty()) return {};
+  std::vector<std::size_t> sizes(labelled.names.size());
+  for (const Id key : shown) {
+    if (labelled.of_key.contains(key)) ++sizes[labelled.of_key.at(key).front()];
+  }
+  std::vector<Id> labels(sizes.size());
+  std::iota(labels.begin(), labels.end(), 0);
+  std::ranges::stable_sort(labels, std::greater(), [&](Id label) { return sizes[label]; });
+  labels.resize(std::min(kMostColours, sizes.size() - std::ranges::count(sizes, 0)));
+
+  Groups groups{.of_document = std::vector<Id>(shown.back() + 1)};
+  KeyTable names;
+  for (const Id label : labels) names.add(labelled.names[label]);
+  for (const Id key : shown) {
+    const auto own = labelled.of_key.find(key);
+    groups.of_document[key] = own == labelled.of_key.end()
+                                  ? names.add("(none)")
+                                  : names.add(std::ranges::count(labels, own->second.front()) > 0
+                                                  ? labelled.names[own->second.front()]
+                                                  : "(other)");
+  }
+  for (std::size_t group = 0; group < names.size(); ++group)
+    groups.names.emplace_back(names[group]);
+  return groups;
+}
+
 }  // namespace
 
-Json vector_view(const ModelFile& model, const RecordReader& read, std::size_t threads) {
+Json vector_view(const ModelFile& model, const RecordReader& read, const Labelled& labelled,
+                 std::size_t threads) {
   const std::vector<Id> shown = keys_to_show(model);
   const Records records = read(std::vector<std::size_t>(shown.begin(), shown.end()));
-  const Groups groups = make_groups(records);
+  const Groups groups =
+      records.value_of.empty() ? label_groups(labelled, shown) : make_groups(records);
   const auto point_of = [&](Id id) -> std::int64_t {
     const auto found = std::ranges::lower_bound(shown, id);
     return found != shown.end() && *found == id ? found - shown.begin() : -1;

@@ -4,6 +4,7 @@
 #include "firth/scores.h"
 #include "json/json_fwd.h"
 #include "report/records.h"
+#include "search/key_lists.h"
 
 namespace firth {
 
@@ -13,6 +14,8 @@ using RecordReader = std::function<Records(std::span<const std::size_t> wanted)>
 // `scores` are those of the labelled texts that the report was given, if any.
 Json classifier_view(const ModelFile& model, std::optional<ClassifierScores> scores);
 Json topic_view(const ModelFile& model, const RecordReader& read);
-Json vector_view(const ModelFile& model, const RecordReader& read, std::size_t threads);
+// The map is coloured by the groups of the input, if it has any, or else by the keys' labels.
+Json vector_view(const ModelFile& model, const RecordReader& read, const Labelled& labelled,
+                 std::size_t threads);
 
 }  // namespace firth

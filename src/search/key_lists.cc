@@ -79,7 +79,7 @@ std::vector<std::string> labels_in(const CsvRow& cells, Range columns) {
     if (std::ranges::all_of(words, [](auto word) { return parse_integer(word).has_value(); })) {
       labels.insert(labels.end(), words.begin(), words.end());
     } else {
-      labels.push_back(fold(cells[i]));
+      labels.emplace_back(cells[i]);
     }
   }
   return labels;
@@ -109,6 +109,8 @@ std::vector<Id> read_key_list(const ModelFile& model, const Path& path, const Mo
 
 Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& monitor) {
   constexpr std::size_t kMostHeadings = 5;
+  constexpr std::size_t kMostLabels = 1000;
+  vector_table(model);  // Throws if there is none.
   Labelled labelled;
   KeyTable keys;
   KeyTable names;
@@ -128,20 +130,26 @@ Labelled read_labels(const ModelFile& model, const Path& path, const Monitor& mo
       return;
     }
     const std::vector<std::string> labels = labels_in(cells, columns.labels);
-    if (labels.empty()) fail<DataError>("{}: {} has no label", input.place(), excerpt(key));
+    if (labels.empty() && cells.size() < 2)
+      fail<DataError>("{}: {} has no label", input.place(), excerpt(key));
+    if (labels.empty()) return;
     keys.add(key);
     const auto id = find_trained(model, key);
     if (!id) return;
     for (const std::string& label : labels) {
       std::vector<Id>& own = labelled.of_key[*id];
-      if (const Id number = names.add(label); std::ranges::count(own, number) == 0)
-        own.push_back(number);
+      const Id number = names.add(fold(label));
+      if (number == labelled.names.size()) labelled.names.push_back(label);
+      if (std::ranges::count(own, number) == 0) own.push_back(number);
     }
   });
   if (labelled.of_key.empty())
     fail<DataError>("{} labels no trained key of {}", path.string(), model.name());
+  if (names.size() > kMostLabels) {
+    fail<DataError>("{} has {} distinct labels, and the limit is {}; is one column not a label?",
+                    path.string(), names.size(), kMostLabels);
+  }
   labelled.listed = keys.size();
-  labelled.labels = names.size();
   return labelled;
 }
 

@@ -300,6 +300,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
   draft.set_kind(header.kind);
   draft.require_version(header.format_version);
   draft.metadata["options"] = header.options;
+  for (const auto& [section, json] : held_out_.fitted) draft.metadata[section] = json;
   complete_account(draft.account, trainer);
   if (!corpus.phrases.empty())
     draft.tensors.push_back(tensor_of(kPhrasesTensor, std::span(corpus.phrases)));
@@ -317,7 +318,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
 }
 
 void Driver::complete_account(Account& account, const Trainer& trainer) const {
-  account.held_out = held_out_;
+  account.held_out = held_out_.scores;
   account.seconds = seconds_;
   account.seconds.total += since_start_.seconds();
   if (comm_.size() == 1) return;

@@ -19,7 +19,7 @@ struct ModelHeader {
   const KindInfo& kind;
   std::string options;  // As JSON, for the model's metadata.
   // Called on the root with the finished model, if the corpus has held something out.
-  std::function<std::map<std::string, double>(const ModelFile&)> score_held_out;
+  std::function<HeldOutResult(const ModelFile&)> score_held_out;
   int format_version = 1;
 };
 
@@ -98,7 +98,7 @@ class Driver {
   Stopwatch since_checkpoint_;
   std::uint64_t bytes_before_;
   double first_fraction_ = 0;
-  std::map<std::string, double> held_out_;
+  HeldOutResult held_out_;
   Account::Seconds seconds_;  // Its `total` is that of the earlier parts of a resumed run.
 };
 

@@ -49,13 +49,15 @@ TEST_F(TablesOnRanks, EveryRankGetsTheGraphOfOneProcess) {
     std::vector<std::string> graphs(ranks);
     std::string of_root;
     Group::run_as_threads(ranks, [&](const Group& group) {
-      GraphSize size;
+      GraphOptions own = options;
+      WordFilter filter({}, {}, {});
       const Corpus corpus =
-          read_graph(inputs, options, WordFilter({}, {}, {}), {1, folder.path(), {}, group}, size);
+          read_graph({inputs, filter, nullptr, {1, folder.path(), {}, group}}, own);
+      const auto& size = corpus.account.graph;
       const Graph& graph = corpus.graph;
-      graphs[group.rank()] =
-          fmt::format("{} {} {}{}{}", size.nodes, size.edges, bytes_of(std::span(graph.offsets)),
-                      bytes_of(std::span(graph.targets)), bytes_of(std::span(graph.weights)));
+      graphs[group.rank()] = fmt::format(
+          "{} {} {}{}{}", size.at("nodes"), size.at("edges"), bytes_of(std::span(graph.offsets)),
+          bytes_of(std::span(graph.targets)), bytes_of(std::span(graph.weights)));
       if (group.rank() == 0)
         of_root = keys_and_account(corpus) + std::string(bytes_of(std::span(corpus.held_out)));
     });

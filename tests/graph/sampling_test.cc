@@ -19,7 +19,7 @@ std::vector<Id> walks_from(const Graph& graph, double p, double q, std::size_t l
   std::vector<Id> walks(graph.nodes() * each * (length + 1), kMaxKeys);
   for (std::size_t i = 0; i < graph.nodes() * each; ++i) walks[i * (length + 1)] = i / each;
   Random random(1, Stream::kTest);
-  Walker(graph, p, q).walk(walks, length, random);
+  Walker(graph, {p, q}).walk(walks, length, random);
   return walks;
 }
 
@@ -52,13 +52,54 @@ TEST(Walker, StepsMatchNode2vecsExactChances) {
   }
 }
 
+// The walk has come from 0 to 1. The mean weights of the arcs of 1, 2 and 3 are 3, 3 and 4.
+TEST(Walker, Node2vecPlusHeedsHowTightEdgesAre) {
+  Edges edges = {{0, 1, 3}, {1, 2, 3}, {0, 2, 3}, {1, 3, 6},  {0, 3, 2},
+                 {1, 4, 1}, {1, 5, 4}, {1, 6, 1}, {0, 6, 0.5}};
+  merge_repeats(edges, false);
+  const Graph graph = make_graph(7, edges, false, true);
+  for (const double q : {0.25, 4.0}) {
+    const double noise = std::min(1.0, 1 / q);
+    const std::vector<double> weights = {3 / 2.0,  // Back.
+                                         0,
+                                         3,                    // Tightly joined to 0.
+                                         6 * (1 + 1 / q) / 2,  // Half as tightly.
+                                         noise,                // Loosely joined even to 1.
+                                         4 / q,                // Away.
+                                         noise};
+    std::vector<Id> walks(4 * 30'000);
+    Random random(1, Stream::kTest);
+    Walker(graph, {2, q, true}).walk(walks, 3, random);
+    std::vector<double> counts(7);
+    for (std::size_t at = 0; at < walks.size(); at += 4)
+      counts[walks[at + 2]] += walks[at + 1] == 1 ? 1 : 0;
+    EXPECT_LT(chi_square_excess(counts, weights), 5) << q;
+  }
+}
+
+TEST(Walker, ExpectedVisitsCountStepsByAttributes) {
+  const Graph graph = small_graph(false);
+  const std::vector<std::uint64_t> offsets = {0, 1, 1, 2, 4, 4, 6};
+  const std::vector<Id> attributes = {0, 1, 0, 2, 0, 1};  // Only node 3 has attribute 2.
+  const Walker walker(graph, {}, {offsets, attributes});
+  std::vector<Id> walks(6 * 3000 * 7, kMaxKeys);
+  for (std::size_t i = 0; i < walks.size() / 7; ++i) walks[7 * i] = i % 6;
+  Random random(1, Stream::kTest);
+  walker.walk(walks, 6, random);
+  const std::vector<double> expected = walker.expected_visits(6);
+  for (Id node = 0; node < 6; ++node)
+    EXPECT_NEAR(static_cast<double>(std::ranges::count(walks, node)) / 3000, expected[node],
+                0.04 * expected[node]);
+  EXPECT_GT(expected[5], 1.5);  // It has no edge.
+}
+
 TEST(Walker, ExpectedVisitsAreThoseOfWalks) {
   const Graph graph = small_graph(true);
   std::vector<double> visits(6);
   for (const Id node : walks_from(graph, 1, 1, 30, 3000)) {
     if (node < 5) visits[node] += 1.0 / 3000;
   }
-  const std::vector<double> expected = expected_visits(graph, 30);
+  const std::vector<double> expected = Walker(graph).expected_visits(30);
   for (Id node = 0; node < 6; ++node)
     EXPECT_NEAR(expected[node], visits[node], 0.05 * visits[node]);
 }

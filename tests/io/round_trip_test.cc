@@ -153,9 +153,9 @@ TEST_F(RandomMatrix, IsTheSameGraphAsEdgesAndAsNeighbours) {
     options.input_format = format;
     options.directed = true;
     options.walk_length = 2;
-    GraphSize size;
-    const Corpus corpus = read_graph({{folder.write("in", bytes)}}, options, WordFilter({}, {}, {}),
-                                     {.scratch = folder.path()}, size);
+    WordFilter filter({}, {}, {});
+    const Corpus corpus = read_graph(
+        {{{folder.write("in", bytes)}}, filter, nullptr, {.scratch = folder.path()}}, options);
     std::vector<std::string> found;
     for (Id node = 0; node < corpus.graph.nodes(); ++node) {
       for (const Id to : corpus.graph[node])

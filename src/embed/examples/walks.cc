@@ -3,10 +3,24 @@
 namespace firth {
 namespace {
 
-std::vector<Id> nodes_with_arcs(const Graph& graph) {
+// Where nodes have shares of the walks, a whole share is this many places in the list of starts.
+constexpr std::size_t kStartsPerShare = 16;
+
+// `places` is how often a node with a whole share is listed. What rounding adds to one node's
+// places, it takes from the next.
+std::vector<Id> list_starts(const Graph& graph, const Walker& walker, std::span<const float> shares,
+                            double places) {
   std::vector<Id> nodes = order_by_community(graph);
-  std::erase_if(nodes, [&](Id node) { return graph[node].empty(); });
-  return nodes;
+  std::erase_if(nodes, [&](Id node) { return !walker.can_leave(node); });
+  const auto has_share = [&](Id node) { return !shares.empty() && shares[node] > 0; };
+  if (std::ranges::none_of(nodes, has_share)) return nodes;
+  std::vector<Id> starts;
+  double due = 0;
+  for (const Id node : nodes) {
+    for (due += places * shares[node]; due > 0; --due) starts.push_back(node);
+  }
+  Random(0, Stream::kNodeOrder).shuffle(std::span(starts));
+  return starts;
 }
 
 }  // namespace
@@ -14,10 +28,11 @@ std::vector<Id> nodes_with_arcs(const Graph& graph) {
 Walks::Walks(const Corpus& corpus, const WalkSettings& settings, const Hyperparameters& hyper,
              const Group& group)
     : graph_(corpus.graph),
-      walker_(corpus.graph, settings.p, settings.q),
+      walker_(corpus.graph, settings.bias, settings.attributes),
       windows_(corpus.frequencies, hyper),
-      starts_(nodes_with_arcs(corpus.graph)),
-      walks_(settings.walks),
+      walks_(divide_up(settings.walks, settings.shares.empty() ? 1 : kStartsPerShare)),
+      starts_(list_starts(corpus.graph, walker_, settings.shares,
+                          static_cast<double>(settings.walks) / static_cast<double>(walks_))),
       length_(settings.length),
       per_block_(divide_up(block_length(hyper), length_)),
       blocks_(divide_up(starts_.size() * walks_, per_block_)),
@@ -45,6 +60,7 @@ void Walks::make_examples(ExampleBatch& batch, Random& random) const {
 }
 
 std::optional<GpuLoader> Walks::gpu_loader(gpu::VectorJob& job, gpu::Memory& memory) const {
+  if (walker_.has_attributes()) return std::nullopt;
   job.source = gpu::Source::kWalks;
   job.walk_length = length_;
   job.per_piece = divide_up(gpu::kPiece, length_);

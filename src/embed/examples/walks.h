@@ -13,8 +13,10 @@ namespace firth {
 struct WalkSettings {
   std::uint64_t walks;  // From each node.
   std::size_t length;
-  double p;  // node2vec's return and in-out parameters. Both are 1 for DeepWalk.
-  double q;
+  WalkBias bias;
+  NodeAttributes attributes;
+  // For an update: the part of `walks` that each node starts. If empty, each starts them all.
+  std::span<const float> shares;
 };
 
 // The corpus must outlive it.
@@ -36,8 +38,8 @@ class Walks final : public ExampleSource {
   const Graph& graph_;
   Walker walker_;
   Windows windows_;
+  std::uint64_t walks_;  // From each of the starts.
   std::vector<Id> starts_;
-  std::uint64_t walks_;
   std::size_t length_;
   std::size_t per_block_;
   std::size_t blocks_;

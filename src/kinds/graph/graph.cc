@@ -1,18 +1,25 @@
-// Node embeddings, by DeepWalk, node2vec or LINE.
+// Node embeddings, by DeepWalk, node2vec, node2vec+ or LINE.
 
 #include <cmath>
 
 #include "embed/examples/edge_samples.h"
 #include "embed/examples/walks.h"
 #include "kinds/graph/graph_corpus.h"
+#include "kinds/graph/graph_tables.h"
+#include "kinds/graph/graph_update.h"
 #include "kinds/graph/line_orders.h"
+#include "kinds/graph/link_lists.h"
+#include "kinds/graph/link_model.h"
+#include "kinds/graph/link_pairs.h"
 #include "kinds/graph/link_scores.h"
+#include "kinds/graph/node_inferrer.h"
 #include "kinds/vector_kind.h"
 
 namespace firth {
 namespace {
 
 constexpr Rates kLineRates = {0.025, 0.025, 0.05};
+const std::string kWalkSharesTensor = "state.walk_shares";
 
 // More walks mean more steps over the same graph, so the rate falls with them, or it would overfit.
 Rates walk_rates(const GraphOptions& options) {
@@ -26,16 +33,62 @@ void refuse_if(bool given, std::string_view flags, std::string_view method) {
   if (given) fail<OptionError>("{} only with --method {}", flags, method);
 }
 
+void add_walks(const GraphOptions& options, const Corpus& corpus, const GraphData& data,
+               const Group& group, ModelSpec& spec) {
+  const WalkSettings walks = {
+      static_cast<std::uint64_t>(options.walks.value()),
+      static_cast<std::size_t>(options.walk_length.value()),
+      {options.p.value_or(1), options.q.value_or(1), options.method == GraphMethod::kNode2vecPlus},
+      {data.attributes.lists.offsets, data.attributes.lists.ids},
+      data.walk_shares};
+  spec.examples = std::make_unique<Walks>(corpus, walks, spec.hyper, group);
+  if (data.attributes.keys.size() > 0) spec.name = "nodes with attributes";
+}
+
+// A resumed run gets its walks in `extend`, since they depend on the checkpoint.
 ModelSpec walk_spec(const GraphOptions& options, const Corpus& corpus, const Group& group) {
   ModelSpec spec = word2vec_spec(corpus, {options, options}, group);
   // Ranks walk in different communities, so their replicas drift apart sooner than words' do.
-  for (TableSpec& table : spec.tables) table.steps_per_use *= 8;
-  const WalkSettings walks = {static_cast<std::uint64_t>(options.walks.value()),
-                              static_cast<std::size_t>(options.walk_length.value()),
-                              options.p.value_or(1), options.q.value_or(1)};
-  spec.examples = std::make_unique<Walks>(corpus, walks, spec.hyper, group);
+  for (TableSpec& table : spec.tables) {
+    table.steps_per_use *= 8;
+    table.tensors[0].keeps_squares = true;
+  }
+  if (const auto* const data = std::any_cast<SharedGraphData>(&corpus.of_kind))
+    add_walks(options, corpus, **data, group, spec);
   spec.why_untrained = "nodes are isolated, or no walk met them";
   return spec;
+}
+
+SharedGraphData graph_data_of(const TrainerRequest& request) {
+  if (request.checkpoint == nullptr) return std::any_cast<SharedGraphData>(request.corpus.of_kind);
+  const ModelFile& checkpoint = *request.checkpoint;
+  GraphData data = {.attributes = KeyAttributes(checkpoint)};
+  if (has_edges(checkpoint) && !request.corpus.held_out.empty())
+    data.whole = stored_graph(checkpoint, request.corpus.graph.targets.get_allocator());
+  if (checkpoint.has(kWalkSharesTensor)) {
+    const auto shares = checkpoint.table<float>(kWalkSharesTensor, checkpoint.size()).all();
+    if (!std::ranges::all_of(shares, [](float share) { return share >= 0 && share <= 1; }))
+      checkpoint.fail_damaged("its shares of the walks are out of range");
+    data.walk_shares.assign(shares.begin(), shares.end());
+  }
+  return std::make_shared<const GraphData>(std::move(data));
+}
+
+// `links` is the link model of an earlier run, or empty.
+void keep_in_model(const SharedGraphData& data, const Graph& trained, const std::string& links,
+                   ModelSpec& spec) {
+  spec.add_tensors = [=, &trained, others = spec.add_tensors](ModelDraft& draft,
+                                                              const OpenTensor& open) {
+    if (others) others(draft, open);
+    add_graph_tensors(data->whole ? *data->whole : trained, draft);
+    data->attributes.add_tensors(draft);
+    if (!links.empty()) draft.metadata[kLinksSection] = links;
+  };
+  spec.add_state = [=](ModelDraft& draft) {
+    if (!data->walk_shares.empty())
+      draft.tensors.push_back(tensor_of(kWalkSharesTensor, std::span(data->walk_shares)));
+    if (!data->walk_shares.empty() || data->attributes.keys.size() > 0) draft.require_version(2);
+  };
 }
 
 ModelSpec line_spec(const GraphOptions& options, const Corpus& corpus, const Group& group) {
@@ -71,15 +124,23 @@ class GraphKind final : public VectorKind {
 
   OptionList flags(ModelOptions& any) const override {
     auto& options = std::get<GraphOptions>(any);
+    Option keep_edges = choice("keep-edges", options.keep_edges, {"no", "yes"},
+                               "Add the input to the edges of --init, or take it for the whole "
+                               "graph (default: yes, unless it repeats most of them)");
+    keep_edges.placeholder = "yes|no";
     const OptionList own = {
-        choice("method", options.method, {"deepwalk", "node2vec", "line"},
-               "Learn from uniform walks, from biased walks, or from single edges"),
+        choice("method", options.method, {"deepwalk", "node2vec", "line", "node2vec+"},
+               "Learn from uniform walks, from biased walks, from single edges, or from walks "
+               "whose bias heeds the weights"),
         choice("input-format", options.input_format, {"edges", "adjacency"},
                "A line is an edge, or a node and all its neighbours (default: edges, but for "
                "*.adjlist)"),
         encoding_option(options.encoding),
         option("directed", options.directed,
                "An edge leads only from its first node to its second"),
+        option(
+            "bipartite", options.bipartite,
+            "The two columns are different kinds of node, which get the keys left:ID and right:ID"),
         option("weighted", options.weighted,
                "Read the edges' weights from the column weight, or else the third"),
         option(
@@ -90,6 +151,11 @@ class GraphKind final : public VectorKind {
                "The column of their second nodes, likewise"),
         option("weight-column", options.weight_column, "NAME",
                "The column of their weights, likewise; it implies --weighted"),
+        option("attributes", options.attributes, "FILE",
+               "A table of nodes with their categories, tags or titles"),
+        option("node-column", options.node_column, "NAME",
+               "The column of nodes in that table (default: node or id, or as for either end of an "
+               "edge)"),
         option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
         option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
         option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
@@ -102,20 +168,30 @@ class GraphKind final : public VectorKind {
             "edge-samples", options.edge_samples, {1, 1e13},
             "LINE: edges drawn for each order (default: 100 for each edge, and 100,000 at least)"),
         option("hold-out", options.hold_out,
-               "Train without a tenth of the edges, and report how well the vectors predict them"),
+               "Train without a tenth of the edges, and fit and score the link model on them"),
     };
     OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
                                         "adagrad, but sgd for line");
     std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
     return own + table_options(options.separator, options.header, options.quoting) + vectors +
-           start_options(options);
+           start_options(options) + OptionList{keep_edges};
+  }
+
+  void suit_run(ModelOptions& any, const RunOptions& run) const override {
+    for (const Path& output : {run.output, run.checkpoint})
+      check_distinct(output, std::get<GraphOptions>(any).attributes);
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
     auto& options = std::get<GraphOptions>(any);
     check_init(init);
     options.weighted = options.weighted || !options.weight_column.empty();
-    if (options.method == GraphMethod::kNode2vec) {
+    inherit_graph_options(options, init);
+    if (options.attributes.empty() && !options.node_column.empty())
+      fail<OptionError>("--node-column applies only with --attributes");
+    if (options.method == GraphMethod::kNode2vecPlus && !options.weighted)
+      fail<OptionError>("--method node2vec+ differs from node2vec only by weights; add --weighted");
+    if (options.method == GraphMethod::kNode2vec || options.method == GraphMethod::kNode2vecPlus) {
       options.p = options.p.value_or(1);
       options.q = options.q.value_or(1);
     } else {
@@ -132,6 +208,7 @@ class GraphKind final : public VectorKind {
     }
     refuse_if(options.walks || options.walk_length || options.subsample > 0,
               advice("--walks, --walk-length and --subsample apply"), "deepwalk or node2vec");
+    refuse_if(!options.attributes.empty(), advice("--attributes applies"), "deepwalk or node2vec");
     resolve_vector_defaults(options, init, 128, kLineRates);
     options.subsample = 0;
     options.order = options.order.value_or(Order::kBoth);
@@ -144,12 +221,12 @@ class GraphKind final : public VectorKind {
 
   Corpus read(ModelOptions& any, const ReadRequest& request) const override {
     auto& options = std::get<GraphOptions>(any);
-    GraphSize size;
-    Corpus corpus = read_graph(request.inputs, options, request.filter, request.context, size);
+    Corpus corpus = read_graph(request, options);
+    const std::map<std::string, std::uint64_t>& size = corpus.account.graph;
     if (!options.subsample)
-      options.subsample = std::clamp(10 / static_cast<double>(size.nodes), 1e-3, 1.0);
+      options.subsample = std::clamp(10 / static_cast<double>(size.at("nodes")), 1e-3, 1.0);
     if (options.method == GraphMethod::kLine && !options.edge_samples)
-      options.edge_samples = std::max<std::uint64_t>(100 * size.edges, 100'000);
+      options.edge_samples = std::max<std::uint64_t>(100 * size.at("edges"), 100'000);
     return corpus;
   }
 
@@ -162,13 +239,47 @@ class GraphKind final : public VectorKind {
                                                 : walk_spec(options, corpus, group);
   }
 
-  std::map<std::string, double> score_held_out(const ModelFile& model, const Corpus& corpus,
-                                               std::size_t threads) const override {
-    return score_links(model, corpus, threads);
+  void extend(ModelSpec& spec, const ModelOptions& any,
+              const TrainerRequest& request) const override {
+    const auto& options = std::get<GraphOptions>(any);
+    const SharedGraphData data = graph_data_of(request);
+    if (!spec.examples) add_walks(options, request.corpus, *data, request.resources.group, spec);
+    const ModelFile* earlier = request.checkpoint;
+    if (request.init != nullptr && options.keep_edges == true) {
+      earlier = request.init;
+      continue_from(*earlier, request.corpus, data->attributes, options, spec);
+    }
+    const bool has_links = earlier != nullptr && earlier->metadata().contains(kLinksSection);
+    keep_in_model(data, request.corpus.graph,
+                  has_links ? earlier->metadata().at(kLinksSection) : "", spec);
   }
 
-  std::uint64_t held_out_bytes(const Corpus& corpus, std::size_t dim) const override {
-    return corpus.held_out.size() / 2 * padded<float>(2 * dim + 2) * sizeof(float);
+  HeldOutResult use_held_out(const ModelFile& model, const Corpus& corpus,
+                             std::size_t threads) const override {
+    return fit_and_score_links(model, corpus, threads);
+  }
+
+  bool holds_out_only_new_rows(const ModelOptions& options) const override {
+    return std::get<GraphOptions>(options).keep_edges == true;
+  }
+
+  std::uint64_t held_out_bytes(const Corpus& corpus, std::size_t /*dim*/) const override {
+    return corpus.held_out.size() * padded<float>(kLinkFeatures) * sizeof(float);
+  }
+
+  std::unique_ptr<Inferrer> make_inferrer(const ModelFile& model,
+                                          const InferOptions& options) const override {
+    return make_node_inferrer(model, options);
+  }
+
+  Account predict_links(const ModelFile& model, const std::vector<Path>& inputs,
+                        const PredictOptions& options, const Monitor& monitor,
+                        const TakePrediction& take) const override {
+    return score_node_pairs(model, inputs, options, monitor, take);
+  }
+
+  Account recommend(const RecommendRequest& request, const TakeList& take) const override {
+    return recommend_links(request, take);
   }
 };
 

@@ -1,19 +1,21 @@
 // A graph made ready for training. Its nodes are the vocabulary, and it has no text.
 #pragma once
 
-#include "corpus/corpus.h"
+#include "kinds/kind.h"
+#include "model/key_attributes.h"
 
 namespace firth {
 
-// Of the input alone: without the nodes that only --init has, and with the held-out edges.
-struct GraphSize {
-  std::uint64_t nodes = 0;
-  std::uint64_t edges = 0;
+// What training needs beside the corpus, whose `of_kind` is a `SharedGraphData`.
+struct GraphData {
+  KeyAttributes attributes;
+  std::optional<Graph> whole;      // With the held-out edges, if there are any.
+  std::vector<float> walk_shares;  // Of an update, as in `WalkSettings`.
 };
+using SharedGraphData = std::shared_ptr<const GraphData>;
 
 // Each rank reads a part of the edges, and gets the whole graph, whose arcs are mapped from its
-// scratch folder. The options are resolved.
-Corpus read_graph(std::span<const Path> inputs, const GraphOptions& options,
-                  const WordFilter& filter, const ReadContext& place, GraphSize& size);
+// scratch folder. The options are resolved, but for `keep_edges` and `bipartite`, which it may set.
+Corpus read_graph(const ReadRequest& request, GraphOptions& options);
 
 }  // namespace firth

@@ -1,12 +1,12 @@
-// How well node vectors predict the edges that --hold-out kept back, beside common neighbours.
+// Fits the link model to the edges that --hold-out kept back, and scores it beside simple rules.
 #pragma once
 
 #include "corpus/corpus.h"
-#include "model/model_file.h"
+#include "model/trainer.h"
 
 namespace firth {
 
-std::map<std::string, double> score_links(const ModelFile& model, const Corpus& corpus,
-                                          std::size_t threads);
+HeldOutResult fit_and_score_links(const ModelFile& model, const Corpus& corpus,
+                                  std::size_t threads);
 
 }  // namespace firth

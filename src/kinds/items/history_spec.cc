@@ -47,7 +47,7 @@ std::vector<float> item_biases(const BasketExamples& examples, const EventLog& l
 
 // 1 for each item that has an example, or shares an attribute with one that has.
 std::vector<std::uint8_t> items_with_vectors(std::span<const double> totals,
-                                             const ItemAttributes& attributes) {
+                                             const KeyAttributes& attributes) {
   std::vector<std::uint8_t> flags(totals.size());
   std::ranges::transform(totals, flags.begin(), [](double total) { return total > 0; });
   const AttributeLists& lists = attributes.lists;
@@ -65,7 +65,7 @@ std::vector<std::uint8_t> items_with_vectors(std::span<const double> totals,
 
 // The own row of an item without an example is still random, and is left out.
 Tensor summed_vectors(const TensorReader& own, const TensorReader& shared,
-                      const ItemAttributes& attributes, std::span<const double> totals,
+                      const KeyAttributes& attributes, std::span<const double> totals,
                       std::size_t dim) {
   const auto stream = [=, &attributes](const Sink& sink) {
     std::vector<float> rows;

@@ -13,7 +13,7 @@ struct ItemData {
   KeyNames names;
   EventLog log;
   Vocabulary rare;  // The items of the log that have no vector, with their counts.
-  ItemAttributes attributes;
+  KeyAttributes attributes;
 };
 using SharedItemData = std::shared_ptr<const ItemData>;
 

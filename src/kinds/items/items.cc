@@ -65,7 +65,7 @@ bool has_history(const ModelOptions& options) {
 SharedItemData item_data_of(const TrainerRequest& request) {
   if (request.checkpoint == nullptr) return std::any_cast<SharedItemData>(request.corpus.of_kind);
   const ModelFile& checkpoint = *request.checkpoint;
-  ItemData data = {.names = KeyNames(checkpoint), .attributes = ItemAttributes(checkpoint)};
+  ItemData data = {.names = KeyNames(checkpoint), .attributes = KeyAttributes(checkpoint)};
   if (StoredLog::is_in(checkpoint)) {
     const StoredLog log(checkpoint);
     data.log = log.to_resume();

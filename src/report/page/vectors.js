@@ -2,6 +2,7 @@
 
 function groupColour(group, { groups, ordered }) {
   if (groups[group].name === "(none)") return "#999";
+  if (groups[group].name === "(other)") return "#666";
   const hue = ordered ? 280 - (200 * group) / groups.length : 205 + 137.5 * group;
   return `oklch(${ordered ? 0.45 + (0.35 * group) / groups.length : 0.64} 0.14 ${hue})`;
 }
