@@ -1,6 +1,6 @@
 # Shortcuts that install what is missing and then call CMake's presets.
 PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
-	libopenmpi-dev openmpi-bin libxxhash-dev nlohmann-json3-dev rapidjson-dev \
+	libopenmpi-dev openmpi-bin libstemmer-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev \
 	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev \
 	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
 PREFIX ?= /usr/local

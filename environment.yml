@@ -1,4 +1,5 @@
 # What Firth needs in order to build, from conda-forge. docs/installing.md has the commands.
+# conda-forge lacks Snowball's C library, libstemmer, which only --stemmer needs.
 name: firth
 channels:
   - conda-forge

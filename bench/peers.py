@@ -111,6 +111,23 @@ def tomotopy_topics(
             print(*each.topics.tolist(), file=file)
 
 
+def tomotopy_dmr(table: str, result: str, topics: str, threads: str, seed: str) -> None:
+    import tomotopy
+
+    csv.field_size_limit(sys.maxsize)
+    model = tomotopy.DMRModel(k=int(topics), alpha=0.1, eta=0.01, sigma=1, seed=int(seed))
+    with open(table, newline="") as rows:
+        for row in csv.DictReader(rows):
+            model.add_doc(row["text"].split(), metadata=row["group"])
+    model.train(0, workers=int(threads))
+    start = time.perf_counter()
+    model.train(100, workers=int(threads))
+    print(time.perf_counter() - start)
+    with open(result, "w") as file:
+        for each in model.docs:
+            print(*each.topics.tolist(), file=file)
+
+
 def numpy_neighbours(table: str, rows: str) -> None:
     """The best eleven of each row, since one is the row itself. Nothing is written."""
     import numpy as np

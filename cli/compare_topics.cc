@@ -28,19 +28,19 @@ void take_topic_list(OptionList& list, TopicOptions& options, std::vector<std::i
 
 void show_comparison(const Job& job, const TopicOptions& options,
                      const std::vector<std::int64_t>& counts) {
-  if (Group::world().size() > 1)
-    fail<OptionError>("several --topics are for one process; start it without mpirun");
+  const Group world = Group::world();
   std::vector<TopicModel> models;
   {
-    Console console(job.quiet);
+    Console console(job.quiet || world.rank() > 0);
     Monitor monitor = console.monitor();
     // What is said of the text holds for all its models.
     monitor.on_warning = [said = std::set<std::string>(),
                           warn = monitor.on_warning](const std::string& message) mutable {
       if (said.insert(message).second) warn(message);
     };
-    models = compare_topics(job.paths(), counts, options, job.run, monitor);
+    models = compare_topics(world, job.paths(), counts, options, job.run, monitor);
   }
+  if (world.rank() > 0) return;
 
   Json results = Json::array();
   std::string table = "topics  perplexity    NPMI   UMass  exclusivity  model\n";

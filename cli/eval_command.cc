@@ -84,12 +84,13 @@ struct Eval {
   void add_topics(const TopicModel& model) {
     const TopicScores scores = model.score({texts.begin(), texts.end()}, reading, warnings_only());
     const std::vector<TopicSummary> summaries = model.summarize(5);
+    const std::vector<std::string> names = model.names();
     text += "topic    NPMI   UMass  excl.\n";
     for (std::size_t k = 0; k < summaries.size(); ++k) {
       const Coherence& score = scores.topics[k];
       text += fmt::format(
           "{:<5}{:8.3f}{:8.3f}{:7.3f}  {}{}\n", k, score.npmi, score.umass, score.exclusivity,
-          words_text(summaries[k].frequent),
+          (names[k].empty() ? "" : printable(names[k]) + ": ") + words_text(summaries[k].frequent),
           score.missing_words > 0
               ? fmt::format("  ({} top words are not in the texts)", score.missing_words)
               : "");
@@ -100,7 +101,7 @@ struct Eval {
       print_warning(fmt::format(
           "{} topics have fewer than two words, and are left out of the means", unused));
     }
-    results = topic_scores_json(scores, !texts.empty());
+    results = named_scores_json(model, scores, !texts.empty());
     const Coherence mean = mean_coherence(scores);
     text += fmt::format("mean {:8.3f}{:8.3f}{:7.3f}  of each topic's top ten words, in the {}\n",
                         mean.npmi, mean.umass, mean.exclusivity,

@@ -2,6 +2,7 @@
 
 #include "commands.h"
 #include "firth/train.h"
+#include "model_argument.h"
 #include "present/arrays.h"
 #include "present/flags.h"
 #include "present/json.h"
@@ -14,6 +15,8 @@ namespace {
 
 struct Arguments {
   std::string input;
+  ModelArgument model;
+  std::vector<std::string> texts;
   Path output;
   std::string format;
   ExportOptions exporting;
@@ -74,12 +77,17 @@ void add_export(Command program) {
   Command command = program.add("export", "Write a model in another tool's format",
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
-  command.argument("MODEL", args->input, "The model to export");
+  args->model.declare(command, "The model to export");
+  command.arguments("INPUT", args->texts,
+                    "For topics: what it was trained on, for --by and for the texts of top-docs",
+                    false);
+  command.options({by_option(args->exporting.by)}, "Topics");
   command.options(
       {option("format", args->format, "FORMAT",
               "For vectors: word2vec, word2vec-binary, glove, npy, projector, fasttext, floret, "
               "neighbours. For a classifier: fasttext. For topics: doc-topics, "
-              "topic-words, assignments, mallet-state, pyldavis"),
+              "main-topics, top-docs, topic-words, topic-groups, effects, assignments, "
+              "mallet-state, pyldavis"),
        option("output", args->output, "FILE",
               "Where to write; - is standard output, and a name in .gz is gzipped"),
        option("table", args->exporting.table, "vectors|output|words",
@@ -87,12 +95,13 @@ void add_export(Command program) {
        option("keys", args->exporting.keys, "FILE",
               "Write only the keys that this file lists, in its order; with subwords, any words"),
        json_option(args->json)});
-  command.options(options_of(args->exporting.neighbours), "Neighbours");
+  command.options(options_of(args->exporting.neighbours), "Neighbours, and top-docs");
+  command.options(input_options(args->exporting.reading), "Reading INPUT");
   command.require("format");
   command.require("output");
   command.action([=] {
-    const Model model{Path(args->input)};
-    model.verify();
+    const Model model = args->model.open(args->output);
+    args->exporting.inputs.assign(args->texts.begin(), args->texts.end());
     model.export_to(args->output, args->format, args->exporting, warnings_only());
     const std::string key_file = export_key_file(args->output, args->format);
     if (args->json) {
@@ -128,10 +137,9 @@ void add_report(Command program) {
   Command command = program.add("report", "Write a page that shows the model, and works offline",
                                 "firth report news.firth news.csv --by year -o news.html");
   const auto args = std::make_shared<Arguments>();
-  const auto inputs = std::make_shared<std::vector<std::string>>();
   const auto options = std::make_shared<ReportOptions>();
-  command.argument("MODEL", args->input, "The model to show");
-  command.arguments("INPUT", *inputs,
+  args->model.declare(command, "The model to show");
+  command.arguments("INPUT", args->texts,
                     "For topics and docs: what it was trained on, to show the documents' texts. "
                     "For a classifier: labelled texts to score it on",
                     false);
@@ -139,9 +147,8 @@ void add_report(Command program) {
                   options_of(*options) + OptionList{json_option(args->json)});
   command.require("output");
   command.action([=] {
-    const Model model{Path(args->input)};
-    model.verify();
-    model.report(args->output, {inputs->begin(), inputs->end()}, *options, warnings_only());
+    args->model.open(args->output)
+        .report(args->output, {args->texts.begin(), args->texts.end()}, *options, warnings_only());
     if (args->json) print_json(results_stream(args->output), {{"output", args->output.string()}});
   });
 }

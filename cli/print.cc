@@ -143,6 +143,8 @@ void print_account(std::FILE* stream, const Account& account) {
   for (const auto& [role, name] : account.columns)
     columns += fmt::format("{}{} {}", columns.empty() ? "" : ", ", printable(role), excerpt(name));
   if (!columns.empty()) print_row(stream, "columns", columns);
+  for (const auto& [name, type] : account.covariates)
+    print_row(stream, "covariate", fmt::format("{}, a {}", excerpt(name), printable(type)));
   for (const auto& [reason, count] : account.dropped_rows)
     print_row(stream, "dropped",
               fmt::format("{} rows ({})", with_commas(count), printable(reason)));
@@ -163,6 +165,7 @@ void print_account(std::FILE* stream, const Account& account) {
   if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
   if (account.empty_records > 0)
     print_row(stream, "empty", with_commas(account.empty_records) + " documents");
+  if (account.sweeps > 0) print_row(stream, "sweeps", with_commas(account.sweeps));
   if (!account.log_likelihood.empty())
     print_row(stream, "likelihood", series_text(account.log_likelihood) + " (log, per token)");
   if (!account.held_out.empty()) print_held_out(stream, account.held_out);

@@ -6,6 +6,7 @@
 
 #include "commands.h"
 #include "job.h"
+#include "model_argument.h"
 #include "present/arrays.h"
 #include "present/flags.h"
 #include "present/json.h"
@@ -137,10 +138,9 @@ void add_infer(Command program) {
   Command command = program.add("infer", "Find the vectors or the topic proportions of what is new",
                                 "firth infer news.firth today.txt -o today.csv");
   const auto job = std::make_shared<Job>();
-  const auto path = std::make_shared<std::string>();
+  const auto given = std::make_shared<ModelArgument>();
   const auto options = std::make_shared<InferOptions>();
-  command.argument("MODEL", *path,
-                   "A model of words, docs, topics, items or a graph, or a classifier");
+  given->declare(command, "A model of words, docs, topics, items or a graph, or a classifier");
   job->declare_inputs(command,
                       "Text with a document on each line, or a table; for items, their attributes");
   command.options(
@@ -148,8 +148,7 @@ void add_infer(Command program) {
       options_of(*options) + job->reporting_options());
   command.require("output");
   command.action([=] {
-    const Model model{Path(*path)};
-    model.verify();
+    const Model model = given->open(job->run.output);
     job->perform([&](const Monitor& monitor) {
       return model.infer_to(job->paths(), job->run.output, *options, monitor);
     });

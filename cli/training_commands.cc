@@ -56,15 +56,19 @@ void add_resume(Command program) {
       "firth resume words.firth.checkpoint");
   const auto job = std::make_shared<Job>();
   const auto checkpoint = std::make_shared<std::string>();
-  command.argument("CHECKPOINT", *checkpoint,
-                   "Written by --checkpoint, --max-time or an interrupt");
-  command.options(options_of(job->run) + job->reporting_options());
+  command.argument(
+      "CHECKPOINT", *checkpoint,
+      "Written by --checkpoint, --max-time or an interrupt; or, with --sweeps, a topic model");
+  const auto sweeps = std::make_shared<std::optional<std::int64_t>>();
+  command.options(OptionList{sweeps_option(*sweeps)} + options_of(job->run) +
+                  job->reporting_options());
   command.action([=] {
-    if (job->run.output.empty() && resumed_model_path(*checkpoint).empty()) {
+    if (job->run.output.empty() && resumed_model_path(*checkpoint, sweeps->has_value()).empty()) {
       fail<OptionError>("the stopped run had no model file; name one with -o");
     }
     job->train([&](const Group& world, const Monitor& monitor) {
-      return resume(world, *checkpoint, job->run, monitor);
+      return *sweeps ? resume_topics(world, *checkpoint, **sweeps, job->run, monitor)
+                     : resume(world, *checkpoint, job->run, monitor);
     });
   });
 }

@@ -3,11 +3,14 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "corpus/chunk_encoder.h"
+#include "corpus/design.h"
 #include "firth/firth.h"
 #include "formats/chunk_reader.h"
 #include "formats/dates.h"
+#include "formats/topic_lists.h"
 #include "kinds/graph/graph_corpus.h"
 #include "kinds/items/item_corpus.h"
 #include "model/fasttext_format.h"
@@ -15,6 +18,7 @@
 #include "options/interval.h"
 #include "options/option_lists.h"
 #include "present/flags.h"
+#include "report/groups.h"
 
 namespace firth {
 namespace {
@@ -36,7 +40,7 @@ void encode_start(const Path& file, const TextOptions& options) {
   Chunk chunk;
   if (!reader.next(chunk)) return;
   ChunkEncoder(options.tokenizer.value_or(Tokenizer::kWords),
-               options.tokenizer_version.value_or(kTokenizerVersion))
+               options.tokenizer_version.value_or(kTokenizerVersion), true)
       .encode(std::string_view(chunk.text).substr(0, 1 << 13));
 }
 
@@ -191,6 +195,25 @@ void parse_list(const Path& file, unsigned mode) {
       flags[mode / 8 % flags.size()].set(bytes_in_file(file));
   }
   const WordFilter filter(text, {}, {});
+}
+
+void parse_topic_list(const Path& file, unsigned mode) {
+  if (mode % 2 == 0) {
+    read_seed_lists(file, {});
+  } else {
+    read_topic_names(file, 5, {});
+  }
+}
+
+// The first line is the list of covariates, and each other is a cell of all their columns.
+void parse_covariate_cells(const Path& file, unsigned /*mode*/) {
+  std::istringstream lines(bytes_in_file(file));
+  std::string list;
+  std::getline(lines, list);
+  ColumnValues column;
+  for (std::string cell; std::getline(lines, cell);) column.push_back(cell);
+  make_groups(column);
+  make_design(list, std::vector(covariate_columns(list).size(), column), {});
 }
 
 void parse_vectors(const Path& file, unsigned /*mode*/) { import_vectors(file).verify(); }
@@ -358,6 +381,14 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(2, "oak\telm\t3.5\ncod eel 1\n"), seed_of(3, ": trees\noak elm cod eel\n"),
         seed_of(4, "key,label\noak,1\nelm,1\ncod,2\neel,2\n"), seed_of(5, "oak\nelm\n"),
         seed_of(6, "1h 30 min"), seed_of(15, "1e2")}},
+      {"topic-lists",
+       parse_topic_list,
+       {seed_of(0, "Title\nname;words\n\"a; b\";oak;\"elm, yew\"\n"), seed_of(0, "fish cod eel*\n"),
+        seed_of(1, "topic,name\n0,trees\n1. Fish, eels\n2\t\n")}},
+      {"covariates",
+       parse_covariate_cells,
+       {seed_of(0, "a,b:category\n1.5\nNA\n-2e3\n"), seed_of(0, "a:date\n31/01/2024\n01/02/2024\n"),
+        seed_of(0, "\"a,b\"\noak\n\nelm\n")}},
       {"vectors",
        parse_vectors,
        {seed_of(0, "2 2\noak 1 -2e-3 \nelm 3 4 \n"), seed_of(0, "oak 1 2\n. . 3 4\n"),

@@ -21,6 +21,7 @@ LISTS = [
     ("score", "ScoreOptions", "`firth eval --texts`, for a classifier"),
     ("recommend", "RecommendOptions", "`firth recommend`, and `firth eval --events`"),
     ("report", "ReportOptions", "`firth report`"),
+    ("reading", "InputOptions", "`firth export`, for the input of a topic model"),
     ("search", "SearchOptions", "`firth similar`, and the export of neighbours"),
 ]
 
@@ -34,6 +35,8 @@ def python_type(keyword: str, option: Option) -> str:
         "basket": "Key | Iterable[Key]",
     }
     by_keyword |= dict.fromkeys(["among", "stop_words", "vocab"], "Keys")
+    by_keyword |= {"names": "Names", "seed_words": "SeedWords", "covariates": "str | list[str]"}
+    by_keyword |= {"clean": "bool | str"}
     by_placeholder = {"": "bool", "N": "int", "X": "float", "N|all": "int | str"}
     by_placeholder |= {"NAME": "int | str", "TIME": "str | timedelta", "yes|no": "bool | str"}
     by_placeholder |= dict.fromkeys(["FILE", "MODEL", "DIR"], "Path")
@@ -48,7 +51,7 @@ from datetime import timedelta
 from typing import TypedDict
 
 from ._model import Model
-from ._types import Data, Key, Keys, Path
+from ._types import Data, Key, Keys, Names, Path, SeedWords
 '''
     for name, type_name, _ in sorted(LISTS, key=lambda each: each[0] != "run"):
         base = "RunOptions" if name in KINDS else "TypedDict"

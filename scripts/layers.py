@@ -19,6 +19,7 @@ HEADERS = {
     "RapidJSON": "rapidjson/",
     "Arrow": "arrow/",
     "ICU": "unicode/",
+    "Snowball": "libstemmer.h",
     "xxHash": "xxhash.h",
 }
 LINUX_ONLY = re.compile(

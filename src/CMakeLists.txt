@@ -6,11 +6,12 @@ target_compile_features(firth PUBLIC cxx_std_20)
 add_library(firth_layers OBJECT)
 set_target_properties(firth_layers PROPERTIES UNITY_BUILD_MODE GROUP)
 target_link_libraries(firth_layers PRIVATE firth_internal
-  BZip2::BZip2 ICU::uc LibLZMA::LibLZMA PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
+  BZip2::BZip2 ICU::i18n ICU::uc LibLZMA::LibLZMA PkgConfig::rapidjson PkgConfig::xxhash PkgConfig::zstd
+  ZLIB::ZLIB)
 foreach(folder platform base json options text io cluster graph gpu formats vocab corpus store model
     embed topics classify search eval report train kinds api present)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/(mpi|cuda|parquet)/[^/]*$") # Chosen below.
+  list(FILTER sources EXCLUDE REGEX "/(mpi|cuda|parquet|snowball)/[^/]*$") # Chosen below.
   target_sources(firth_layers PRIVATE ${sources})
   if(FIRTH_ONE_UNIT)
     set(folder all)
@@ -25,6 +26,14 @@ if(FIRTH_MPI AND MPI_CXX_FOUND)
   target_link_libraries(firth_layers PRIVATE MPI::MPI_CXX)
 else()
   target_sources(firth_layers PRIVATE cluster/mpi/absent.cc)
+endif()
+
+if(snowball_library AND snowball_headers)
+  target_sources(firth_layers PRIVATE text/snowball/present.cc)
+  target_include_directories(firth_layers SYSTEM PRIVATE ${snowball_headers})
+  target_link_libraries(firth_layers PRIVATE ${snowball_library})
+else()
+  target_sources(firth_layers PRIVATE text/snowball/absent.cc)
 endif()
 
 if(CMAKE_CUDA_COMPILER_LOADED)

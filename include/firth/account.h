@@ -71,6 +71,7 @@ struct Account {
   // Of a table.
   std::map<std::string, std::string> columns;         // The one read for each role, such as "user".
   std::map<std::string, std::uint64_t> dropped_rows;  // By reason, such as "missing_user".
+  std::map<std::string, std::string> covariates;  // Each is a "category", a "number" or a "date".
 };
 
 }  // namespace firth

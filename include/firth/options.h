@@ -14,6 +14,8 @@ namespace firth {
 using Path = std::filesystem::path;
 
 enum class Tokenizer : std::uint8_t { kWords, kWhitespace };
+// Whether numbers, single letters and encoded data are dropped. kAuto spares a text of ids.
+enum class Cleaning : std::uint8_t { kYes, kNo, kAuto };
 enum class WordMethod : std::uint8_t { kSkipgram, kCbow };
 enum class DocMethod : std::uint8_t { kDbow, kDm };
 enum class GraphMethod : std::uint8_t { kDeepwalk, kNode2vec, kLine, kNode2vecPlus };
@@ -75,6 +77,11 @@ struct TextOptions : InputOptions {
   bool phrases = false;
   std::optional<double> phrase_threshold;
   std::optional<std::int64_t> tokenizer_version;
+  std::optional<std::int64_t> min_length;
+  std::string token_pattern;
+  std::optional<std::int64_t> min_docs;
+  std::string stemmer;  // A language, such as "english".
+  std::optional<Cleaning> clean;
 };
 
 // Where any kind of model starts from, and whether it must always end at the same place.
@@ -196,6 +203,11 @@ struct TopicOptions : TextOptions, StartOptions {
   std::optional<double> max_doc_share;
   std::optional<std::int64_t> staleness;
   bool hold_out = false;
+  Path seed_words;
+  std::optional<double> seed_weight;
+  std::string covariates;  // Columns of the input, with commas between.
+  Path names;
+  bool until_level = false;
 };
 
 // Of the `TextOptions` it takes the tokeniser, `min_count` and `max_vocab`.
@@ -238,6 +250,7 @@ struct ReportOptions : InputOptions {
   Path pairs;
   Path labels;
   std::optional<std::int64_t> threads;
+  std::string time_column;
 };
 
 struct SearchOptions {
@@ -271,6 +284,11 @@ struct ExportOptions {
   std::string table = "vectors";
   SearchOptions neighbours;
   Path keys;  // A file that lists the keys to write. With subwords, they may be any words.
+  // For the tables of topics: what the model was trained on, how to read it if not as training did,
+  // and the column that groups its documents.
+  std::vector<Path> inputs;
+  InputOptions reading;
+  std::string by;
 };
 
 // How a run uses the machine. These may change between a stop and a resume.

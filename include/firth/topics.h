@@ -25,6 +25,13 @@ struct Proportions {
   bool empty;  // The document has no word of the model's, so they are the prior's.
 };
 
+// The topic of another model that is most like one of this model's.
+struct TopicMatch {
+  std::size_t topic;
+  double overlap;  // The sum over the words of their lesser share of the two topics: from 0 to 1.
+  bool mutual;     // That topic's own best match is this one.
+};
+
 class TopicModel : public Model {
  public:
   explicit TopicModel(const Path& path) : TopicModel(Model(path)) {}
@@ -34,6 +41,15 @@ class TopicModel : public Model {
   std::span<const double> alpha() const;
   double beta() const;
   std::vector<TopicSummary> summarize(std::size_t top = 10) const;
+
+  // One for each topic, which is empty if it has no name.
+  std::vector<std::string> names() const;
+  // A copy whose first topics have these names, in every result and once it is saved.
+  TopicModel named(const std::vector<std::string>& names) const;
+  // The same from a file as `--names` takes it. Topics that it leaves out keep their names.
+  TopicModel named_from(const Path& path, const Monitor& monitor = {}) const;
+  // One for each topic. Between runs with different seeds, it tells which topics are stable.
+  std::vector<TopicMatch> match(const TopicModel& other) const;
 
   // The documents that it was trained on.
   std::size_t documents() const;

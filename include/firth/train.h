@@ -49,6 +49,11 @@ std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
 // Goes on from a checkpoint. What `run` leaves unset is as in the stopped run, but for `max_time`.
 Model resume(const Path& checkpoint, const RunOptions& run = {}, const Monitor& monitor = {});
 
+// Takes a model of topics, or a checkpoint of one, on to so many sweeps in all. A model is replaced
+// by the result, unless `run` names another output.
+TopicModel resume_topics(const Path& model, std::int64_t sweeps, const RunOptions& run = {},
+                         const Monitor& monitor = {});
+
 // Any kind of model, on a cluster. Every rank makes the same call, and rank 0 alone gets the model
 // and the warnings. If any rank fails, all throw.
 std::optional<Model> train(const Group& group, const std::vector<Path>& inputs,
@@ -56,6 +61,12 @@ std::optional<Model> train(const Group& group, const std::vector<Path>& inputs,
                            const Monitor& monitor = {});
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run = {},
                             const Monitor& monitor = {});
+std::optional<Model> resume_topics(const Group& group, const Path& model, std::int64_t sweeps,
+                                   const RunOptions& run = {}, const Monitor& monitor = {});
+std::vector<TopicModel> compare_topics(const Group& group, const std::vector<Path>& inputs,
+                                       const std::vector<std::int64_t>& topics,
+                                       const TopicOptions& options = {}, const RunOptions& run = {},
+                                       const Monitor& monitor = {});
 
 // Reads the input, makes every check that `train` would, trains for a moment, and writes nothing.
 Forecast dry_run(const Group& group, const std::vector<Path>& inputs, const ModelOptions& options,

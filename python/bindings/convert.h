@@ -33,6 +33,7 @@ std::vector<String> to_vector(nb::handle texts) {
 // `flags` maps the flags' names to their values as text. Those of other lists are passed over.
 void set_options(const OptionList& options, const nb::dict& flags);
 
+inline OptionList options_of(InputOptions& options) { return input_options(options); }
 inline OptionList options_of(TextOptions& options) { return text_options(options); }
 
 template <class Options>

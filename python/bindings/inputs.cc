@@ -32,13 +32,10 @@ nb::list describe_list(const nb::dict& flags) {
 // `list` names a kind of model, or one of the other lists.
 nb::list describe_options(const std::string& list, const nb::dict& flags) {
   static const std::map<std::string, nb::list (*)(const nb::dict&)> kLists = {
-      {"run", describe_list<RunOptions>},
-      {"text", describe_list<TextOptions>},
-      {"infer", describe_list<InferOptions>},
-      {"predict", describe_list<PredictOptions>},
-      {"recommend", describe_list<RecommendOptions>},
-      {"search", describe_list<SearchOptions>},
-      {"report", describe_list<ReportOptions>}};
+      {"run", describe_list<RunOptions>},         {"reading", describe_list<InputOptions>},
+      {"text", describe_list<TextOptions>},       {"infer", describe_list<InferOptions>},
+      {"predict", describe_list<PredictOptions>}, {"recommend", describe_list<RecommendOptions>},
+      {"search", describe_list<SearchOptions>},   {"report", describe_list<ReportOptions>}};
   if (PredictOptions options; list == "score") {
     const OptionList all = choice_of_labels(options) + OptionList{threads_option(options.threads)} +
                            input_options(options) + label_options(options);
@@ -66,7 +63,8 @@ ColumnPositions find_columns(const std::string& content, const nb::list& columns
   if (content == "events") return find_event_columns(names, to_options<ItemOptions>(flags));
   if (content == "labelled texts")
     return find_labelled_columns(names, to_options<ReportOptions>(flags));
-  return find_text_columns(names, to_options<ReportOptions>(flags));
+  return find_text_columns(names, to_options<ReportOptions>(flags),
+                           flags.contains("covariates") ? to_bytes(flags["covariates"]) : "");
 }
 
 struct LentFile {

@@ -1,5 +1,7 @@
 #include "firth/topics.h"
 
+#include <nanobind/stl/string.h>
+
 #include "bindings.h"
 #include "present/arrays.h"
 #include "present/json.h"
@@ -38,7 +40,48 @@ nb::object score_topics(const TopicModel& model, const nb::list& paths, const nb
                         nb::handle listener) {
   const TopicScores scores = Watch(listener)(std::bind_front(
       &TopicModel::score, &model, to_vector<Path>(paths), to_options<InferOptions>(flags)));
-  return to_object(topic_scores_json(scores, !paths.empty()));
+  return to_object(named_scores_json(model, scores, !paths.empty()));
+}
+
+// `flags` are those of the report, and --top.
+ExportOptions table_options(const nb::list& inputs, const nb::dict& flags) {
+  const auto reading = to_options<ReportOptions>(flags);
+  return {.neighbours = to_options<SearchOptions>(flags),
+          .inputs = to_vector<Path>(inputs),
+          .reading = static_cast<const InputOptions&>(reading),
+          .by = reading.by};
+}
+
+nb::dict table_of_topics(const TopicModel& model, const std::string& format, const nb::list& inputs,
+                         const nb::dict& flags, nb::handle listener) {
+  ResultTable table =
+      Watch(listener)(std::bind_front(exported_table, model, format, table_options(inputs, flags)));
+  const auto convert = []<class T>(std::vector<T>& cells) -> nb::object {
+    if constexpr (std::is_same_v<T, std::string>) {
+      return to_list(cells);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      return to_array(std::vector<std::uint8_t>(cells.begin(), cells.end())).attr("view")("bool");
+    } else {
+      return to_array(std::move(cells));
+    }
+  };
+  nb::dict columns;
+  for (auto& [name, cells] : table.columns()) columns[to_text(name)] = std::visit(convert, cells);
+  return columns;
+}
+
+void export_of_topics(const TopicModel& model, nb::handle path, const std::string& format,
+                      const nb::list& inputs, const nb::dict& flags, nb::handle listener) {
+  Watch(listener).run(std::bind_front(&Model::export_to, &model, Path(to_bytes(path)), format,
+                                      table_options(inputs, flags)));
+}
+
+nb::list matches_of(const TopicModel& model, const TopicModel& other, nb::handle listener) {
+  nb::list all;
+  for (const auto [topic, overlap, mutual] :
+       Watch(listener)([&](const Monitor&) { return model.match(other); }))
+    all.append(nb::make_tuple(topic, overlap, mutual));
+  return all;
 }
 
 }  // namespace
@@ -53,6 +96,16 @@ void bind_topics(nb::module_& module) {
       .def("doc_topics", doc_topics)
       .def("topic_words", topic_words)
       .def("documents", documents_of)
+      .def("names", [](const TopicModel& model) { return to_list(model.names()); })
+      .def("headings", [](const TopicModel& model) { return to_list(topic_headings(model)); })
+      .def("named",
+           [](const TopicModel& model, nb::handle path, nb::handle listener) {
+             return Watch(listener)(
+                 std::bind_front(&TopicModel::named_from, &model, Path(to_bytes(path))));
+           })
+      .def("match", matches_of)
+      .def("table", table_of_topics)
+      .def("export_table", export_of_topics)
       .def("summarize", summarize)
       .def("score", score_topics)
       .def("infer_text", [](const TopicModel& model, nb::handle text, nb::handle listener) {

@@ -23,12 +23,12 @@ std::optional<Model> train_any(const std::string& kind, const nb::list& paths,
 
 std::vector<TopicModel> compare_any(const nb::list& paths, const std::vector<std::int64_t>& topics,
                                     const nb::dict& flags, nb::handle listener) {
-  if (Group::world().size() > 1)
-    throw OptionError("compare_topics is for one process; start it without mpirun");
   const auto run = to_options<RunOptions>(flags);
   Watch watch(listener, !run.output.empty() || !run.checkpoint.empty());
-  return watch(std::bind_front(compare_topics, to_vector<Path>(paths), topics,
-                               to_options<TopicOptions>(flags), run));
+  return watch([&, inputs = to_vector<Path>(paths),
+                options = to_options<TopicOptions>(flags)](const Monitor& monitor) {
+    return compare_topics(Group::world(), inputs, topics, options, run, monitor);
+  });
 }
 
 nb::object dry_run_any(const std::string& kind, const nb::list& paths, const nb::dict& flags,
@@ -38,11 +38,14 @@ nb::object dry_run_any(const std::string& kind, const nb::list& paths, const nb:
                                                    to_options<RunOptions>(flags))));
 }
 
-std::optional<Model> resume_any(nb::handle checkpoint, const nb::dict& flags, nb::handle listener) {
+std::optional<Model> resume_any(nb::handle checkpoint, std::optional<std::int64_t> sweeps,
+                                const nb::dict& flags, nb::handle listener) {
   const Path path = to_bytes(checkpoint);
   const auto run = to_options<RunOptions>(flags);
-  return Watch(listener, true)(
-      [&](const Monitor& monitor) { return resume(Group::world(), path, run, monitor); });
+  return Watch(listener, true)([&](const Monitor& monitor) {
+    return sweeps ? resume_topics(Group::world(), path, *sweeps, run, monitor)
+                  : resume(Group::world(), path, run, monitor);
+  });
 }
 
 nb::object count_words(const nb::list& paths, nb::handle output, const nb::dict& flags,
@@ -63,7 +66,7 @@ void bind_training(nb::module_& module) {
   module.def("train", train_any);
   module.def("compare_topics", compare_any);
   module.def("dry_run", dry_run_any);
-  module.def("resume", resume_any);
+  module.def("resume", resume_any, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
   module.def("write_vocabulary", count_words, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
              nb::arg());
   module.def("import_vectors", import_any);

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _core
+from ._keywords import covariates_in
 from ._records import Texts, encoded, is_missing, key_text, label_lines
 from ._types import Flags
 
@@ -66,7 +67,8 @@ class Arrays:
 
 
 def _named(flags: Flags) -> list[str]:
-    return [name for flag, name in flags.items() if flag.endswith("-column") or flag == "by"]
+    names = [name for flag, name in flags.items() if flag.endswith("-column") or flag == "by"]
+    return names + covariates_in(flags)
 
 
 def _pandas_arrays(frame: Any, flags: Flags) -> Arrays:

@@ -16,9 +16,19 @@ import numpy as np
 
 from . import _core
 from ._frames import Arrays, typed_table
-from ._keywords import KINDS, path_text, to_flags
+from ._keywords import KINDS, covariates_in, path_text, to_flags
 from ._listener import Listener
-from ._records import Texts, count_lines, csv_line, encoded, json_lines, key_text, labelled_cells
+from ._records import (
+    Texts,
+    count_lines,
+    csv_line,
+    encoded,
+    json_lines,
+    key_text,
+    labelled_cells,
+    name_lines,
+    seed_lines,
+)
 from ._tables import (
     Rows,
     column_names,
@@ -32,7 +42,7 @@ from ._types import Flags
 
 LINES_AT_ONCE = 1000
 FILE_FLAGS = {"encoding", "input-format", "separator", "header", "quoting"}
-COLUMN_FLAGS = ("text-column", "id-column", "by")
+COLUMN_FLAGS = ("text-column", "id-column", "by", "time-column")
 
 
 def paths_in(source: Any, strings_too: bool) -> list[str] | None:
@@ -149,6 +159,10 @@ class Job(contextlib.ExitStack):
                 self.flags[flag] = self.attribute_table(data)
             elif flag == "labels":
                 self.flags[flag] = self.test_file(flag, data)
+            elif flag == "seed-words":
+                self.flags[flag] = self.lend_lines("seed_words", seed_lines(data))
+            elif flag == "names":
+                self.flags[flag] = self.lend_lines(flag, name_lines(data))
             elif flag == "vocab":
                 self.flags[flag] = self.lend_lines(flag, self._vocabulary(data))
             elif flag == "stop-words":
@@ -273,10 +287,14 @@ class Job(contextlib.ExitStack):
         rows = Rows(source)
         if rows.names is None:
             if self._named_columns():
-                raise TypeError("text_column, id_column and by need a table, such as a data frame")
+                raise TypeError(
+                    "text_column, id_column, by and covariates need a table, such as a data frame"
+                )
             return rows.records, []
         self.flags = self.table_flags | self.flags
         records = rows.choose("texts", self.flags)
+        if "covariates" in self.flags:  # Naming the text's column makes the lent lines a table.
+            self.flags.setdefault("text-column", str(rows.find("texts", self.flags)[0]))
         if not (named := self._named_columns()):
             return (row[0] for row in records), []
         names = list(({"text-column": "text"} | named).values())
@@ -284,7 +302,8 @@ class Job(contextlib.ExitStack):
         return ([row[at] for at in firsts] for row in records), [names[at] for at in firsts]
 
     def _named_columns(self) -> Flags:
-        return {flag: self.flags[flag] for flag in COLUMN_FLAGS if flag in self.flags}
+        named = {flag: self.flags[flag] for flag in COLUMN_FLAGS if flag in self.flags}
+        return named | {f"covariate {name}": name for name in covariates_in(self.flags)}
 
     def _inherits_tokenizer(self) -> bool:
         init = getattr(self._data.get("init"), "_native", None)

@@ -1,10 +1,12 @@
 """Keywords, which are the library's options with underscores: their checks, help and spelling."""
 
+import csv
 import difflib
 import functools
 import inspect
 import numbers
 import os
+import re
 import textwrap
 from collections.abc import Callable, Mapping
 from datetime import timedelta
@@ -13,13 +15,14 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from . import _core
+from ._records import csv_line
 from ._types import Flags
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 KINDS = _core.input_types()  # What each kind of model reads, by its name.
 # These name a file, whose content Python may give instead.
-LENDABLE = ("among", "attributes", "init", "labels", "stop_words", "vocab")
+LENDABLE = ("among", "attributes", "init", "labels", "names", "seed_words", "stop_words", "vocab")
 # What other tools call a setting, where no likeness of spelling would find it.
 OTHER_NAMES = {
     "alpha": "rate",
@@ -73,10 +76,12 @@ def _text(keyword: str, option: Option, value: Any) -> str:
         if is_truth or (isinstance(value, numbers.Integral) and value in (0, 1)):
             return "true" if value else "false"
         raise TypeError(f"{keyword} must be True or False, not {value!r}")
-    if is_truth and option.placeholder == "yes|no":
+    if is_truth and option.placeholder.startswith("yes|no"):
         return "yes" if value else "no"
     if option.placeholder.startswith(("FILE", "MODEL", "DIR")):
         return path_text(value, keyword)
+    if keyword == "covariates" and isinstance(value, list | tuple):
+        return csv_line(value) if value else ""
     if isinstance(value, timedelta):
         return f"{value.total_seconds():f}s"
     if is_truth or not isinstance(value, str | numbers.Real):
@@ -103,8 +108,14 @@ def to_flags(keywords: Mapping[str, Any], *lists: str) -> tuple[Flags, dict[str,
     return flags, data
 
 
+def covariates_in(flags: Flags) -> list[str]:
+    """The columns that the flag lists, without their types."""
+    items = next(csv.reader([flags.get("covariates", "")], skipinitialspace=True), [])
+    return [re.sub(":(category|number|date)$", "", item) for item in items]
+
+
 def _is_misspelling(keyword: str, name: str) -> bool:
-    """A shared word is not enough: `seed_words` does not mean `stop_words`."""
+    """A shared word is not enough: `top_words` does not mean `stop_words`."""
     words, others = keyword.split("_"), name.split("_")
     typed = "".join(word for word in words if word not in others)
     meant = "".join(word for word in others if word not in words)

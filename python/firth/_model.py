@@ -28,8 +28,13 @@ def read_only(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def document_table(ids: list[str], empty: NDArray[np.uint8], rows: Floats, prefix: str) -> Table:
-    columns = {f"{prefix}_{number}": column for number, column in enumerate(rows.T)}
+def document_table(
+    ids: list[str], empty: NDArray[np.uint8], rows: Floats, headings: str | list[str]
+) -> Table:
+    """`headings` are those of the values, or the prefix of their numbers."""
+    if isinstance(headings, str):
+        headings = [f"{headings}_{number}" for number in range(rows.shape[1])]
+    columns = dict(zip(headings, rows.T, strict=True))
     return {"id": ids, "empty": empty.view(np.bool_), **columns}
 
 

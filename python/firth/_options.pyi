@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import TypedDict
 
 from ._model import Model
-from ._types import Data, Key, Keys, Path
+from ._types import Data, Key, Keys, Names, Path, SeedWords
 
 class RunOptions(TypedDict, total=False):
     output: Path | None
@@ -52,6 +52,11 @@ class WordOptions(RunOptions, total=False):
     max_vocab: int | None
     max_tokens: int | None
     stop_words: Keys | None
+    min_docs: int | None
+    min_length: int | None
+    token_pattern: str | None
+    clean: bool | str | None
+    stemmer: str | None
     seed: int | None
     deterministic: bool | None
     init: Path | Model | None
@@ -86,6 +91,11 @@ class DocOptions(RunOptions, total=False):
     max_vocab: int | None
     max_tokens: int | None
     stop_words: Keys | None
+    min_docs: int | None
+    min_length: int | None
+    token_pattern: str | None
+    clean: bool | str | None
+    stemmer: str | None
     seed: int | None
     deterministic: bool | None
     init: Path | Model | None
@@ -169,6 +179,11 @@ class TopicOptions(RunOptions, total=False):
     max_doc_share: float | None
     staleness: int | None
     hold_out: bool | None
+    until_level: bool | None
+    seed_words: SeedWords | None
+    seed_weight: float | None
+    covariates: str | list[str] | None
+    names: Names | None
     input_format: str | None
     encoding: int | str | None
     text_column: int | str | None
@@ -185,6 +200,11 @@ class TopicOptions(RunOptions, total=False):
     max_vocab: int | None
     max_tokens: int | None
     stop_words: Keys | None
+    min_docs: int | None
+    min_length: int | None
+    token_pattern: str | None
+    clean: bool | str | None
+    stemmer: str | None
     seed: int | None
     deterministic: bool | None
     init: Path | Model | None
@@ -235,6 +255,11 @@ class TextOptions(TypedDict, total=False):
     max_vocab: int | None
     max_tokens: int | None
     stop_words: Keys | None
+    min_docs: int | None
+    min_length: int | None
+    token_pattern: str | None
+    clean: bool | str | None
+    stemmer: str | None
 
 class InferOptions(TypedDict, total=False):
     input_format: str | None
@@ -306,6 +331,7 @@ class RecommendOptions(TypedDict, total=False):
 
 class ReportOptions(TypedDict, total=False):
     by: int | str | None
+    time_column: int | str | None
     analogies: Path | None
     pairs: Path | None
     labels: Data | None
@@ -320,6 +346,16 @@ class ReportOptions(TypedDict, total=False):
     quoting: str | None
     label_column: int | str | None
     label_separator: str | None
+
+class InputOptions(TypedDict, total=False):
+    input_format: str | None
+    encoding: int | str | None
+    text_column: int | str | None
+    id_column: int | str | None
+    vocab: Keys | None
+    separator: str | None
+    header: bool | str | None
+    quoting: str | None
 
 class SearchOptions(TypedDict, total=False):
     top: int | None

@@ -1,6 +1,7 @@
 """Python's values as the lines of the formats that the library reads."""
 
 import numbers
+import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from json.encoder import encode_basestring
@@ -145,3 +146,17 @@ def labelled_cells(record: Any, texts: Texts) -> tuple[str, str]:
     if not isinstance(record, list | tuple | np.ndarray) or len(record) != 2:
         raise TypeError(f"a labelled text is a pair of the text and its labels, not {record!r:.60}")
     return texts.line(record[0]), label_lines(record[1])
+
+
+def seed_lines(lists: Any) -> Iterator[str]:
+    """A dict of topics' names and their words, as the file of `seed_words`."""
+    if not isinstance(lists, Mapping):
+        raise TypeError("seed_words must be a path, or a dict of names and their words")
+    for name, words in lists.items():
+        yield csv_line([name, *([words] if isinstance(words, str) else words)])
+
+
+def name_lines(names: Any) -> Iterator[str]:
+    """Topics' names, in order or by number, as the file of `names`."""
+    for topic, name in names.items() if isinstance(names, Mapping) else enumerate(names):
+        yield f"{operator.index(topic)},{csv_line([name or ''])}"

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from . import _core
 from ._job import Job
-from ._keywords import takes
+from ._keywords import path_text, takes
 from ._listener import Listener
 from ._model import Model, document_table, read_only, warn_of_empty
-from ._types import Data, Floats, Table
+from ._types import Data, Floats, Names, Path, Table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import InferOptions
+    from ._options import InferOptions, InputOptions
 
 
 class TopicModel(Model):
@@ -38,6 +38,20 @@ class TopicModel(Model):
     def topics(self) -> int:
         """The number of topics."""
         return len(self.alpha)
+
+    @property
+    def names(self) -> list[str]:
+        """Each topic's name, which is empty if it has none."""
+        return self._native.names()
+
+    def named(self, names: Names) -> TopicModel:
+        """A copy whose topics have these names, in every result and once it is saved.
+
+        They are a list, a dict by number, or a file as `--names` takes it. The rest keep theirs.
+        """
+        with Job({"names": names}, "topics") as job:
+            job.lend_options()
+            return TopicModel(self._native.named(job.flags["names"], job.listener))
 
     @property
     def alpha(self) -> NDArray[np.float64]:
@@ -69,10 +83,14 @@ class TopicModel(Model):
         return list(rare if distinctive else frequent)
 
     def topic_table(self, top: int = 10) -> Table:
-        """The columns topic, share, frequent and distinctive, with each topic's words as text."""
+        """The columns topic, share, frequent and distinctive, with each topic's words as text.
+
+        If any topic has a name, the column name follows topic.
+        """
         shares, frequent, rare = zip(*self._summaries(top), strict=True)
         return {
             "topic": np.arange(self.topics),
+            **({"name": self.names} if any(self.names) else {}),
             "share": np.array(shares),
             "frequent": [" ".join(word for word, _ in words) for words in frequent],
             "distinctive": [" ".join(word for word, _ in words) for words in rare],
@@ -84,8 +102,82 @@ class TopicModel(Model):
         return self._summarize(min(top, len(self)))
 
     def doc_table(self) -> Table:
-        """`doc_topics` as the columns id, empty, topic_0, topic_1 and so on."""
-        return document_table(*self._native.documents(), self.doc_topics, "topic")
+        """`doc_topics` as the columns id, empty, topic_0, topic_1_space and so on."""
+        return document_table(*self._native.documents(), self.doc_topics, self._native.headings())
+
+    @takes("reading")
+    def main_topics(
+        self, texts: Data | None = None, *, by: str | None = None, **options: Unpack[InputOptions]
+    ) -> Table:
+        """Each document's largest topic: the columns id, empty, topic, name and share.
+
+        With the `texts` that the model was trained on, `by` adds their column as group.
+        """
+        return self._table("main-topics", texts, by=by, **options)
+
+    @takes("reading")
+    def top_docs(
+        self,
+        texts: Data | None = None,
+        *,
+        top: int = 10,
+        by: str | None = None,
+        **options: Unpack[InputOptions],
+    ) -> Table:
+        """Each topic's typical documents: the columns topic, name, rank, id and share.
+
+        The `texts` that the model was trained on add the column text, and `by` adds group.
+        """
+        return self._table("top-docs", texts, top=top, by=by, **options)
+
+    @takes("reading")
+    def topic_groups(self, texts: Data, *, by: str, **options: Unpack[InputOptions]) -> Table:
+        """Each topic's mean share of each group: the columns topic, name, group, documents, share.
+
+        `texts` are what the model was trained on, and `by` is their column, or "folder".
+        """
+        return self._table("topic-groups", texts, by=by, **options)
+
+    def effects(self) -> Table:
+        """How each covariate changes each topic's share, with a 95% interval from low to high.
+
+        The interval takes the topics and the assignments as known. The other columns are topic,
+        name, covariate, level, documents, effect, and the prior's coefficient.
+        """
+        return self._table("effects", None)
+
+    def _table(self, format: str, texts: Data | None, **options: Any) -> Table:
+        with Job(options, "report", "search") as job:
+            inputs = [] if texts is None else self._report_inputs(job, texts)
+            return self._native.table(format, inputs, job.flags, job.listener)
+
+    @takes("reading")
+    def export(
+        self,
+        path: Path,
+        format: str,
+        *,
+        texts: Data | None = None,
+        top: int = 10,
+        by: str | None = None,
+        **options: Unpack[InputOptions],
+    ) -> None:
+        """Writes the model as `firth export` does. The other arguments are as in `top_docs`."""
+        with Job({"top": top, "by": by, **options}, "report", "search") as job:
+            inputs = [] if texts is None else self._report_inputs(job, texts)
+            self._native.export_table(path_text(path), format, inputs, job.flags, job.listener)
+
+    def match(self, other: TopicModel) -> Table:
+        """Each topic's best match in another model, which tells how stable it is.
+
+        The columns are topic, name, match, overlap (from 0 to 1), and mutual: whether the match's
+        own best match is this topic.
+        """
+        if not isinstance(other, TopicModel):
+            raise TypeError(f"other must be a TopicModel, not {type(other).__name__}")
+        columns = zip(*self._native.match(other._native, Listener()), strict=True)
+        found = dict(zip(("match", "overlap", "mutual"), map(np.array, columns), strict=True))
+        return {"topic": np.arange(self.topics), "name": self.names, **found}
 
     @takes("infer")
     def infer(self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]) -> Floats:
@@ -107,7 +199,8 @@ class TopicModel(Model):
         self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]
     ) -> Table:
         """Like `infer`, but returns a table with the columns of `doc_table`."""
-        return document_table(*self._infer(texts, self.topics, quiet, options), "topic")
+        rows = self._infer(texts, self.topics, quiet, options)
+        return document_table(*rows, self._native.headings())
 
     @takes("infer")
     def score(self, texts: Data | None = None, **options: Unpack[InferOptions]) -> dict[str, Any]:

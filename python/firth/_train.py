@@ -164,6 +164,8 @@ def train_topics(
     """Finds LDA topics in documents, given as to `train_docs`, or in a sparse matrix of counts.
 
     A matrix has a row for each document, and `vocab` lists the words of its columns.
+    `seed_words` may be a dict of names and their words, `names` a list or a dict by number, and
+    `covariates` a list of columns.
     """
     if isinstance(options.get("topics"), list | tuple | range):
         raise TypeError("for several numbers of topics, call firth.compare_topics")
@@ -189,6 +191,8 @@ def compare_topics(
         _listen(job, on_epoch)
         paths = job.inputs("topics", documents)
         models = list(map(TopicModel, _core.compare_topics(paths, counts, job.flags, job.listener)))
+    if not models:  # On a later rank.
+        return {}, {}
     scores = [model.score() for model in models]
     table = {
         "topics": counts,
@@ -202,14 +206,19 @@ def compare_topics(
 def resume(
     path: Path,
     *,
+    sweeps: int | None = None,
     on_epoch: OnEpoch | None = None,
     quiet: bool = False,
     **options: Unpack[_options.RunOptions],
 ) -> Any:
-    """Goes on from a checkpoint. Keywords left out stay as they were, but for `max_time`."""
+    """Goes on from a checkpoint. Keywords left out stay as they were, but for `max_time`.
+
+    With `sweeps`, a topic model or its checkpoint is taken on to that many in all. The result
+    replaces a model's file, unless `output` names another.
+    """
     with Job(options, "run", quiet=quiet) as job:
         _listen(job, on_epoch)
-        return _wrap(_core.resume(path_text(path), job.flags, job.listener))
+        return _wrap(_core.resume(path_text(path), sweeps, job.flags, job.listener))
 
 
 def dry_run(kind: str, source: Data, *, quiet: bool = False, **options: Any) -> dict[str, Any]:

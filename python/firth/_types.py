@@ -29,6 +29,8 @@ Path: TypeAlias = str | os.PathLike[str]
 Data: TypeAlias = Path | Iterable[Any] | Frame | ArrowStream | Sparse
 Key: TypeAlias = str | int | np.integer[Any] | tuple[Any, ...]
 Keys: TypeAlias = Path | Iterable[Key] | Mapping[str, int]
+Names: TypeAlias = Path | Iterable[str] | Mapping[int, str]
+SeedWords: TypeAlias = Path | Mapping[str, Iterable[str]]
 
 Floats: TypeAlias = NDArray[np.float32]
 # Columns by their names, as `pandas.DataFrame` and `polars.DataFrame` take them.

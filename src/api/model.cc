@@ -11,6 +11,7 @@
 #include "kinds/tokenize.h"
 #include "model/internals.h"
 #include "model/key_names.h"
+#include "model/topic_tables.h"
 #include "model/word_vectors.h"
 #include "search/search.h"
 #include "search/spelling.h"
@@ -61,6 +62,7 @@ void Model::save(const Path& path) const { copy_model(*file_, path); }
 void Model::export_to(const Path& path, std::string_view format, const ExportOptions& options,
                       const Monitor& monitor) const {
   check_distinct(path, file_->name());
+  if (!has_topics(*file_)) refuse_inputs(options);
   kind_of(*file_).export_model(*file_, path, format, options, monitor);
 }
 

@@ -24,8 +24,8 @@ std::string file_name(const Path& path) { return clipped(path.filename().string(
 Json settings_of(const ModelFile& model) {
   Json settings = model.section("options");
   for (const auto& [name, value] : settings.items()) {
-    const bool is_path =
-        name == "init" || name == "attributes" || name == "vocab" || name == "stop_words";
+    const bool is_path = name == "init" || name == "attributes" || name == "vocab" ||
+                         name == "stop_words" || name == "seed_words" || name == "names";
     if (value.is_string())
       value = is_path ? file_name(value.get<std::string>()) : clipped(value.get<std::string>());
   }
@@ -90,6 +90,8 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
         "only a report of topics, of docs or of a classifier shows the input; leave it out");
   if (inputs.empty() && !options.by.empty())
     fail<OptionError>("--by needs the input that the model was trained on, with that column");
+  if (!of_topics && !options.time_column.empty())
+    fail<OptionError>("--time-column is for a report of topics");
   check_word_numbers(options, file);
   std::vector<Path> read = files_read(inputs, TextOptions{options});
   read.insert(read.end(), {file.name(), options.analogies, options.pairs, options.labels});
@@ -115,16 +117,17 @@ std::string report_page(const Model& model, const Path& path, const std::vector<
       {"ofWords", kind.keys == KeyType::kWords},
       {"keys", model.size()},
       {"by", clipped(options.by)},
+      {"time", clipped(options.time_column)},
       {"settings", settings_of(file)},
       {"account", account},
       {"curve", curve_of(model.account())},
       {"tests", test_scores(model, options, labelled, monitor)}};
   const RecordReader reader = [&](std::span<const std::size_t> wanted) {
-    return inputs.empty() ? Records() : read_records(file, inputs, options, wanted, monitor);
+    return read_records(file, inputs, options, wanted, monitor);
   };
   data["view"] = file.has_labels()
                      ? scored_classifier_view(Classifier(model), inputs, options, monitor)
-                 : of_topics ? topic_view(file, reader)
+                 : of_topics ? topic_view(file, reader, monitor)
                              : vector_view(file, reader, labelled, thread_count(options.threads));
   std::string page = fill_page(data);
   if (output) {

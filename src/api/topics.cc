@@ -5,8 +5,11 @@
 #include "base/fail.h"
 #include "eval/coherence.h"
 #include "eval/perplexity.h"
+#include "eval/topic_match.h"
+#include "kinds/topics/guides.h"
 #include "kinds/topics/topic_inferrer.h"
 #include "model/internals.h"
+#include "model/stored_guides.h"
 #include "topics/inference.h"
 #include "topics/topic_words.h"
 
@@ -48,6 +51,24 @@ std::vector<TopicSummary> TopicModel::summarize(std::size_t top) const {
   return summaries;
 }
 
+std::vector<std::string> TopicModel::names() const {
+  return topic_names(TopicTables(file_of(*this)));
+}
+
+TopicModel TopicModel::named(const std::vector<std::string>& names) const {
+  return TopicModel(Internals::model(with_names(file_of(*this), names)));
+}
+
+TopicModel TopicModel::named_from(const Path& path, const Monitor& monitor) const {
+  std::vector<std::string> all = names();
+  rename_topics(all, path, monitor);
+  return named(all);
+}
+
+std::vector<TopicMatch> TopicModel::match(const TopicModel& other) const {
+  return match_topics(TopicTables(file_of(*this)), TopicTables(file_of(other)));
+}
+
 Proportions TopicModel::document(std::size_t index) const {
   const TopicTables tables(file_of(*this));
   check_document(tables, index);
@@ -76,7 +97,7 @@ TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions
       read_new_documents(file_of(*this), tables.file().lexicon(), texts, {}, options, monitor);
   std::map<std::string, std::uint64_t> dropped = read.account.dropped;
   TopicScores scores{.topics = coherence(tables, read.view()),
-                     .tokens = read.account.tokens - dropped["stop_words"],
+                     .tokens = read.account.tokens - dropped["stop_words"] - dropped["encoded"],
                      .tokens_known = read.words.size()};
   score_completion(tables, read.view(), workers, scores);
   return scores;

@@ -2,6 +2,7 @@
 
 #include "io/lent_file.h"
 #include "kinds/topics/compare.h"
+#include "kinds/topics/further.h"
 #include "kinds/training.h"
 #include "model/internals.h"
 
@@ -75,10 +76,30 @@ std::vector<TopicModel> compare_topics(const std::vector<Path>& inputs,
                                        const std::vector<std::int64_t>& topics,
                                        const TopicOptions& options, const RunOptions& run,
                                        const Monitor& monitor) {
+  return compare_topics(Group(), inputs, topics, options, run, monitor);
+}
+
+std::vector<TopicModel> compare_topics(const Group& group, const std::vector<Path>& inputs,
+                                       const std::vector<std::int64_t>& topics,
+                                       const TopicOptions& options, const RunOptions& run,
+                                       const Monitor& monitor) {
   std::vector<TopicModel> models;
-  for (const auto& file : train_for_each_count(inputs, topics, options, run, monitor))
-    models.emplace_back(Internals::model(file));
+  run_on_ranks(group, monitor, [&](const Monitor& own) {
+    for (const auto& file : train_for_each_count(group, inputs, topics, options, run, own))
+      models.emplace_back(Internals::model(file));
+    return nullptr;
+  });
   return models;
+}
+
+std::optional<Model> resume_topics(const Group& group, const Path& model, std::int64_t sweeps,
+                                   const RunOptions& run, const Monitor& monitor) {
+  return run_on_ranks(group, monitor, std::bind_front(sample_further, group, model, sweeps, run));
+}
+
+TopicModel resume_topics(const Path& model, std::int64_t sweeps, const RunOptions& run,
+                         const Monitor& monitor) {
+  return TopicModel(resume_topics(Group(), model, sweeps, run, monitor).value());
 }
 
 std::optional<Model> resume(const Group& group, const Path& checkpoint, const RunOptions& run,

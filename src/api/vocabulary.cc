@@ -23,7 +23,7 @@ Account write_vocabulary(const std::vector<Path>& inputs, const Path& output,
   filter.keeps_phrase_parts = true;
   const std::size_t workers = checked_threads(threads);
   Account account;
-  if (resolved.phrases) {  // Only these need the text kept.
+  if (needs_whole_text(resolved)) {
     const Corpus corpus = read_corpus(inputs, resolved, filter, Split::kBetweenTokens,
                                       {workers, default_scratch(output), monitor});
     write_vocabulary_file(corpus.vocabulary, output);

@@ -4,11 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 namespace firth {
 
-// A row's cells are in no order. Its room is a multiple of `kStep` cells, and unused cells have a
-// count of zero, so kernels may read whole vectors.
+// A row's cells are in no order, and unused cells have a count of zero. Where a row's room is a
+// multiple of `kStep` cells, kernels may therefore read whole vectors.
 struct SparseRows {
   static constexpr std::size_t kStep = 16;
 
@@ -28,6 +29,26 @@ struct SparseRows {
     if (cell == first + extent.length) ++extent.length;
     *cell = column;
     counts[cell - columns] += amount;
+  }
+
+  // Replaces a row by its new counts, which lie among its old columns and `others`.
+  // `take(column)` gives a count, and zero if it is asked again.
+  template <class Take>
+  void rewrite(std::size_t row, std::span<const std::uint16_t> others, const Take& take) const {
+    const auto [first, length] = extents[row];
+    std::size_t end = first;
+    const auto write = [&](std::uint16_t column) {
+      const std::int32_t count = take(column);
+      if (count == 0) return;
+      columns[end] = column;
+      counts[end++] = count;
+    };
+    for (std::size_t cell = first; cell < first + length; ++cell) {
+      counts[cell] = 0;
+      write(columns[cell]);
+    }
+    for (const std::uint16_t column : others) write(column);
+    extents[row].length = end - first;
   }
 };
 

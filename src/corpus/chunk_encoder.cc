@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "io/lines.h"
+#include "text/token_shape.h"
 
 namespace firth {
 namespace {
@@ -87,8 +88,10 @@ ChunkEncoder::Expansion ChunkEncoder::look_up(std::string_view field) {
 
 ChunkEncoder::Expansion ChunkEncoder::expand(std::string_view field, bool valid) {
   const auto first = static_cast<std::uint32_t>(tokens_.size());
-  const auto add = [this](std::string_view token) {
-    tokens_.push_back(keys_.add(token.size() > kMaxTokenBytes ? "" : token));
+  const bool marked = marks_encoded_ && is_encoded(field);
+  const auto add = [this, marked](std::string_view token) {
+    if (token.size() > kMaxTokenBytes) token = "";
+    tokens_.push_back(marked ? keys_.add(kEncodedMark + std::string(token)) : keys_.add(token));
   };
   if (tokenizer_ == Tokenizer::kWords && !is_plain_word(field)) {
     breaker_.split(field, add);

@@ -18,8 +18,9 @@ namespace firth {
 
 class ChunkEncoder {
  public:
-  ChunkEncoder(Tokenizer tokenizer, std::int64_t version)
-      : tokenizer_(tokenizer), breaker_(version) {}
+  // With `marks_encoded`, the tokens of addresses and encoded data start with `kEncodedMark`.
+  ChunkEncoder(Tokenizer tokenizer, std::int64_t version, bool marks_encoded = false)
+      : tokenizer_(tokenizer), breaker_(version), marks_encoded_(marks_encoded) {}
 
   void encode(std::string_view text);
   // Keeps only the first `count` tokens, which must not be more than there are, and ends the
@@ -53,6 +54,7 @@ class ChunkEncoder {
 
   Tokenizer tokenizer_;
   WordBreaker breaker_;
+  bool marks_encoded_;
   std::vector<Recent> recent_;  // A direct-mapped cache of short fields.
   KeyTable non_ascii_;          // All fields that are not ASCII, which are slow to break again.
   std::vector<Expansion> non_ascii_expansions_;

@@ -9,6 +9,7 @@
 #include "firth/forecast.h"
 #include "firth/group.h"
 #include "firth/monitor.h"
+#include "formats/column_values.h"
 #include "formats/input_part.h"
 #include "formats/input_stamp.h"
 #include "formats/record_ids.h"
@@ -42,6 +43,7 @@ struct Corpus {
   // Of a classifier. In `text` and `held_out`, label n is the id `vocabulary.size() + n`, and a
   // record's labels come before its words.
   Vocabulary labels;
+  std::string unstemmed;  // On the root, with --stemmer: the stop words, one a line.
 
   std::uint64_t tokens() const { return text.size() - records; }  // Those that were kept.
 };
@@ -60,6 +62,12 @@ inline constexpr std::size_t kSampleRecords = 5;
 std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const KeyTable& keys,
                                                   std::span<const Id> new_ids);
 
+// Further columns of the input, and on the root their values.
+struct RecordColumns {
+  std::vector<Column> wanted;
+  std::vector<ColumnValues> values;
+};
+
 // Each rank parses one part of the input, and the corpus is the same as if one had read it all.
 // Only the root's filter chooses the words, and only the root has the sources and the `ids`.
 //
@@ -67,6 +75,7 @@ std::vector<std::vector<SampleToken>> sample_text(const EncodedText& text, const
 // parsed, and gets the labels of those records.
 Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
                    const WordFilter& filter, Split split, const ReadContext& place,
-                   RecordIds* ids = nullptr, RecordIds* labels = nullptr);
+                   RecordIds* ids = nullptr, RecordIds* labels = nullptr,
+                   RecordColumns* columns = nullptr);
 
 }  // namespace firth

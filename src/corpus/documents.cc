@@ -14,11 +14,13 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
   File ids = File::scratch(scratch);
   TextOptions text_options{options, lexicon.tokenizer};
   text_options.tokenizer_version = lexicon.tokenizer_version;
+  if (lexicon.drops_encoded) text_options.clean = Cleaning::kYes;
   InputPart part = whole_input(inputs, options);
   if (lexicon.ignores_labels) part.rules = {RecordRules::Labels::kErase};
   Scan scan = scan_text(part, text_options, threads, &ids, monitor);
   report_warnings(scan, text_options, monitor);
   EncodedText text(std::move(ids));
+  if (lexicon.stems != nullptr) text.renumber(lexicon.stems->merge(scan.words));
   // The neighbours of a word in a bag are there by chance.
   for (std::size_t i = 0; i < lexicon.phrases.size() && !holds_bags(options.input_format); ++i)
     scan.account.joined += join_pairs(lexicon.phrases[i], text, scan.words);
@@ -31,7 +33,9 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
     new_ids[id] = lexicon.find(scan.words.keys[id]).value_or(kDropped);
     if (new_ids[id] == kDropped) {
       const bool is_stop_word = stop_words.find(scan.words.keys[id]).has_value();
-      documents.account.dropped[is_stop_word ? "stop_words" : "unknown"] += scan.words.counts[id];
+      documents.account.dropped[is_marked(scan.words.keys[id]) ? "encoded"
+                                : is_stop_word                 ? "stop_words"
+                                               : "unknown"] += scan.words.counts[id];
     } else {
       ++documents.account.vocabulary;
     }
@@ -50,13 +54,17 @@ NewDocuments read_documents(std::span<const Path> inputs, const InputOptions& op
 }
 
 std::vector<Id> encode_document(std::string_view text, const Lexicon& lexicon) {
-  ChunkEncoder encoder(lexicon.tokenizer, lexicon.tokenizer_version);
+  ChunkEncoder encoder(lexicon.tokenizer, lexicon.tokenizer_version, lexicon.drops_encoded);
   std::string copy(text);
   if (lexicon.ignores_labels) erase_labels(copy);
   encoder.encode(copy);
   Vocabulary own{encoder.keys(), {encoder.counts().begin(), encoder.counts().end()}};
   std::vector<Id>& ids = encoder.ids();
   std::erase(ids, kEndOfRecord);
+  if (lexicon.stems != nullptr) {
+    const std::vector<Id> new_ids = lexicon.stems->merge(own);
+    for (Id& id : ids) id = new_ids[id];
+  }
   ids.push_back(kEndOfRecord);
   for (const KeyTable& pairs : lexicon.phrases) join_pairs(pairs, ids, own);
   ids.pop_back();

@@ -11,6 +11,7 @@
 #include "firth/options.h"
 #include "formats/record_ids.h"
 #include "vocab/phrases.h"
+#include "vocab/stems.h"
 
 namespace firth {
 
@@ -31,8 +32,10 @@ struct Lexicon {
   const Phrases& phrases;
   std::function<std::optional<Id>(std::string_view)> find;
   std::int64_t tokenizer_version = 1;
-  std::string stop_words;       // As training was given them.
-  bool ignores_labels = false;  // Tokens such as `__label__sport` are no part of a text.
+  std::string stop_words;        // As training was given them.
+  bool ignores_labels = false;   // Tokens such as `__label__sport` are no part of a text.
+  const Stems* stems = nullptr;  // With --stemmer. Words are respelled before phrases are joined.
+  bool drops_encoded = false;    // As --clean did in training.
 };
 
 struct NewDocuments {

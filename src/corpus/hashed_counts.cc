@@ -90,11 +90,9 @@ struct OwnedWords {
   std::map<std::string, std::uint64_t> dropped;
 };
 
-OwnedWords count_owned(std::vector<std::string> lists, std::uint64_t records,
-                       const WordFilter& filter) {
+OwnedWords count_owned(std::vector<std::string> lists, Spread spread, const WordFilter& filter) {
   OwnedWords owned;
   Vocabulary words;
-  Spread spread{.records = records};
   std::vector<std::uint64_t> arrivals;
   for (std::string& list : lists) {
     std::vector<Id>& ids = owned.sent_by.emplace_back();
@@ -121,7 +119,7 @@ OwnedWords count_owned(std::vector<std::string> lists, std::uint64_t records,
 }
 
 // On the root. Replaces each owner's list of survivors by their new ids.
-Selection select_survivors(std::vector<std::string>& lists, std::uint64_t records,
+Selection select_survivors(std::vector<std::string>& lists, Spread spread,
                            std::map<std::string, std::uint64_t> dropped, const WordFilter& filter) {
   struct Survivor {
     std::uint64_t arrival;
@@ -136,7 +134,6 @@ Selection select_survivors(std::vector<std::string>& lists, std::uint64_t record
   }
   std::ranges::sort(survivors, {}, &Survivor::arrival);
   Vocabulary words;
-  Spread spread{.records = records};
   for (const Survivor& each : std::exchange(survivors, {})) {
     words.add(each.word, each.entry->count);
     spread.of_word.push_back(each.entry->records);
@@ -179,16 +176,17 @@ Selection select_by_hash(const Vocabulary& words, Spread spread, const WordFilte
   }
   std::vector<std::string> lists(comm.size());
   std::ranges::transform(to_owners, lists.begin(), &WordList::take);
-  const std::uint64_t records = comm.all_reduce_sum(spread.records);
+  // What holds for the whole text. Its list is filled for the words that arrive.
+  const Spread whole{.records = comm.all_reduce_sum(spread.records), .cleaning = spread.cleaning};
   const WordFilter rules = filter_of_root(filter, comm);
-  OwnedWords owned = count_owned(comm.all_to_all(std::move(lists)), records, rules);
+  OwnedWords owned = count_owned(comm.all_to_all(std::move(lists)), whole, rules);
 
   lists.assign(comm.size(), "");
   lists[0] = std::move(owned.survivors);
   lists = comm.all_to_all(std::move(lists));
   auto dropped = sum_on_root(std::move(owned.dropped), comm);
   Selection selection =
-      comm.is_root() ? select_survivors(lists, records, std::move(dropped), filter) : Selection();
+      comm.is_root() ? select_survivors(lists, whole, std::move(dropped), filter) : Selection();
   broadcast_from_root(selection.vocabulary, comm);
   broadcast_from_root(selection.frequencies, comm);
 

@@ -21,6 +21,10 @@ std::string describe(const Scan& scan, std::uint64_t first_record) {
   message.value(first_record).value(scan.record_ids.end());
   for (std::uint64_t i = 0; i < scan.record_ids.end(); ++i)
     message.list(scan.record_ids[i].value_or(""));
+  for (const ColumnValues& column : scan.columns) {
+    message.value(column.value_of.size());
+    for (const Id value : column.value_of) message.list(column.values[value]);
+  }
   return message.take();
 }
 
@@ -49,6 +53,10 @@ void absorb(Reader message, Scan& scan) {
   auto record = message.value<std::uint64_t>();
   for (auto named = message.value<std::uint64_t>(); named > 0; --named, ++record) {
     if (const std::string_view id = message.text(); !id.empty()) scan.record_ids.set(record, id);
+  }
+  for (ColumnValues& column : scan.columns) {
+    for (auto cells = message.value<std::size_t>(); cells > 0; --cells)
+      column.push_back(message.text());
   }
 }
 

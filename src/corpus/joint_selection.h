@@ -8,8 +8,8 @@
 
 namespace firth {
 
-// The scan's account becomes that of the whole input, and on the root its sources, warnings and ids
-// do too. Its words stay the rank's own.
+// The scan's account becomes that of the whole input, and on the root its sources, warnings, ids
+// and columns do too. Its words stay the rank's own.
 void merge_scans(Scan& scan, const Communicator& comm);
 
 }  // namespace firth

@@ -25,14 +25,17 @@ class Scanner {
         tokenizer_(options.tokenizer.value_or(Tokenizer::kWords)),
         tokenizer_version_(options.tokenizer_version.value_or(kTokenizerVersion)),
         max_tokens_(options.max_tokens.value_or(std::numeric_limits<std::int64_t>::max())),
+        cleans_(cleans(options)),
         ids_(ids),
         spill_(spill),
         warnings_(part.warnings),
-        reader_(part, options, warnings_) {}
+        reader_(part, options, warnings_) {
+    scan_.columns.resize(part.columns.size());
+  }
 
   void work(const std::stop_token& stop) {
     Chunk chunk;
-    ChunkEncoder encoder(tokenizer_, tokenizer_version_);
+    ChunkEncoder encoder(tokenizer_, tokenizer_version_, cleans_);
     while (!stop.stop_requested()) {
       const auto turn = take(chunk);
       if (!turn) return;
@@ -101,6 +104,10 @@ class Scanner {
       scan_.record_ids.set(account.records + i, chunk.ids[i]);
     for (std::size_t i = 0; i < chunk.labels.size(); ++i)
       scan_.record_labels.set(account.records + i, chunk.labels[i]);
+    for (std::size_t column = 0; column < scan_.columns.size(); ++column) {
+      for (std::size_t i = 0; i < encoder.records(); ++i)
+        scan_.columns[column].push_back(chunk.cell(column, i));
+    }
     account.undecodable += encoder.undecodable().size();
     account.bytes += chunk.bytes;
     account.records += encoder.records();
@@ -145,6 +152,7 @@ class Scanner {
   Tokenizer tokenizer_;
   std::int64_t tokenizer_version_;
   std::uint64_t max_tokens_;
+  bool cleans_;
   const File* ids_;
   WordSpill* spill_;  // Or null.
   Stopwatch stopwatch_;
@@ -198,7 +206,7 @@ Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t th
 Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor, const WordFilter& filter,
                const Path& scratch) {
-  if (!filter.limit_by_count() || options.phrases)
+  if (!filter.limit_by_count() || needs_whole_text(options))
     return scan_text(part, options, threads, ids, monitor);
   WordSpill spill(filter, scratch);
   Scan scan = run_scanner(part, options, threads, ids, monitor, &spill);

@@ -11,6 +11,11 @@
 
 namespace firth {
 
+// Whether choosing the words takes more than each one's own count.
+inline bool needs_whole_text(const TextOptions& options) {
+  return options.phrases || options.min_docs || !options.stemmer.empty() || cleans(options);
+}
+
 // The ids go to `ids`, unless that is null.
 Scan scan_text(const InputPart& part, const TextOptions& options, std::size_t threads,
                const File* ids, const Monitor& monitor);

@@ -20,7 +20,8 @@ struct Chunk {
   std::uint64_t position = 0;  // In the file, after decompression.
   // The id of each record that the chunk has all or part of. Empty if records are just numbered.
   std::vector<std::string> ids;
-  std::vector<std::string> groups;  // Likewise, if a column of them was asked for.
+  // For each further column that was asked for, the cell of each record, or one for them all.
+  std::vector<std::vector<std::string>> cells;
   // The file's line on which each record starts. Empty if each record is one line.
   std::vector<std::uint64_t> lines;
 
@@ -29,6 +30,10 @@ struct Chunk {
   std::vector<std::string> labels;  // Each record's, as lines.
   std::vector<std::string> raw;     // Each row of a delimited or JSON table, as in the file.
   std::string raw_header;
+
+  const std::string& cell(std::size_t column, std::size_t record) const {
+    return cells[column][cells[column].size() == 1 ? 0 : record];
+  }
 };
 
 // The chunks of one file. Its `Input` gives text, and must outlive this.

@@ -5,12 +5,14 @@
 #include <algorithm>
 
 #include "formats/bag_chunks.h"
+#include "formats/column_values.h"
 #include "formats/json_records.h"
 #include "formats/labelled_chunks.h"
 #include "formats/line_chunks.h"
 #include "formats/table_chunks.h"
 #include "io/lent_file.h"
 #include "io/lines.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -27,9 +29,8 @@ std::string_view format_by_look(std::string_view start) {
 
 }  // namespace
 
-ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings,
-                         std::string by)
-    : part_(part), options_(options), warnings_(warnings), by_(std::move(by)) {
+ChunkReader::ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings)
+    : part_(part), options_(options), warnings_(warnings) {
   for (const InputFile& file : part.files) {
     const Path& path = file.path;
     if (!is_standard_stream(path) && !LentFile::find(path) && file.storage != Storage::kMemory &&
@@ -49,7 +50,7 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
   const ReadLog log = {warnings_, account_};
   const auto table = [&]() -> std::unique_ptr<FileChunks> {
     if (part_.rules) return labelled_table(open, options_, *part_.rules, log);
-    return std::make_unique<TableChunks>(open, options_, by_, log);
+    return std::make_unique<TableChunks>(open, options_, part_.columns, log);
   };
   if (open.text() == nullptr) return table();
   Input& input = *open.text();
@@ -93,10 +94,23 @@ bool ChunkReader::next(Chunk& chunk) {
              .file = file_,
              .position = from_start ? 0 : input_->position()};
     const bool more = chunks_ && chunks_->fill(chunk);
+    if (!chunk.text.empty() && chunk.cells.size() < part_.columns.size()) add_folder_cells(chunk);
     chunk.bytes = input_->position() - chunk.position;
     if (!more) close_file();
   }
   return !chunk.text.empty();
+}
+
+void ChunkReader::add_folder_cells(Chunk& chunk) const {
+  const Path& path = part_.files[file_].path;
+  for (const Column& column : part_.columns) {
+    if (column.asked != kFolderColumn) {
+      fail<OptionError>("--{} needs a table, and {} is none; see --input-format, or name '{}'",
+                        column.flag, path.string(), kFolderColumn);
+    }
+    chunk.cells.push_back(
+        {composed(absolute(path).lexically_normal().parent_path().filename().string())});
+  }
 }
 
 void ChunkReader::close_file() {

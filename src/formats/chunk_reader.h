@@ -14,10 +14,8 @@ namespace firth {
 
 class ChunkReader {
  public:
-  // Throws at once if any of the files is missing. The arguments must outlive the reader. `by`
-  // names a column for the chunks' groups.
-  ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings,
-              std::string by = "");
+  // Throws at once if any of the files is missing. The arguments must outlive the reader.
+  ChunkReader(const InputPart& part, const TextOptions& options, InputWarnings& warnings);
 
   // False at the end of the last file.
   bool next(Chunk& chunk);
@@ -31,11 +29,11 @@ class ChunkReader {
   // Null if the file is skipped.
   std::unique_ptr<FileChunks> open_file(const InputFile& file);
   void close_file();
+  void add_folder_cells(Chunk& chunk) const;
 
   const InputPart& part_;
   const TextOptions& options_;
   InputWarnings& warnings_;
-  std::string by_;
   BagVocabulary word_list_;
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;

@@ -169,11 +169,16 @@ InputPart whole_input(std::span<const Path> inputs, const InputOptions& options)
 InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
                        const Communicator& comm) {
   if (inputs.empty()) fail<OptionError>("no input was named");
-  const bool for_one_rank = options.max_tokens || options.phrases;
+  const bool for_one_rank = options.max_tokens || options.phrases || !options.stemmer.empty();
+  // A record that two ranks shared would count twice.
+  if (options.min_docs && comm.size() > 1) split = Split::kBetweenRecords;
   if (std::ranges::any_of(inputs, names_rank)) {
     if (for_one_rank && comm.size() > 1) {
       fail<OptionError>("--{} needs an input that all ranks see, without {}",
-                        options.phrases ? "phrases" : "max-tokens", kRankField);
+                        options.phrases      ? "phrases"
+                        : options.max_tokens ? "max-tokens"
+                                             : "stemmer",
+                        kRankField);
     }
     return part_of(own_numbered(inputs, comm), options, split);
   }

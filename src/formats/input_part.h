@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cluster/communicator.h"
+#include "formats/columns.h"
 #include "formats/input_files.h"
 
 namespace firth {
@@ -25,6 +26,7 @@ struct InputPart {
   Split split = Split::kBetweenTokens;
   InputWarnings warnings;
   std::optional<RecordRules> rules;  // With them, a chunk ends where a record does.
+  std::vector<Column> columns;       // To read beside a text and its id, for `Chunk::cells`.
 };
 
 // In a name, "{rank}" stands for each number from 0 to the last rank's, or to the highest that has
@@ -40,8 +42,7 @@ InputPart whole_input(std::span<const Path> inputs, const InputOptions& options 
 // Ranks that all see the files get even parts of the bytes, in order. Plain text is divided
 // anywhere, Parquet by row groups, and CSV between rows if `has_only_whole_lines`; any other file
 // goes whole to one rank. The root alone reads a pipe, a table in memory, and any text for
-// --max-tokens or
-// --phrases.
+// --max-tokens, --phrases or --stemmer.
 InputPart divide_input(std::span<const Path> inputs, const TextOptions& options, Split split,
                        const Communicator& comm);
 

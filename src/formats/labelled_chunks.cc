@@ -124,7 +124,7 @@ class LabelledTable final : public FileChunks {
                                                    : unescaped_separator(options.label_separator)),
         table_(
             file,
-            rules.labels == LabelRule::kTake ? labelled_columns(options) : doc_columns(options, ""),
+            rules.labels == LabelRule::kTake ? labelled_columns(options) : doc_columns(options, {}),
             format_of(options, rules), log),
         log_(log) {}
 
@@ -179,7 +179,7 @@ std::unique_ptr<FileChunks> labelled_lines(Input& input, InputFile file, InputFo
 }
 
 std::vector<Column> labelled_columns(const InputOptions& options) {
-  std::vector<Column> columns = doc_columns(options, "");
+  std::vector<Column> columns = doc_columns(options, {});
   columns.push_back({.role = "label",
                      .flag = "label-column",
                      .asked = options.label_column,

@@ -3,6 +3,7 @@
 
 #include "base/vocabulary.h"
 #include "firth/account.h"
+#include "formats/column_values.h"
 #include "formats/input_stamp.h"
 #include "formats/input_warnings.h"
 #include "formats/record_ids.h"
@@ -17,6 +18,7 @@ struct Scan {
   std::vector<InputStamp> sources;
   std::string first_undecodable;  // Its place.
   InputWarnings warnings;
+  std::vector<ColumnValues> columns;  // As `InputPart::columns` lists them.
 };
 
 inline void report_warnings(const Scan& scan, const TextOptions& options, const Monitor& monitor) {

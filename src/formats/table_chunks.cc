@@ -10,22 +10,22 @@ enum DocColumn : std::uint8_t { kTextColumn, kIdColumn };
 
 }  // namespace
 
-std::vector<Column> doc_columns(const InputOptions& options, const std::string& by) {
+std::vector<Column> doc_columns(const InputOptions& options, std::span<const Column> further) {
   std::vector<Column> columns = {{.role = "text",
                                   .flag = "text-column",
                                   .asked = options.text_column,
                                   .usual = {"text", "content", "body"},
                                   .is_text = true}};
   if (!options.id_column.empty()) columns.push_back({"id", "id-column", options.id_column});
-  if (!by.empty()) columns.push_back({"group", "by", by});
+  columns.insert(columns.end(), further.begin(), further.end());
   return columns;
 }
 
-TableChunks::TableChunks(OpenFile& file, const InputOptions& options, const std::string& by,
-                         ReadLog log)
+TableChunks::TableChunks(OpenFile& file, const InputOptions& options,
+                         std::span<const Column> further, ReadLog log)
     : has_ids_(!options.id_column.empty()),
-      has_groups_(!by.empty()),
-      table_(file, doc_columns(options, by), table_format(options), log),
+      further_columns_(further.size()),
+      table_(file, doc_columns(options, further), table_format(options), log),
       warnings_(log.warnings) {}
 
 std::span<char> add_row(Table& table, bool has_id, Chunk& chunk, InputWarnings& warnings) {
@@ -47,12 +47,15 @@ std::span<char> add_row(Table& table, bool has_id, Chunk& chunk, InputWarnings& 
 }
 
 bool TableChunks::fill(Chunk& chunk) {
+  chunk.cells.resize(further_columns_);
   while (chunk.text.size() + 32 * chunk.lines.size() < Chunk::kBytes) {
     if (!table_.next()) return false;
     if (has_ids_ && table_.drops_row_without(kIdColumn)) continue;
     add_row(table_, has_ids_, chunk, warnings_);
-    if (has_groups_)
-      chunk.groups.push_back(composed(table_.text(has_ids_ ? 2 : 1).substr(0, kMaxTokenBytes)));
+    for (std::size_t i = 0; i < further_columns_; ++i) {
+      chunk.cells[i].push_back(
+          composed(table_.text((has_ids_ ? 2 : 1) + i).substr(0, kMaxTokenBytes)));
+    }
   }
   return true;
 }

@@ -93,4 +93,27 @@ void TableWriter::finish() {
   parquet_->finish();
 }
 
+void write_results(const ResultTable& results, Output& output) {
+  const auto& columns = results.columns();
+  using enum TableWriter::Type;
+  std::vector<ColumnBuffer> heads;
+  heads.reserve(columns.size());
+  for (const ResultTable::Column& column : columns)
+    heads.push_back(
+        {column.name, std::array{kText, kInteger, kFloat, kBoolean}[column.cells.index()]});
+  TableWriter table(output, std::move(heads));
+  const std::size_t rows =
+      columns.empty() ? 0 : std::visit([](auto& cells) { return cells.size(); }, columns[0].cells);
+  for (std::size_t row = 0; row < rows; ++row) {
+    const auto add_cell = [&]<class T>(const std::vector<T>& cells) {
+      if constexpr (std::is_same_v<T, std::string>) table.add_text(cells[row]);
+      if constexpr (std::is_same_v<T, std::int64_t>) table.add_integer(cells[row]);
+      if constexpr (std::is_same_v<T, float>) table.add_float(cells[row]);
+      if constexpr (std::is_same_v<T, bool>) table.add_boolean(cells[row]);
+    };
+    for (const ResultTable::Column& column : columns) std::visit(add_cell, column.cells);
+  }
+  table.finish();
+}
+
 }  // namespace firth

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/parquet_library.h"
+#include "base/result_table.h"
 #include "io/output.h"
 
 namespace firth {
@@ -41,5 +42,8 @@ class TableWriter {
   std::size_t rows_ = 0;   // In the row group.
   std::size_t bytes_ = 0;  // Likewise.
 };
+
+// The caller then commits the output.
+void write_results(const ResultTable& results, Output& output);
 
 }  // namespace firth

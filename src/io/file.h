@@ -47,6 +47,7 @@ class File {
 
   File named(std::string name) const;  // The same file, under another name in messages.
   const std::string& name() const { return name_; }
+  void set_name(std::string name) { name_ = std::move(name); }  // For messages only.
   int descriptor() const { return descriptor_; }
   std::optional<std::uint64_t> size() const;  // None for a pipe.
 

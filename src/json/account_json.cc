@@ -35,6 +35,7 @@ void visit_sections(AnyAccount& account, Visit visit) {
   visit("/held_out", account.held_out);
   visit("/columns", account.columns);
   visit("/dropped_rows", account.dropped_rows);
+  visit("/covariates", account.covariates);
 }
 
 template <class AnyAccount, class Visit>

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "kernels/gibbs.h"
@@ -38,20 +40,24 @@ class Coefficients {
 
   // Writes the counts back. `drawn` are the topics that were put in since the document was opened.
   void close_document(const SparseRows& rows, std::size_t slot, std::span<const Topic> drawn) {
-    const auto [first, length] = rows.extents[slot];
-    std::size_t end = first;
-    const auto write = [&](Topic k) {
-      if (topics_[k].count == 0) return;
-      rows.columns[end] = k;
-      rows.counts[end++] = std::exchange(topics_[k].count, 0);
-      refresh(k);
-    };
-    for (std::size_t cell = first; cell < first + length; ++cell) {
-      rows.counts[cell] = 0;
-      write(rows.columns[cell]);
+    rows.rewrite(slot, drawn, [this](Topic k) {
+      const std::int32_t count = std::exchange(topics_[k].count, 0);
+      if (count != 0) refresh(k);
+      return count;
+    });
+  }
+
+  // Between documents.
+  void set_alpha(std::span<const float> alpha) {
+    for (std::size_t k = 0; k < alpha.size(); ++k)
+      values_[k] = (topics_[k].alpha = alpha[k]) * topics_[k].scale;
+    for (std::size_t group = 0; group < group_sums_.size(); ++group) {
+      const auto end_of = [&](std::size_t groups) {
+        return values_.data() + std::min(groups << shift_, values_.size());
+      };
+      group_sums_[group] = std::accumulate(end_of(group), end_of(group + 1), 0.0);
     }
-    for (const Topic k : drawn) write(k);
-    rows.extents[slot].length = end - first;
+    sum_ = std::reduce(group_sums_.begin(), group_sums_.end());
   }
 
   // Puts a token of the document into a topic, or takes one out.

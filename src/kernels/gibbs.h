@@ -18,10 +18,30 @@ namespace firth {
 
 using Topic = std::uint16_t;
 
+// Dirichlet-multinomial regression (Mimno and McCallum, 2008): a document's alpha is the
+// exponential of the first row of coefficients plus, for each covariate, another row times a value.
+// Documents with the same covariates share a profile. No alpha is stored, since it is made in about
+// the time of one draw.
+struct DocumentPriors {
+  const float* coefficients = nullptr;  // Rows of `padded<float>(topics)` on cache lines.
+  std::size_t covariates = 0;
+  std::span<const std::uint32_t> rows;        // For each profile, and within it for each covariate.
+  std::span<const float> values;              // Likewise.
+  std::span<const std::uint32_t> profile_of;  // For each document.
+};
+
+// Keeps alpha between a millionth and a million.
+inline constexpr float kMostLogPrior = 13.8F;
+
+// `alpha` starts on a cache line, and has room for its padding.
+void fill_prior(const DocumentPriors& priors, std::size_t profile, std::span<float> alpha);
+
 struct GibbsPriors {
   std::span<const double> alpha;
   double beta;
   double beta_sum;  // V * beta.
+  // If they have covariates, they replace `alpha`. Their documents go by slot.
+  DocumentPriors of_documents;
 };
 
 // Rows of `padded<std::int32_t>(topics)` counts on cache lines.
@@ -36,10 +56,17 @@ struct DenseRows {
 inline constexpr std::size_t kMaskedCounts = 64;
 std::uint64_t nonzero_mask(std::span<const std::int32_t> counts);
 
+// One of the two is set. The dense sampler takes either, and draws the same from both. Sparse rows
+// of documents need no padding.
+struct DocumentCounts {
+  DenseRows dense;
+  SparseRows sparse;
+};
+
 template <class CountRows>
 struct GibbsBlock {
   CountRows word_rows;
-  CountRows document_rows;
+  DocumentCounts document_rows;
   std::span<const std::uint32_t> words;      // A slot for each token.
   std::span<Topic> topics;                   // For each token.
   std::span<const std::uint32_t> documents;  // A slot for each stretch of tokens,

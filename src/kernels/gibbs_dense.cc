@@ -29,6 +29,10 @@ struct Cursor {
   const Topic* end;
   std::int32_t* word_row;
   std::int32_t* document_row;
+  // Each cursor has rows of its own: for the counts of a sparse document, and for its prior.
+  std::int32_t* unpacked;
+  float* alpha;
+  std::size_t document;  // Its number in the block.
 };
 
 // A token's draw depends on the one before it in its document, and is bound by latency. So several
@@ -43,7 +47,13 @@ class DenseSampler {
         beta_(static_cast<float>(priors.beta)),
         beta_sum_(static_cast<float>(priors.beta_sum)),
         rows_(zeros<float>(kRows * width() + kMostCursors * running_width())),
-        changes_(zeros<std::int32_t>(width())) {
+        changes_(zeros<std::int32_t>((1 + kMostCursors) * width())),
+        of_documents_(priors.of_documents),
+        alphas_(zeros<float>(kMostCursors * width())) {
+    for (std::size_t s = 0; s < kMostCursors; ++s) {
+      cursors_[s].unpacked = &changes_[(1 + s) * width()];
+      cursors_[s].alpha = &alphas_[s * width()];
+    }
     std::ranges::copy(priors.alpha, row(kAlpha));
     std::fill_n(row(kIsTopic), topics_, 1.0F);
     std::fill_n(row(kRows), kMostCursors * running_width(), std::numeric_limits<float>::max());
@@ -65,7 +75,7 @@ class DenseSampler {
       if (count_ == 0) break;
       prefetch_tokens(cursors_[step % kMostCursors], 32);
       refresh_scales();
-      weigh();
+      of_documents_.covariates > 0 ? weigh<true>() : weigh<false>();
       draw(static_cast<std::uint32_t>(bits));
       advance_cursors();
     }
@@ -105,6 +115,24 @@ class DenseSampler {
     totals[k] += change;
   }
 
+  bool has_sparse_documents() const { return block_.document_rows.sparse.extents != nullptr; }
+
+  std::int32_t* unpack(std::size_t slot, std::int32_t* counts) const {
+    const SparseRows& rows = block_.document_rows.sparse;
+    const auto [first, length] = rows.extents[slot];
+    for (std::size_t cell = first; cell < first + length; ++cell)
+      counts[rows.columns[cell]] = rows.counts[cell];
+    return counts;
+  }
+
+  // Writes a finished sparse document back, and leaves the cursor's row zeros.
+  HWY_NOINLINE void pack(const Cursor& cursor) const {
+    block_.document_rows.sparse.rewrite(
+        block_.documents[cursor.document],
+        {cursor.end - block_.lengths[cursor.document], cursor.end},
+        [&](Topic k) { return std::exchange(cursor.unpacked[k], 0); });
+  }
+
   HWY_NOINLINE bool open_document(Cursor& cursor) {
     const std::size_t documents = block_.documents.size();
     if (next_document_ == documents) return false;
@@ -112,14 +140,20 @@ class DenseSampler {
     cursor.topic = &block_.topics[next_token_];
     cursor.end = cursor.topic + block_.lengths[next_document_];
     cursor.word_row = block_.word_rows[*cursor.word];
-    cursor.document_row = block_.document_rows[block_.documents[next_document_]];
+    cursor.document = next_document_;
+    const std::size_t slot = block_.documents[next_document_];
+    cursor.document_row =
+        has_sparse_documents() ? unpack(slot, cursor.unpacked) : block_.document_rows.dense[slot];
+    if (of_documents_.covariates > 0)
+      fill_prior(of_documents_, of_documents_.profile_of[slot], {cursor.alpha, topics_});
     count(cursor, changes_.get(), *cursor.topic, -1);
     prefetch_tokens(cursor, 16);
     next_token_ += block_.lengths[next_document_++];
     if (next_document_ == documents) return true;
 
     const std::size_t bytes = width() * sizeof(std::int32_t);
-    prefetch_bytes(block_.document_rows[block_.documents[next_document_]], bytes);
+    if (!has_sparse_documents())
+      prefetch_bytes(block_.document_rows.dense[block_.documents[next_document_]], bytes);
     const std::size_t last = block_.words.size() - 1;
     prefetch_bytes(block_.word_rows[block_.words[next_token_]], bytes);
     const std::size_t later = std::min(next_token_ + block_.lengths[next_document_], last);
@@ -139,11 +173,12 @@ class DenseSampler {
 
   // Computes each cursor's topic weights as prefix sums within each SIMD lane, and leaves the
   // lanes' totals in `sums_`.
+  template <bool kOwnPriors>
   HWY_NOINLINE void weigh() {
     const std::size_t end = width();
     const std::size_t gap = running_width();
     const float* const scales = row(kScales);
-    const float* const alpha = row(kScaledAlpha);
+    const float* const scaled_alpha = row(kScaledAlpha);
     const Floats beta = splat(beta_);
     const DenseRows word_rows = block_.word_rows;
     const std::uint32_t* const last_word = &block_.words.back();
@@ -153,10 +188,14 @@ class DenseSampler {
       const std::int32_t* const word = cursor.word_row;
       const std::int32_t* const document = cursor.document_row;
       const std::int32_t* const upcoming = word_rows[cursor.word[cursor.word < last_word ? 1 : 0]];
+      const float* const alpha = kOwnPriors ? cursor.alpha : scaled_alpha;
       Floats sums = hn::Zero(kFloats);
       const auto add = [&](std::size_t at) HWY_ATTR {
-        sums = hn::MulAdd(hn::MulAdd(as_floats(document + at), load(scales + at), load(alpha + at)),
-                          hn::Add(as_floats(word + at), beta), sums);
+        const Floats counts = as_floats(document + at);
+        const Floats coefficient =
+            kOwnPriors ? hn::Mul(hn::Add(counts, load(alpha + at)), load(scales + at))
+                       : hn::MulAdd(counts, load(scales + at), load(alpha + at));
+        sums = hn::MulAdd(coefficient, hn::Add(as_floats(word + at), beta), sums);
         store(sums, running + at);
       };
       std::size_t at = 0;
@@ -222,9 +261,10 @@ class DenseSampler {
       if (HWY_LIKELY(++cursor.topic != cursor.end)) {
         cursor.word_row = word_rows[*++cursor.word];
         count(cursor, totals, *cursor.topic, -1);
-      } else if (!open_document(cursor)) {
-        cursor = cursors_[--count_];
+        continue;
       }
+      if (has_sparse_documents()) pack(cursor);
+      if (!open_document(cursor)) std::swap(cursor, cursors_[--count_]);
     }
   }
 
@@ -239,7 +279,10 @@ class DenseSampler {
   float beta_;
   float beta_sum_;
   hwy::AlignedFreeUniquePtr<float[]> rows_;
-  hwy::AlignedFreeUniquePtr<std::int32_t[]> changes_;  // To the totals, since the last check.
+  // To the totals, since the last check. The cursors' rows follow.
+  hwy::AlignedFreeUniquePtr<std::int32_t[]> changes_;
+  DocumentPriors of_documents_;
+  hwy::AlignedFreeUniquePtr<float[]> alphas_;
   std::size_t next_document_ = 0;
   std::size_t next_token_ = 0;
 };

@@ -39,12 +39,15 @@ class SparseSampler {
       : block_(block),
         beta_(priors.beta),
         coefficients_(block.totals, priors),
-        running_sums_(1, priors.alpha.size()) {}
+        running_sums_(1, priors.alpha.size()),
+        of_documents_(priors.of_documents),
+        alpha_(zeros<float>(padded<float>(priors.alpha.size()))) {}
 
   void run() {
     std::size_t token = 0;
     for (std::size_t d = 0; d < block_.documents.size() && !block_.abandon.stop_requested(); ++d) {
-      coefficients_.open_document(block_.document_rows, block_.documents[d]);
+      if (of_documents_.covariates > 0) use_profile(of_documents_.profile_of[block_.documents[d]]);
+      coefficients_.open_document(block_.document_rows.sparse, block_.documents[d]);
       const std::span<Topic> topics = block_.topics.subspan(token, block_.lengths[d]);
       for (Topic& topic : topics) {
         prefetch(token);
@@ -52,11 +55,18 @@ class SparseSampler {
         topic = resample(block_.words[token++], topic);
         coefficients_.move(topic, 1);
       }
-      coefficients_.close_document(block_.document_rows, block_.documents[d], topics);
+      coefficients_.close_document(block_.document_rows.sparse, block_.documents[d], topics);
     }
   }
 
  private:
+  HWY_NOINLINE void use_profile(std::size_t profile) {
+    if (std::exchange(profile_, profile) == profile) return;
+    const std::span<float> alpha(alpha_.get(), block_.totals.size());
+    fill_prior(of_documents_, profile, alpha);
+    coefficients_.set_alpha(alpha);
+  }
+
   HWY_INLINE void prefetch(std::size_t token) const {
     const SparseRows& rows = block_.word_rows;
     const std::size_t last = block_.words.size() - 1;
@@ -121,6 +131,9 @@ class SparseSampler {
   double beta_;
   Coefficients coefficients_;
   Matrix<float> running_sums_;
+  DocumentPriors of_documents_;
+  hwy::AlignedFreeUniquePtr<float[]> alpha_;
+  std::size_t profile_ = -1;  // Whose alpha the coefficients have.
 };
 
 void run_sparse(const GibbsBlock<SparseRows>& block, const GibbsPriors& priors) {

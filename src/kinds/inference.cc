@@ -15,6 +15,12 @@
 
 namespace firth {
 
+std::vector<std::string> Inferrer::headings() const {
+  std::vector<std::string> all(width);
+  for (std::size_t i = 0; i < width; ++i) all[i] = fmt::format("{}_{}", column, i);
+  return all;
+}
+
 NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
                                 const std::vector<Path>& inputs, const Path& output,
                                 InferOptions options, const Monitor& monitor) {
@@ -115,7 +121,7 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
   const std::unique_ptr<Inferrer> inferrer = kind_of(model).make_inferrer(model, options);
   check_distinct(output, model.name());
   Output file(output, Compression::kByName);
-  DocumentTable table(file, inferrer->column, inferrer->width);
+  DocumentTable table(file, inferrer->headings());
   Account account = infer_rows(model, *inferrer, inputs, output, options, monitor, [&](auto rows) {
     table.add_all(rows.size(), inferrer->threads, [&](std::size_t i) {
       return DocumentTable::Row{rows[i].id, rows[i].empty, rows[i].values};

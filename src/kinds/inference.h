@@ -40,6 +40,7 @@ class Inferrer {
                                             const Monitor& /*monitor*/, const TakeRows& /*take*/) {
     return std::nullopt;
   }
+  virtual std::vector<std::string> headings() const;  // Of the values.
   // Called once the documents are read. Returns the most rows that `infer` takes at once.
   virtual std::size_t begin(Documents /*all*/) { return 256 * threads; }
   // Fills the values of the documents from `first` on.

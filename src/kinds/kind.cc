@@ -42,7 +42,14 @@ Account Kind::predict_links(const ModelFile& model, const std::vector<Path>& /*i
 
 void refuse_search_options(const ExportOptions& options) {
   if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
-    fail<OptionError>("--top and --among apply only to --format neighbours, of vectors");
+    fail<OptionError>(
+        "--top and --among apply only to --format neighbours, of vectors; and --top to top-docs");
+}
+
+void refuse_inputs(const ExportOptions& options) {
+  if (!options.inputs.empty() || !options.by.empty())
+    fail<OptionError>(
+        "an input and --by are only for the topics' top-docs, main-topics and topic-groups");
 }
 
 }  // namespace firth

@@ -106,6 +106,8 @@ class Kind {
 
 // For an export that searches no neighbours.
 void refuse_search_options(const ExportOptions& options);
+// For one that does not read the model's input again.
+void refuse_inputs(const ExportOptions& options);
 
 // The part of the options that is a `Base`, such as `TextOptions`; null if they have none.
 template <class Base, class Any>

@@ -7,6 +7,7 @@
 #include "formats/input_part.h"
 #include "json/json.h"
 #include "options/option_lists.h"
+#include "text/stemmer.h"
 
 namespace firth {
 
@@ -36,12 +37,16 @@ void check_word_numbers(const InputOptions& options, const ModelFile& model) {
 
 void resolve_text_defaults(TextOptions& options, const ModelFile* init) {
   if (init != nullptr) check_word_numbers(options, *init);
+  if (!options.stemmer.empty()) options.stemmer = stemmer_language(options.stemmer);
   // An imported model does not know its tokeniser, so the user's choice stands.
   if (init != nullptr && init->section("options").contains("tokenizer")) {
     if (options.tokenizer.value_or(init->tokenizer()) != init->tokenizer()) {
       fail<OptionError>("--tokenizer differs from that of {}; leave --tokenizer out", init->name());
     }
     options.tokenizer = init->tokenizer();
+    if (!options.stemmer.empty() && options.stemmer != init->stemmer())
+      fail<OptionError>("--stemmer differs from that of {}; leave --stemmer out", init->name());
+    options.stemmer = init->stemmer();
   }
   const bool counted = holds_bags(options.input_format);
   options.phrases = options.phrases || options.phrase_threshold;

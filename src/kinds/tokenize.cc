@@ -13,6 +13,7 @@ Lexicon open_lexicon(const ModelFile& model, KeyTable& tokens) {
       options_as<const TextOptions>(options) == nullptr)
     fail<DataError>("{} is a model of {}, and does not read text", model.name(), model.kind());
   Lexicon lexicon = model.lexicon();
+  lexicon.drops_encoded = false;
   lexicon.find = [&tokens](std::string_view token) {
     return token.empty() ? std::nullopt
                          : std::optional(tokens.add(token));  // Empty if it was too long.

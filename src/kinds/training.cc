@@ -24,9 +24,10 @@ void resolve_tokenizer_version(TextOptions& options, const ModelFile* init) {
   options.tokenizer_version = options.tokenizer_version.value_or(version);
 }
 
-// The first release ignores the tokeniser's version, and would never meet a word that only a later
-// version gives.
+// The first release does not stem. It ignores the tokeniser's version, and would never meet a word
+// that only a later version gives.
 int format_version_for(const TextOptions& options, const Vocabulary& words) {
+  if (!options.stemmer.empty()) return 2;
   for (std::size_t id = 0; id < words.size() && options.tokenizer_version > 1; ++id) {
     if (!is_ascii(words.keys[id]) && fold(words.keys[id]) != words.keys[id]) return 2;
   }
@@ -95,8 +96,10 @@ Training::Training(const Group& group, const std::vector<Path>& input_paths, Mod
 Corpus Training::read() {
   // Only the root chooses the keys, so the files that say how need be nowhere else.
   const bool chooses = driver.resources().group.rank() == 0;
-  WordFilter filter(chooses ? kind.key_rules(options) : TextOptions(),
-                    chooses && init ? init->words().vocabulary() : Vocabulary(), driver.monitor());
+  TextOptions rules = kind.key_rules(options);
+  if (!chooses) rules.vocab = rules.stop_words = "";
+  WordFilter filter(rules, chooses && init ? init->words().vocabulary() : Vocabulary(),
+                    driver.monitor());
   if (init) filter.inherited_phrases = init->lexicon().phrases;
   const Interruption deadline([this] { driver.check_time_while_reading(); });
   try {
@@ -153,21 +156,40 @@ std::shared_ptr<const ModelFile> train_model(Training training, Forecast* foreca
 }
 
 std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& checkpoint,
-                                              const RunOptions& run, const Monitor& monitor) try {
+                                              const RunOptions& run, const Monitor& monitor) {
   auto file = open_model(checkpoint);
-  const Kind& kind = kind_of(*file);
-  const RunOptions resumed = resumed_options(*file, checkpoint, run);
-  const Path scratch = resumed.scratch.empty() ? default_scratch(resumed.output) : resumed.scratch;
-  const Corpus corpus = stored_corpus(*file, checkpoint, kind.text_split(), group, scratch);
-  std::vector<Path> inputs;
-  inputs.reserve(corpus.sources.size());
-  for (const InputStamp& source : corpus.sources) inputs.emplace_back(source.path);
-  Driver driver(group, resumed, monitor, inputs, {}, checkpoint);
-  driver.lock_checkpoint();
-
   ModelOptions options = stored_options(*file);
+  return resume_checkpoint(group, std::move(file), std::move(options), run, monitor);
+}
+
+std::shared_ptr<const ModelFile> resume_checkpoint(const Group& group,
+                                                   std::shared_ptr<const ModelFile> file,
+                                                   ModelOptions options, const RunOptions& run,
+                                                   const Monitor& monitor) {
+  const Path checkpoint = file->name();
+  try {
+    const Kind& kind = kind_of(*file);
+    const RunOptions resumed = resumed_options(*file, checkpoint, run);
+    const Path scratch =
+        resumed.scratch.empty() ? default_scratch(resumed.output) : resumed.scratch;
+    const Corpus corpus = stored_corpus(*file, checkpoint, kind.text_split(), group, scratch);
+    std::vector<Path> inputs;
+    inputs.reserve(corpus.sources.size());
+    for (const InputStamp& source : corpus.sources) inputs.emplace_back(source.path);
+    Driver driver(group, resumed, monitor, inputs, {}, checkpoint);
+    driver.lock_checkpoint();
+    return continue_training(std::move(file), std::move(options), corpus, resumed, driver);
+  } catch (const Json::exception&) {
+    fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
+  }
+}
+
+std::shared_ptr<const ModelFile> continue_training(std::shared_ptr<const ModelFile> file,
+                                                   ModelOptions options, const Corpus& corpus,
+                                                   const RunOptions& run, Driver& driver) {
+  const Kind& kind = kind_of(options);
   kind.resolve_defaults(options, nullptr);
-  check_run(options, resumed, driver.resources());
+  check_run(options, run, driver.resources());
   TrainerRequest request = trainer_request(corpus, driver);
   request.checkpoint = file.get();
   std::unique_ptr<Trainer> trainer;
@@ -178,8 +200,6 @@ std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& ch
   }
   file.reset();
   return driver.run(*trainer, corpus, header_of(options, corpus, driver.resources().threads));
-} catch (const Json::exception&) {
-  fail<DataError>("{} is damaged: its metadata is malformed", checkpoint.string());
 }
 
 }  // namespace firth

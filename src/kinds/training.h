@@ -32,5 +32,14 @@ std::shared_ptr<const ModelFile> train_model(Training training, Forecast* foreca
 
 std::shared_ptr<const ModelFile> resume_model(const Group& group, const Path& checkpoint,
                                               const RunOptions& run, const Monitor& monitor);
+// The same, with options in place of the stored ones.
+std::shared_ptr<const ModelFile> resume_checkpoint(const Group& group,
+                                                   std::shared_ptr<const ModelFile> file,
+                                                   ModelOptions options, const RunOptions& run,
+                                                   const Monitor& monitor);
+// The last step of those: trains on from the state in the file.
+std::shared_ptr<const ModelFile> continue_training(std::shared_ptr<const ModelFile> file,
+                                                   ModelOptions options, const Corpus& corpus,
+                                                   const RunOptions& run, Driver& driver);
 
 }  // namespace firth

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/parse.h"
+#include "io/lines.h"
 #include "json/account_json.h"
 #include "json/json.h"
 #include "options/option_lists.h"
@@ -60,9 +61,10 @@ ModelFile::ModelFile(const File& file, const std::function<KeyType(const ModelFi
     section("account").get_to(account_);
     std::optional<Tokenizer> tokenizer;
     std::optional<std::int64_t> version;
-    options_from_json(section("options"),
-                      {tokenizer_option(tokenizer), tokenizer_version_option(version),
-                       option("stop-words", stop_words_, "", "")});
+    options_from_json(
+        section("options"),
+        {tokenizer_option(tokenizer), tokenizer_version_option(version),
+         option("stop-words", stop_words_, "", ""), option("stemmer", stemmer_, "", "")});
     tokenizer_version_ = version.value_or(1);  // The first release did not record it.
     tokenizer_ = tokenizer.value_or(Tokenizer::kWhitespace);
   } catch (const std::exception&) {
@@ -88,7 +90,7 @@ std::optional<Id> ModelFile::find_typed(std::string_view key) const {
   if (key_type_ == KeyType::kIds) return find(composed(key));
   std::string word = normalized(key);
   if (has(kPhrasesTensor)) std::ranges::replace(word, ' ', '_');
-  const auto found = find(word);
+  const auto found = find(stemmer_.empty() ? word : lexicon().stems->spelling(word));
   // Other tools' keys are mostly in ordinary lower case.
   if (found || tokenizer_ == Tokenizer::kWords) return found;
   return find(normalized_word(key, kTokenizerVersion));
@@ -102,11 +104,29 @@ std::string_view ModelFile::phrase_text() const {
   return has(kPhrasesTensor) ? bytes_of(view<char>(kPhrasesTensor).all()) : "";
 }
 
+std::string_view ModelFile::unstemmed_text() const {
+  return has(kUnstemmedTensor) ? bytes_of(view<char>(kUnstemmedTensor).all()) : "";
+}
+
 Lexicon ModelFile::lexicon() const {
-  std::call_once(phrases_read_, [this] { phrases_ = phrases_from_text(phrase_text()); });
-  return {
-      tokenizer_,         phrases_,    [this](std::string_view word) { return words_.find(word); },
-      tokenizer_version_, stop_words_, has_labels()};
+  std::call_once(phrases_read_, [this] {
+    phrases_ = phrases_from_text(phrase_text());
+    if (stemmer_.empty()) return;
+    // The stems are made again, and not stored, so that they agree with this release of Snowball.
+    KeyTable unstemmed;
+    for (const std::string_view word : split_spaces(unstemmed_text())) unstemmed.add(word);
+    stems_.emplace(stemmer_, std::move(unstemmed));
+    for (Id id = 0; id < words_.size(); ++id) stems_->add(words_[id]);
+    for (const std::string_view word : phrase_parts(phrases_)) stems_->add(word);
+  });
+  return {.tokenizer = tokenizer_,
+          .phrases = phrases_,
+          .find = [this](std::string_view word) { return words_.find(word); },
+          .tokenizer_version = tokenizer_version_,
+          .stop_words = stop_words_,
+          .ignores_labels = has_labels(),
+          .stems = stems_ ? &*stems_ : nullptr,
+          .drops_encoded = account_.dropped.contains("encoded")};
 }
 
 std::shared_ptr<const ModelFile> save_model(const ModelDraft& draft, const Path& path,

@@ -21,6 +21,7 @@ inline constexpr int kFormatVersion = 2;  // The newest that this release reads.
 inline const std::string kWordsPrefix = "words.";
 inline const std::string kLabelsPrefix = "labels.";  // Of a classifier.
 inline const std::string kPhrasesTensor = "phrases";
+inline const std::string kUnstemmedTensor = "unstemmed";
 
 // A model that is yet to be written. What its tensors stream must outlive it.
 struct ModelDraft {
@@ -55,6 +56,8 @@ class ModelFile : public TensorFile {
   // A typed word as the `words` tokeniser of this model would spell it.
   std::string normalized(std::string_view word) const;
   std::string_view phrase_text() const;
+  const std::string& stemmer() const { return stemmer_; }
+  std::string_view unstemmed_text() const;
   Lexicon lexicon() const;  // Valid while this is.
   // A section of the metadata, or null.
   Json section(const std::string& name) const;
@@ -90,10 +93,12 @@ class ModelFile : public TensorFile {
   Tokenizer tokenizer_ = Tokenizer::kWords;
   std::int64_t tokenizer_version_ = 1;
   std::string stop_words_;
+  std::string stemmer_;
   StoredKeys keys_;
   StoredKeys words_;
   mutable std::once_flag phrases_read_;
   mutable Phrases phrases_;
+  mutable std::optional<Stems> stems_;  // Read with the phrases.
 };
 
 // Writes the model to `path`, and opens what was written. If the path is empty or cannot be mapped,

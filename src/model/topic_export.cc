@@ -8,6 +8,7 @@
 #include "base/workers.h"
 #include "formats/csv_writer.h"
 #include "json/json.h"
+#include "model/stored_guides.h"
 
 namespace firth {
 namespace {
@@ -21,11 +22,11 @@ void write_json_array(Output& output, std::string_view name, std::size_t size, I
 
 }  // namespace
 
-DocumentTable::DocumentTable(Output& output, std::string_view name, std::size_t values)
+DocumentTable::DocumentTable(Output& output, std::span<const std::string> headings)
     : output_(output), table_(output, [&] {
         std::vector<ColumnBuffer> columns = {{"id"}, {"empty", TableWriter::Type::kBoolean}};
-        for (std::size_t i = 0; i < values; ++i)
-          columns.push_back({fmt::format("{}_{}", name, i), TableWriter::Type::kFloat});
+        for (const std::string& heading : headings)
+          columns.push_back({heading, TableWriter::Type::kFloat});
         return columns;
       }()) {}
 
@@ -51,7 +52,7 @@ void DocumentTable::add_all(std::size_t count, std::size_t threads,
 }
 
 void export_doc_topics(const TopicTables& tables, Output& output) {
-  DocumentTable table(output, "topic", tables.topics());
+  DocumentTable table(output, topic_columns(tables));
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
     const std::vector<double> exact = tables.proportions(d);
     table.add(tables.document_id(d), tables.assignments(d).empty(),
@@ -63,12 +64,16 @@ void export_doc_topics(const TopicTables& tables, Output& output) {
 void export_topic_words(const TopicTables& tables, Output& output) {
   // With a space, so that no word has the same name.
   std::vector<ColumnBuffer> columns = {{"topic number", TableWriter::Type::kInteger}};
+  const std::vector<std::string> names = topic_names(tables);
+  const bool is_named = any_name(names);
+  if (is_named) columns.push_back({"topic name"});
   for (std::size_t id = 0; id < tables.file().size(); ++id)
     columns.push_back({std::string(tables.file().key(id)), TableWriter::Type::kFloat});
   TableWriter table(output, std::move(columns));
   const auto words = tables.words_by_topic();
   for (std::size_t k = 0; k < tables.topics(); ++k) {
     table.add_integer(static_cast<std::int64_t>(k));
+    if (is_named) table.add_text(names[k]);
     for (const auto probability : tables.word_probabilities(k, words[k]))
       table.add_float(static_cast<float>(probability));
   }

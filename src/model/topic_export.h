@@ -15,7 +15,7 @@ void export_assignments(const TopicTables& tables, Output& output);
 void export_mallet_state(const TopicTables& tables, Output& output);
 void export_pyldavis(const TopicTables& tables, Output& output);
 
-// A table of documents' topics or vectors, with the columns id, empty, NAME_0, NAME_1 and so on.
+// A table of documents' topics or vectors, with the columns id, empty and one for each value.
 class DocumentTable {
  public:
   struct Row {
@@ -24,7 +24,7 @@ class DocumentTable {
     std::span<const float> values;
   };
 
-  DocumentTable(Output& output, std::string_view name, std::size_t values);
+  DocumentTable(Output& output, std::span<const std::string> headings);
 
   void add(std::string_view id, bool empty, std::span<const float> values);
   // The same for many rows, which are formatted on all the threads.

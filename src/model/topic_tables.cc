@@ -1,9 +1,11 @@
 #include "model/topic_tables.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/fail.h"
+#include "kernels/gibbs.h"
 
 namespace firth {
 
@@ -21,6 +23,14 @@ TopicTables::TopicTables(const ModelFile& file) : file_(file) {
   word_counts_ = file.view<std::uint32_t>("words.counts");
   document_offsets_ = file.table<std::uint64_t>("documents.offsets", file.account().records + 1);
   document_topics_ = file.view<std::uint16_t>("documents.topics");
+  if (file.has(kCoefficientsTensor)) {
+    coefficients_ = file.view<float>(kCoefficientsTensor);
+    design_rows_ = file.view<Id>(kDesignRowsTensor);
+    design_values_ = file.view<float>(kDesignValuesTensor);
+    profiles_ = file.table<Id>(kProfilesTensor, document_count());
+    if (coefficients_.width() != topics() || design_rows_.width() != design_values_.width())
+      file.fail_damaged("its covariates are malformed");
+  }
   if (!has_document_ids(file)) return;
   ids_ = StoredKeys(file, kIdsPrefix);
   document_ids_ = file.table<Id>(kDocumentIdsTensor, document_count());
@@ -81,12 +91,37 @@ std::span<const std::uint16_t> TopicTables::assignments(std::size_t document) co
   return checked(document_topics_.slice(ends[0], ends[1] - ends[0]));
 }
 
+std::vector<double> TopicTables::prior_of(std::size_t document) const {
+  if (!has_covariates()) return {alpha_.begin(), alpha_.end()};
+  const std::span<const float> intercept = coefficients_.row(0);
+  std::vector<double> prior(intercept.begin(), intercept.end());
+  const std::span<const float> values = design_values_.row(profiles_[document]);
+  for (std::size_t i = 0; const Id row : design_rows_.row(profiles_[document])) {
+    const double value = values[i++];
+    for (std::size_t k = 0; const float each : coefficients_.row(row)) prior[k++] += value * each;
+  }
+  for (double& each : prior)
+    each = std::exp(std::clamp<double>(each, -kMostLogPrior, kMostLogPrior));
+  return prior;
+}
+
 std::vector<double> TopicTables::proportions(std::size_t document) const {
-  std::vector<double> weights(alpha_.begin(), alpha_.end());
+  std::vector<double> weights = prior_of(document);
   for (const std::uint16_t topic : assignments(document)) ++weights[topic];
   const double sum = std::accumulate(weights.begin(), weights.end(), 0.0);
   for (double& weight : weights) weight /= sum;
   return weights;
+}
+
+std::span<const ShareCounter::Share> ShareCounter::shares(std::size_t document) {
+  shares_.clear();
+  const auto topics = tables_.assignments(document);
+  for (const auto topic : topics) {
+    if (counts_[topic]++ == 0) shares_.push_back({topic, 0});
+  }
+  for (Share& each : shares_)
+    each.share = std::exchange(counts_[each.topic], 0) / static_cast<double>(topics.size());
+  return shares_;
 }
 
 }  // namespace firth

@@ -17,6 +17,14 @@ inline bool has_topics(const ModelFile& file) { return file.has("alpha"); }
 inline const std::string kIdsPrefix = "ids.";
 inline const std::string kDocumentIdsTensor = "documents.ids";
 
+// With --hold-out, as `Corpus::held_out`.
+inline const std::string kHeldOutTensor = "documents.held_out";
+// With --covariates, as in `Design`.
+inline const std::string kDesignRowsTensor = "covariates.rows";
+inline const std::string kDesignValuesTensor = "covariates.values";
+inline const std::string kProfilesTensor = "documents.profiles";
+inline const std::string kCoefficientsTensor = "covariates.coefficients";
+
 inline bool has_document_ids(const ModelFile& file) { return file.has(kDocumentIdsTensor); }
 
 // The topics that a word is in, in no order, and its tokens in each.
@@ -59,10 +67,16 @@ class TopicTables {
   Documents documents() const;
   std::span<const std::uint16_t> assignments() const;
   std::span<const std::uint16_t> assignments(std::size_t document) const;
-  // (n_dk + alpha_k), scaled to sum to one.
+  // (n_dk + alpha_k), scaled to sum to one. With covariates, alpha is the document's own.
   std::vector<double> proportions(std::size_t document) const;
 
+  bool has_covariates() const { return coefficients_.size() > 0; }
+  std::span<const float> coefficients() const {
+    return has_covariates() ? coefficients_.all() : std::span<const float>();
+  }
+
  private:
+  std::vector<double> prior_of(std::size_t document) const;
   std::span<const std::uint16_t> checked(std::span<const std::uint16_t> topic_numbers) const;
 
   const ModelFile& file_;
@@ -77,6 +91,28 @@ class TopicTables {
   TensorView<std::uint16_t> document_topics_;
   StoredKeys ids_;
   TensorView<Id> document_ids_;
+  TensorView<Id> design_rows_;
+  TensorView<float> design_values_;
+  TensorView<Id> profiles_;
+  TensorView<float> coefficients_;
+};
+
+// The topics that a document has tokens of, in time that does not grow with the others.
+class ShareCounter {
+ public:
+  struct Share {
+    std::size_t topic;
+    double share;  // Of the document's tokens.
+  };
+
+  explicit ShareCounter(const TopicTables& tables) : tables_(tables), counts_(tables.topics()) {}
+
+  std::span<const Share> shares(std::size_t document);  // Valid until the next call.
+
+ private:
+  const TopicTables& tables_;
+  std::vector<double> counts_;
+  std::vector<Share> shares_;
 };
 
 }  // namespace firth

@@ -130,8 +130,9 @@ OptionList label_options(InputOptions& options) {
 
 OptionList text_options(TextOptions& options) {
   Option stop_words =
-      option("stop-words", options.stop_words, "FILE|english|none",
-             "Drop the words in this file, or those of the built-in English list; may be repeated "
+      option("stop-words", options.stop_words, "FILE|LANGUAGE|none",
+             "Drop the words in this file, or those of a built-in list such as english, french or "
+             "chinese; may be repeated "
              "(default: english for topics with the words tokenizer, else none)");
   stop_words.repeatable = true;
   return input_options(options) +
@@ -149,6 +150,16 @@ OptionList text_options(TextOptions& options) {
              option("max-tokens", options.max_tokens, {1},
                     "Read only this many tokens from the start"),
              stop_words,
+             option("min-docs", options.min_docs, {1}, "Drop words found in fewer records"),
+             option("min-length", options.min_length, {1}, "Drop words of fewer characters"),
+             option("token-pattern", options.token_pattern, "REGEX",
+                    "Keep only the words that match this regular expression as a whole"),
+             choice("clean", options.clean, {"yes", "no", "auto"},
+                    "Drop numbers, single letters, addresses and encoded data; auto spares a text "
+                    "of ids (default: auto for topics with the words tokenizer, else no)"),
+             option("stemmer", options.stemmer, "LANGUAGE",
+                    "Count the words of one Snowball stem as the commonest of them, such as "
+                    "english (default: none, or as in --init)"),
          };
 }
 
@@ -196,15 +207,32 @@ std::size_t checked_threads(std::optional<std::int64_t> threads) {
   return thread_count(threads);
 }
 
+Option by_option(std::string& by) {
+  return option("by", by, "NAME",
+                "Compare the documents by this column of the input, such as year; or, for files, "
+                "by folder");
+}
+
+Option names_option(Path& names) {
+  return option("names", names, "FILE", "Name the topics: a number and a name on each line");
+}
+
+Option sweeps_option(std::optional<std::int64_t>& sweeps) {
+  return option("sweeps", sweeps, {1, kMaxSweeps},
+                "For topics: go on to this many sweeps in all, also from a finished model");
+}
+
 OptionList options_of(ReportOptions& options) {
-  const OptionList own = {option("by", options.by, "NAME",
-                                 "Compare the documents by this column of the input, such as year"),
-                          option("analogies", options.analogies, "FILE",
-                                 "For vectors, show the score on these analogies"),
-                          option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
-                          option("labels", options.labels, "FILE",
-                                 "Likewise, on these keys' labels, which also colour the map"),
-                          threads_option(options.threads)};
+  const OptionList own = {
+      by_option(options.by),
+      option("time-column", options.time_column, "NAME",
+             "For topics, show their shares over this column of dates or numbers"),
+      option("analogies", options.analogies, "FILE",
+             "For vectors, show the score on these analogies"),
+      option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
+      option("labels", options.labels, "FILE",
+             "Likewise, on these keys' labels, which also colour the map"),
+      threads_option(options.threads)};
   return own + input_options(options) + label_options(options);
 }
 

@@ -9,6 +9,7 @@ namespace firth {
 inline constexpr std::int64_t kMaxDim = 65'536;
 inline constexpr std::int64_t kMaxWindow = 10'000;
 inline constexpr std::int64_t kMaxTopics = 65'535;
+inline constexpr std::int64_t kMaxSweeps = 1'000'000;
 // Priors stay within this range, inside which single precision is enough for sampling.
 inline constexpr double kLeastPrior = 1e-6;
 inline constexpr double kMostPrior = 1e6;
@@ -29,6 +30,9 @@ OptionList table_options(std::string& separator, std::optional<bool>& header,
                          std::optional<Quoting>& quoting);
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
 Option tokenizer_version_option(std::optional<std::int64_t>& version);
+Option by_option(std::string& by);
+Option names_option(Path& names);
+Option sweeps_option(std::optional<std::int64_t>& sweeps);  // Of `firth resume`.
 
 OptionList choice_of_labels(PredictOptions& options);  // --top and --threshold.
 

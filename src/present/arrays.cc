@@ -3,8 +3,10 @@
 #include "api/report.h"
 #include "kinds/key_predictions.h"
 #include "kinds/list.h"
+#include "kinds/topics/exports.h"
 #include "model/internals.h"
 #include "model/key_names.h"
+#include "model/stored_guides.h"
 #include "model/topic_tables.h"
 #include "model/vector_tables.h"
 #include "search/neighbour_table.h"
@@ -142,6 +144,15 @@ std::vector<float> topic_word_probabilities(const TopicModel& model) {
 
 std::span<const std::uint64_t> topic_totals(const TopicModel& model) {
   return TopicTables(file_of(model)).totals();
+}
+
+std::vector<std::string> topic_headings(const TopicModel& model) {
+  return topic_columns(TopicTables(file_of(model)));
+}
+
+ResultTable exported_table(const TopicModel& model, const std::string& format,
+                           const ExportOptions& options, const Monitor& monitor) {
+  return topic_table(file_of(model), format, options, monitor);
 }
 
 std::string report_html(const Model& model, const Path& path, const std::vector<Path>& inputs,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/interruption.h"
+#include "base/result_table.h"
 #include "firth/topics.h"
 
 namespace firth {
@@ -63,6 +64,10 @@ DocumentRows training_documents(const TopicModel& model);  // Without their valu
 std::vector<float> document_topics(const TopicModel& model);
 std::vector<float> topic_word_probabilities(const TopicModel& model);
 std::span<const std::uint64_t> topic_totals(const TopicModel& model);
+std::vector<std::string> topic_headings(const TopicModel& model);  // Of the doc-topics export.
+// The export top-docs, main-topics, topic-groups or effects.
+ResultTable exported_table(const TopicModel& model, const std::string& format,
+                           const ExportOptions& options, const Monitor& monitor);
 
 // The report's HTML, which is also written to `path` unless that is empty.
 std::string report_html(const Model& model, const Path& path, const std::vector<Path>& inputs,

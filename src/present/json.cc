@@ -2,7 +2,7 @@
 
 #include "firth/classifier.h"
 #include "model/internals.h"
-#include "model/topic_tables.h"
+#include "model/stored_guides.h"
 #include "model/vector_tables.h"
 
 namespace firth {
@@ -17,6 +17,15 @@ Json alignment_json(const Alignment& alignment) {
       {"shared", alignment.shared}, {"mean_cosine", alignment.mean_cosine}, {"changed", changed}};
 }
 
+Json named_scores_json(const TopicModel& model, const TopicScores& scores, bool held_out) {
+  Json json = topic_scores_json(scores, held_out);
+  for (std::size_t k = 0; const std::string& name : model.names()) {
+    if (!name.empty()) json["topics"][k]["name"] = name;
+    ++k;
+  }
+  return json;
+}
+
 Json info_json(const Model& model) {
   const ModelFile& file = file_of(model);
   Json info = {{"kind", model.kind()},
@@ -29,6 +38,7 @@ Json info_json(const Model& model) {
                  {"documents", tables.document_count()},
                  {"alpha", std::vector(tables.alpha().begin(), tables.alpha().end())},
                  {"beta", tables.beta()}});
+    if (const auto names = topic_names(tables); any_name(names)) info["names"] = names;
   } else if (file.has_labels()) {
     const Classifier classifier(model);
     info.update({{"labels", classifier.labels()}, {"dim", classifier.dim()}});

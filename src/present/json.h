@@ -2,6 +2,7 @@
 #pragma once
 
 #include "firth/align.h"
+#include "firth/topics.h"
 #include "json/account_json.h"
 #include "json/json.h"
 #include "json/result_json.h"
@@ -14,6 +15,7 @@ Json options_json(const Model& model);
 Json alignment_json(const Alignment& alignment);
 
 // What `firth info --json` prints.
+Json named_scores_json(const TopicModel& model, const TopicScores& scores, bool held_out);
 Json info_json(const Model& model);
 
 }  // namespace firth

@@ -1,11 +1,13 @@
 #include "present/memory_inputs.h"
 
+#include "corpus/design.h"
 #include "formats/arrow_abi.h"
 #include "formats/edge_list.h"
 #include "formats/events.h"
 #include "formats/labelled_chunks.h"
 #include "formats/table_chunks.h"
 #include "io/lent_file.h"
+#include "report/records.h"
 #include "vocab/stop_words.h"
 
 namespace firth {
@@ -26,8 +28,10 @@ ColumnPositions find_event_columns(const std::vector<std::string>& names,
 }
 
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
-                                  const ReportOptions& options) {
-  return choose_columns(names, doc_columns(options, options.by), "<texts>");
+                                  const ReportOptions& options, const std::string& covariates) {
+  std::vector<Column> further = record_columns(options);
+  std::ranges::move(covariate_columns(covariates), std::back_inserter(further));
+  return choose_columns(names, doc_columns(options, further), "<texts>");
 }
 
 ColumnPositions find_labelled_columns(const std::vector<std::string>& names,

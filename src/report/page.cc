@@ -18,6 +18,14 @@ std::string clipped(std::string_view text, std::size_t bytes) {
   return valid;
 }
 
+std::string clipped_name(std::string_view name, std::size_t bytes) {
+  std::string whole = clipped(name, bytes);
+  if (!whole.ends_with("…") || name.size() <= bytes / 2) return whole;
+  std::string_view end = name.substr(name.size() - bytes / 2);
+  while (!end.empty() && (end[0] & 0xC0) == 0x80) end.remove_prefix(1);
+  return clipped(name, bytes / 2) + clipped(end, bytes / 2);
+}
+
 double rounded(double value) {
   return parse_number<double>(fmt::format("{:.4g}", value)).value_or(0);
 }

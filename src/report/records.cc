@@ -26,7 +26,9 @@ void inherit_reading(const ModelFile& model, std::span<const Path> inputs, Repor
   if (!options.header) options.header = before.header;
   if (!options.quoting) options.quoting = before.quoting;
   options.input_format = before.input_format;
-  if (!options.input_format && !options.by.empty() && !format_by_name(inputs[0]))
+  const auto needs_table = [](const Column& column) { return column.asked != kFolderColumn; };
+  if (!options.input_format && std::ranges::any_of(record_columns(options), needs_table) &&
+      !format_by_name(inputs[0]) && !is_directory(inputs[0]))
     options.input_format = InputFormat::kCsv;
   if (holds_bags(options.input_format) && options.vocab.empty()) options.vocab = before.vocab;
 }
@@ -65,38 +67,54 @@ void check_words(const ModelFile& model, const std::map<std::size_t, std::string
 
 }  // namespace
 
+std::vector<Column> record_columns(const ReportOptions& options) {
+  std::vector<Column> columns;
+  if (!options.by.empty()) columns.push_back({"group", "by", options.by});
+  if (!options.time_column.empty()) columns.push_back({"time", "time-column", options.time_column});
+  return columns;
+}
+
 Records read_records(const ModelFile& model, std::span<const Path> inputs, ReportOptions options,
                      std::span<const std::size_t> wanted, const Monitor& monitor) {
+  if (inputs.empty()) {
+    for (const Column& column : record_columns(options))
+      fail<OptionError>("--{} needs the input that the model was trained on, with that column",
+                        column.flag);
+    return {};
+  }
   inherit_reading(model, inputs, options);
   const TextOptions text_options{options, model.tokenizer()};
-  const InputPart part = whole_input(inputs, options);
+  InputPart part = whole_input(inputs, options);
+  part.columns = record_columns(options);
   InputWarnings warnings = part.warnings;
-  ChunkReader reader(part, text_options, warnings, options.by);
+  ChunkReader reader(part, text_options, warnings);
 
   const bool of_topics = has_topics(model);
   const std::size_t documents = of_topics ? TopicTables(model).document_count() : model.size();
   Records records;
   for (const std::size_t row : wanted) records.texts[row];
-  if (!options.by.empty()) records.value_of.assign(documents, records.values.add(""));
+  std::vector<ColumnValues*> columns;
+  if (!options.by.empty()) columns.push_back(&records.groups);
+  if (!options.time_column.empty()) columns.push_back(&records.times);
+  for (ColumnValues* const column : columns) column->value_of.resize(documents);
   std::size_t count = 0;
   std::size_t found_by_id = 0;
   bool any_ids = false;
-  for_each_record_piece(reader, [&](const Chunk& chunk, std::size_t i, std::string_view piece,
-                                    bool ends) {
-    if (!options.by.empty() && chunk.groups.empty())
-      fail<OptionError>("--by needs a table, and {} is none", part.files[chunk.file].path.string());
-    const bool by_id = !of_topics && !chunk.ids.empty();
-    const std::size_t row = by_id ? model.find(chunk.ids[i]).value_or(documents) : count;
-    count += ends ? 1 : 0;
-    any_ids = any_ids || by_id;
-    if (row >= documents) return;
-    found_by_id += by_id ? 1 : 0;
-    if (!options.by.empty()) records.value_of[row] = records.values.add(chunk.groups[i]);
-    const auto found = records.texts.find(row);
-    if (found == records.texts.end()) return;
-    std::string& text = found->second.append(piece).append(ends ? " " : "");
-    text.resize(std::min(kKeptBytes, text.size()));
-  });
+  for_each_record_piece(
+      reader, [&](const Chunk& chunk, std::size_t i, std::string_view piece, bool ends) {
+        const bool by_id = !of_topics && !chunk.ids.empty();
+        const std::size_t row = by_id ? model.find(chunk.ids[i]).value_or(documents) : count;
+        count += ends ? 1 : 0;
+        any_ids = any_ids || by_id;
+        if (row >= documents) return;
+        found_by_id += by_id ? 1 : 0;
+        for (std::size_t c = 0; c < columns.size(); ++c)
+          columns[c]->value_of[row] = columns[c]->values.add(chunk.cell(c, i));
+        const auto found = records.texts.find(row);
+        if (found == records.texts.end()) return;
+        std::string& text = found->second.append(piece).append(ends ? " " : "");
+        text.resize(std::min(kKeptBytes, text.size()));
+      });
   warnings.report(monitor);
 
   const bool cut_short = count > documents && model.section("options").contains("max_tokens");

@@ -3,13 +3,16 @@
 #include <numeric>
 #include <utility>
 
+#include "base/fail.h"
 #include "base/interruption.h"
 #include "eval/coherence.h"
+#include "eval/effects.h"
 #include "json/json.h"
 #include "json/result_json.h"
-#include "report/groups.h"
+#include "model/stored_guides.h"
 #include "report/layout.h"
 #include "report/page.h"
+#include "report/topic_documents.h"
 #include "report/views.h"
 #include "topics/topic_words.h"
 
@@ -20,57 +23,84 @@ constexpr std::size_t kMostShownTopics = 1000;
 constexpr std::size_t kShownWords = 15;
 constexpr std::size_t kShownDocuments = 5;
 constexpr int kSliderSteps = 10;
+constexpr std::size_t kShownEffects = 8;
+constexpr std::size_t kTopicsOfWord = 4;
+constexpr std::size_t kAllTextBytes = 3'000'000;
 
-// Calls `visit(document, topic, its share of the document's tokens, their number)`.
-template <class Visit>
-void for_each_share(const TopicTables& tables, Visit visit) {
-  std::vector<double> counts(tables.topics());
-  for (std::size_t document = 0; document < tables.document_count(); ++document) {
-    Interruption::point();
-    const auto topics = tables.assignments(document);
-    const auto length = static_cast<double>(topics.size());
-    for (const auto topic : topics) ++counts[topic];
-    for (const auto topic : topics) {
-      if (counts[topic] > 0)
-        visit(document, topic, std::exchange(counts[topic], 0) / length, length);
-    }
-  }
+Json rounded_list(std::span<const double> values) {
+  Json list = Json::array();
+  for (const double value : values) list.push_back(rounded(value));
+  return list;
 }
 
-struct TopDocument {
-  double rank;
-  double share;
-  std::size_t document;
+// A column's groups, and each topic's shares of them.
+struct Grouping {
+  Grouping(const TopicTables& tables, const ColumnValues& column)
+      : groups(make_groups(column)), of_topics(prevalence(tables, groups)) {}
+
+  Json groups_json() const {
+    Json list;
+    for (std::size_t i = 0; i < groups.names.size(); ++i) {
+      list.push_back(
+          {{"name", clipped_name(groups.names[i], 400)}, {"documents", of_topics.documents[i]}});
+      if (i < groups.places.size()) list.back()["at"] = groups.places[i];
+    }
+    return list;
+  }
+
+  Groups groups;
+  Prevalence of_topics;
 };
 
-// A topic's share of a very short document says little, so shares are ranked as if each document
-// had 20 more tokens.
-std::vector<std::vector<TopDocument>> top_documents(const TopicTables& tables) {
-  std::vector<std::vector<TopDocument>> best(tables.topics());
-  for_each_share(tables, [&](std::size_t document, std::size_t topic, double share, double length) {
-    auto& list = best[topic];
-    const double rank = share * length / (length + 20);
-    list.insert(std::ranges::upper_bound(list, rank, std::greater(), &TopDocument::rank),
-                {rank, share, document});
-    if (list.size() > kShownDocuments) list.pop_back();
-  });
-  return best;
+void check_times(const ColumnValues& times, const Groups& periods) {
+  if (times.value_of.empty() || periods.ordered()) return;
+  const std::vector<Id> bad =
+      std::min(parse_as_numbers(times.values).bad, parse_as_dates(times.values).bad,
+               [](auto& a, auto& b) { return a.size() < b.size(); });
+  fail<DataError>(
+      "--time-column needs numbers, or dates that are clear, such as 2024-12-31; it has {}",
+      excerpt(times.values[bad.empty() ? 0 : bad[0]]));
 }
 
-// For each topic, its mean share of each group's documents. Sets the groups' sizes.
-std::vector<std::vector<double>> prevalence(const TopicTables& tables, const Groups& groups,
-                                            std::vector<std::uint64_t>& sizes) {
-  sizes.assign(groups.names.size(), 0);
-  std::vector shares(tables.topics(), std::vector<double>(sizes.size()));
-  if (sizes.empty()) return shares;
-  for (std::size_t document = 0; document < tables.document_count(); ++document)
-    sizes[groups.of_document[document]] += tables.assignments(document).empty() ? 0 : 1;
-  for_each_share(tables, [&](std::size_t document, std::size_t topic, double share, double) {
-    const Id group = groups.of_document[document];
-    shares[topic][group] += share / static_cast<double>(sizes[group]);
+// Numbers and dates, and then the levels whose intervals lie farthest from zero.
+Json clearest_effects(std::span<const Effect> all, std::size_t k) {
+  std::vector<std::size_t> order(all.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) {
+    return std::pair(!all[i].is_level, std::abs(all[i].change[k]) - all[i].margin[k]);
   });
-  for (auto& row : shares) std::ranges::transform(row, row.begin(), rounded);
-  return shares;
+  order.resize(std::min(kShownEffects, order.size()));
+  Json list = Json::array();
+  for (const std::size_t i : order)
+    list.push_back({i, rounded(all[i].change[k]), rounded(all[i].margin[k])});
+  return list;
+}
+
+// For each topic, the documents that have more of it than of any other.
+std::vector<std::uint64_t> count_main_topics(const TopicTables& tables) {
+  std::vector<std::uint64_t> documents(tables.topics());
+  ShareCounter counter(tables);
+  for (std::size_t d = 0; d < tables.document_count(); ++d) {
+    if (const auto shares = counter.shares(d); !shares.empty())
+      ++documents[std::ranges::max(shares, {}, &ShareCounter::Share::share).topic];
+  }
+  return documents;
+}
+
+// For the search: each word's key and tokens, and then its main topics, each with its tokens there.
+Json all_words(const TopicTables& tables, std::size_t bytes) {
+  Json words = Json::array();
+  for (Id id = 0; id < tables.file().size() && bytes < kMostViewBytes; ++id) {
+    const WordTopics row = tables.word(id);
+    std::vector<std::size_t> order(row.topics.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return row.counts[i]; });
+    Json entry = {clipped_name(tables.file().key(id)), row.tokens()};
+    for (const std::size_t i : std::span(order).first(std::min(kTopicsOfWord, order.size())))
+      entry.insert(entry.end(), {row.topics[i], row.counts[i]});
+    bytes += page_json(words.emplace_back(std::move(entry))).size() + 1;
+  }
+  return words;
 }
 
 // Every word that some position of the slider shows: its key, its tokens here, and in all topics.
@@ -86,7 +116,8 @@ std::vector<Json> slider_words(const TopicTables& tables, std::span<const std::s
   std::vector<Json> words(shown.size(), Json::array());
   for (std::size_t i = 0; i < shown.size(); ++i) {
     for (const auto& [word, count] : chosen[i]) {
-      words[i].push_back({clipped(tables.file().key(word)), count, tables.word(word).tokens()});
+      words[i].push_back(
+          {clipped_name(tables.file().key(word)), count, tables.word(word).tokens()});
     }
   }
   return words;
@@ -127,37 +158,48 @@ std::vector<std::size_t> largest_topics(const TopicTables& tables) {
 
 }  // namespace
 
-Json topic_view(const ModelFile& model, const RecordReader& read) {
+Json topic_view(const ModelFile& model, const RecordReader& read, const Monitor& monitor) {
   const TopicTables tables(model);
   std::vector<std::size_t> shown = largest_topics(tables);
-  const auto best = top_documents(tables);
-  std::vector<std::size_t> wanted;
-  for (const std::size_t topic : shown) {
-    for (const TopDocument& each : best[topic]) wanted.push_back(each.document);
-  }
-  const Records records = read(wanted);
-  const Groups groups = make_groups(records);
-  std::vector<std::uint64_t> sizes;
-  const auto shares = prevalence(tables, groups, sizes);
+  const auto typical = typical_documents(tables, kShownDocuments);
+  const Records records = read(documents_among(typical));
+  const std::size_t text_bytes =
+      std::clamp<std::size_t>(kAllTextBytes / (kShownDocuments * (shown.size() + 1)), 500, 3000);
+  const Grouping by(tables, records.groups);
+  const Grouping over_time(tables, records.times);
+  check_times(records.times, over_time.groups);
+  const std::vector<std::string> names = topic_names(tables);
+  const std::vector<Effect> effects = estimate_effects(tables, monitor);
+  const std::vector<std::uint64_t> main_in = count_main_topics(tables);
   const TopicScores scores{.topics = coherence(tables, tables.documents())};
   const std::vector<Json> words = slider_words(tables, shown);
   const double tokens = std::accumulate(tables.totals().begin(), tables.totals().end(), 0.0);
 
   Json topics = Json::array();
-  for (std::size_t i = 0, bytes = 0; i < shown.size() && bytes < kMostViewBytes; ++i) {
+  Json view = {{"groups", by.groups_json()},
+               {"periods", over_time.groups_json()},
+               {"effects", Json::array()}};
+  for (const Effect& each : effects)
+    view["effects"].push_back({clipped_name(each.covariate), clipped_name(each.level)});
+  std::size_t bytes = page_json(view).size();
+  for (std::size_t i = 0; i < shown.size() && bytes < kMostViewBytes; ++i) {
     const std::size_t k = shown[i];
     Json topic = {{"topic", k},
                   {"share", rounded(static_cast<double>(tables.totals()[k]) / tokens)},
                   {"npmi", rounded(scores.topics[k].npmi)},
                   {"exclusivity", rounded(scores.topics[k].exclusivity)},
                   {"words", words[i]},
-                  {"by", shares[k]},
+                  {"name", clipped_name(names[k], 200)},
+                  {"main", main_in[k]},
+                  {"by", rounded_list(by.of_topics.shares[k])},
+                  {"over_time", rounded_list(over_time.of_topics.shares[k])},
+                  {"effects", clearest_effects(effects, k)},
                   {"documents", Json::array()}};
-    for (const auto [rank, share, document] : best[k]) {
+    for (const auto [document, share, score] : typical[k]) {
       Json& entry = topic["documents"].emplace_back(
-          Json{{"id", clipped(tables.document_id(document))}, {"share", rounded(share)}});
-      if (!records.texts.empty()) entry["text"] = clipped(records.texts.at(document), 500);
-      if (!sizes.empty()) entry["group"] = groups.of_document[document];
+          Json{{"id", clipped_name(tables.document_id(document))}, {"share", rounded(share)}});
+      if (!records.texts.empty()) entry["text"] = clipped(records.texts.at(document), text_bytes);
+      if (!by.groups.names.empty()) entry["group"] = by.groups.of_document[document];
     }
     bytes += page_json(topics.emplace_back(std::move(topic))).size();
   }
@@ -166,15 +208,13 @@ Json topic_view(const ModelFile& model, const RecordReader& read) {
     topics[i++].update({{"x", rounded(x)}, {"y", rounded(y)}});
 
   const Coherence mean = mean_coherence(scores);
-  Json view = {
-      {"count", tables.topics()},
-      {"documents", tables.document_count()},
-      {"beta", tables.beta()},
-      {"mean", {{"npmi", mean.npmi}, {"umass", mean.umass}, {"exclusivity", mean.exclusivity}}},
-      {"ordered", groups.ordered},
-      {"topics", std::move(topics)}};
-  for (std::size_t i = 0; i < sizes.size(); ++i)
-    view["groups"].push_back({{"name", clipped(groups.names[i])}, {"documents", sizes[i]}});
+  view.update(
+      {{"count", tables.topics()},
+       {"documents", tables.document_count()},
+       {"beta", tables.beta()},
+       {"mean", {{"npmi", mean.npmi}, {"umass", mean.umass}, {"exclusivity", mean.exclusivity}}},
+       {"topics", std::move(topics)},
+       {"words", all_words(tables, bytes)}});
   return view;
 }
 

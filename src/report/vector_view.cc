@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "json/json.h"
@@ -31,8 +32,39 @@ std::vector<Id> keys_to_show(const ModelFile& model) {
 
 std::string key_label(const ModelFile& model, Id id) {
   const std::string_view name = key_name(model, id);
-  return clipped(name.empty() ? std::string(model.key(id))
-                              : fmt::format("{} ({})", name, model.key(id)));
+  return clipped_name(name.empty() ? std::string(model.key(id))
+                                   : fmt::format("{} ({})", name, model.key(id)));
+}
+
+// For the search: the keys that the map lacks, as far as they fit. After each come its nearest
+// points, each with the cosine in hundredths.
+Json other_keys(const ModelFile& model, std::span<const Id> shown, std::size_t bytes,
+                std::size_t threads) {
+  constexpr std::size_t kBatch = 4096;
+  constexpr std::size_t kBytesPerKey = 16;
+  constexpr std::size_t kBytesPerNeighbour = 8;
+  const std::size_t room = (kMostViewBytes - std::min(kMostViewBytes, bytes)) / (model.size() + 1);
+  const std::size_t top = std::clamp<std::size_t>(
+      (room - std::min(room, kBytesPerKey)) / kBytesPerNeighbour, 1, kShownNeighbours / 2);
+  const auto trained = trained_flags(model).all();
+  Json others = Json::array();
+  for (Id next = 0; next < model.size() && bytes < kMostViewBytes;) {
+    std::vector<Question> batch;
+    for (; next < model.size() && batch.size() < kBatch; ++next) {
+      if (trained[next] != 0 && !std::ranges::binary_search(shown, next))
+        batch.push_back({.plus = {next}});
+    }
+    if (batch.empty()) break;
+    const auto found = find_neighbours(model, batch, top, {shown.size(), shown}, threads);
+    for (std::size_t i = 0; i < batch.size() && bytes < kMostViewBytes; ++i) {
+      Json entry = Json::array({key_label(model, batch[i].plus[0])});
+      for (const auto [id, score] : found[i])
+        entry.insert(entry.end(), {std::ranges::lower_bound(shown, id) - shown.begin(),
+                                   std::lround(100 * score)});
+      bytes += page_json(others.emplace_back(std::move(entry))).size() + 1;
+    }
+  }
+  return others;
 }
 
 // Each key goes by its first label. Those that are commonest on the map are a group each.
@@ -71,7 +103,7 @@ Json vector_view(const ModelFile& model, const RecordReader& read, const Labelle
   const std::vector<Id> shown = keys_to_show(model);
   const Records records = read(std::vector<std::size_t>(shown.begin(), shown.end()));
   const Groups groups =
-      records.value_of.empty() ? label_groups(labelled, shown) : make_groups(records);
+      records.groups.value_of.empty() ? label_groups(labelled, shown) : make_groups(records.groups);
   const auto point_of = [&](Id id) -> std::int64_t {
     const auto found = std::ranges::lower_bound(shown, id);
     return found != shown.end() && *found == id ? found - shown.begin() : -1;
@@ -106,8 +138,10 @@ Json vector_view(const ModelFile& model, const RecordReader& read, const Labelle
     points.push_back(std::move(point));
   }
   Json view = {{"dim", vector_table(model).width()}, {"points", std::move(points)}};
-  for (const std::string& name : groups.names) view["groups"].push_back({{"name", clipped(name)}});
-  view["ordered"] = groups.ordered;
+  for (const std::string& name : groups.names)
+    view["groups"].push_back({{"name", clipped_name(name, 400)}});
+  view["ordered"] = groups.ordered();
+  view["others"] = other_keys(model, shown, page_json(view).size(), threads);
   return view;
 }
 

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+#include <stdexcept>
 #include <vector>
 
 #include "base/range.h"
@@ -11,11 +12,17 @@
 #include "kernels/gibbs.h"
 #include "model/topic_tables.h"
 #include "topics/priors.h"
+#include "topics/seed_prior.h"
 
 namespace firth {
 
 // The tokens of each record.
 std::vector<std::uint64_t> document_lengths(const EncodedText& text);
+
+struct TopicCount {
+  Topic topic;
+  std::int32_t count;
+};
 
 // On a cluster, all ranks make each call together, but for those that only read a row. Exactly one
 // of `start` and `restore` comes first.
@@ -28,8 +35,10 @@ class Chain {
   virtual ~Chain() = default;
 
   // Topics start uniform. A word with `earlier` counts keeps them, and starts in their proportions.
-  void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {});
-  void restore(const TopicTables& stored);
+  // The words' counts include the `seeds`' pseudo-counts from then on.
+  void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {},
+             const SeedPrior& seeds = {});
+  void restore(const TopicTables& stored, const SeedPrior& seeds = {});
 
   // Some of a sweep's changes reach other ranks only in the next, or at `merge`. Without
   // `exchange`, a rank keeps all the counts that it pulls, and its changes, until `merge`.
@@ -45,6 +54,10 @@ class Chain {
   // For each nonzero count of one of the rank's own words.
   virtual void for_each_topic_of_word(
       Id word, const std::function<void(Topic, std::int32_t)>& visit) const = 0;
+  // Appends the nonzero counts of one of the rank's documents. Threads may call it together.
+  virtual void count_document(std::size_t /*document*/, std::vector<TopicCount>& /*counts*/) const {
+    throw std::logic_error("only the cores fit covariates");
+  }
   // The topics of the rank's tokens, in the input's order.
   virtual void stream_topics(const Sink& sink) const = 0;
   virtual Traffic traffic() const { return {}; }

@@ -15,21 +15,30 @@
 
 namespace firth {
 
+// Kernels read the sparse rows of words by whole vectors, and those of documents cell by cell.
+enum class RowLayout : std::uint8_t { kDense, kSparse, kUnpadded };
+
+inline RowLayout word_layout(bool sparse) {
+  return sparse ? RowLayout::kSparse : RowLayout::kDense;
+}
+
 class CountTable {
  public:
   CountTable() = default;
   // `sums[key]` bounds the sum of that row, and so its nonzero cells, when no kernel is running.
-  CountTable(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
+  CountTable(std::span<const std::uint64_t> sums, std::size_t width, RowLayout layout);
 
   // The same, for a table of zeros, whose memory is used again if there is enough.
-  void reshape(std::span<const std::uint64_t> sums, std::size_t width, bool sparse);
+  void reshape(std::span<const std::uint64_t> sums, std::size_t width, RowLayout layout);
 
   static void check_sums(std::span<const std::uint64_t> sums);  // Throws if one is too large.
-  static std::uint64_t row_bytes(std::uint64_t sum, std::size_t width, bool sparse);
+  static std::uint64_t row_bytes(std::uint64_t sum, std::size_t width, RowLayout layout);
 
   // The one that matches the table's kind, for a kernel. Two workers must not use the same row.
   DenseRows dense_rows() { return {dense_.data(), dense_.stride()}; }
-  SparseRows sparse_rows() { return {extents_.data(), columns_.data(), counts_.data()}; }
+  SparseRows sparse_rows() {
+    return {extents_.empty() ? nullptr : extents_.data(), columns_.data(), counts_.data()};
+  }
 
   // No kernel may be running during these.
   void push(Id key, std::uint16_t column, std::int32_t amount);

@@ -104,7 +104,7 @@ void DistributedCounts::pull(std::size_t number, bool sparse, CountTable& table)
     sums[row_set.slots[i]] = sum;
   };
   if (sparse) for_each_row(note_sum);  // A dense row's size does not depend on its sum.
-  table.reshape(sums, width_, sparse);
+  table.reshape(sums, width_, word_layout(sparse));
   for_each_row([&](std::size_t i, std::span<const Cell> row) {
     if (i + kRowsAhead < sums.size()) table.prefetch(row_set.slots[i + kRowsAhead]);
     for (const Cell cell : row) table.insert(row_set.slots[i], cell.column, cell.count);

@@ -11,6 +11,16 @@ namespace {
 
 constexpr int kFittingSteps = 20;
 
+void rescale(double& prior, double ratio) {
+  prior = std::clamp(prior * ratio, kLeastPrior, kMostPrior);
+}
+
+double total(const std::vector<double>& values) {
+  return std::accumulate(values.begin(), values.end(), 0.0);
+}
+
+}  // namespace
+
 double log_gamma(double x) {
   int sign = 0;
   return lgamma_r(x, &sign);  // std::lgamma writes a global.
@@ -24,16 +34,6 @@ double digamma(double x) {
   return result + std::log(x) - 0.5 / x -
          y * (1.0 / 12 - y * (1.0 / 120 - y * (1.0 / 252 - y / 240)));
 }
-
-void rescale(double& prior, double ratio) {
-  prior = std::clamp(prior * ratio, kLeastPrior, kMostPrior);
-}
-
-double total(const std::vector<double>& values) {
-  return std::accumulate(values.begin(), values.end(), 0.0);
-}
-
-}  // namespace
 
 template <class Visit>
 void Histogram::for_each_bar(Visit visit) const {
@@ -67,8 +67,10 @@ double log_likelihood_of_topics(const CountHistograms& counts, const Priors& pri
 }
 
 double log_likelihood_of_words(const CountHistograms& counts, const Priors& priors) {
+  const double beta_sum = counts.vocabulary * priors.beta;
   return counts.in_topics.sum(log_gamma, priors.beta) -
-         counts.topic_totals.sum(log_gamma, counts.vocabulary * priors.beta);
+         counts.seeds_in_topics.sum(log_gamma, priors.beta) -
+         counts.topic_totals.sum(log_gamma, beta_sum) + counts.seed_totals.sum(log_gamma, beta_sum);
 }
 
 void fit_alpha(const CountHistograms& counts, Priors& priors) {
@@ -80,6 +82,8 @@ void fit_alpha(const CountHistograms& counts, Priors& priors) {
   }
 }
 
+// Pseudo-counts are taken for tokens here. As a prior they say that a topic is nearly all seeds,
+// and beta would grow to drown them, which blurs every topic.
 void fit_beta(const CountHistograms& counts, Priors& priors) {
   for (int step = 0; step < kFittingSteps; ++step) {
     const double totals = counts.topic_totals.sum(digamma, counts.vocabulary * priors.beta);

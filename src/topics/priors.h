@@ -7,12 +7,18 @@
 #include <span>
 #include <vector>
 
+#include "kernels/gibbs.h"
+
 namespace firth {
 
 struct Priors {
   std::vector<double> alpha;
   double beta = 0;
+  DocumentPriors of_documents;  // With covariates. `alpha` is then only their mean.
 };
+
+double log_gamma(double x);
+double digamma(double x);
 
 class Histogram {
  public:
@@ -54,6 +60,9 @@ struct CountHistograms {
   Histogram in_topics;  // n_wk
   Histogram topic_totals;
   double vocabulary = 0;
+  // The pseudo-counts of seed words, which those two include, and which belong to the prior.
+  Histogram seeds_in_topics;
+  Histogram seed_totals;
 };
 
 double log_likelihood_of_topics(const CountHistograms& counts, const Priors& priors);  // log p(z)

@@ -13,6 +13,8 @@ namespace {
 
 constexpr std::size_t kMostDenseTopics = 224;  // Where the two were measured to be level.
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
+// Documents are short if a dense row has this many times as many cells as they have tokens.
+constexpr std::size_t kShortDocumentRatio = 4;
 constexpr std::size_t kRepeatableWorkers = 8;
 constexpr std::size_t kMostPhases = 8;
 constexpr double kPollSeconds = 5e-4;
@@ -41,14 +43,15 @@ Phases choose_phases(std::span<const std::uint64_t> frequencies, const Group& gr
 
 }  // namespace
 
-SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
-                          std::size_t ranks, bool repeatable) {
+SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::uint64_t documents,
+                          std::size_t threads, std::size_t ranks, bool repeatable) {
   const bool sparse = topics > kMostDenseTopics;
   const std::uint64_t tokens = text.own().size() / phases_for(ranks);
   const auto most =
       static_cast<std::size_t>(std::sqrt(static_cast<double>(tokens) / kLeastBlockTokens));
   const std::size_t workers = repeatable ? kRepeatableWorkers : threads;
-  return {topics, sparse, std::clamp<std::size_t>(most, 1, workers), threads};
+  return {topics, sparse, std::clamp<std::size_t>(most, 1, workers), threads,
+          kShortDocumentRatio * text.size() < padded<std::int32_t>(topics) * documents};
 }
 
 Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequencies,
@@ -57,11 +60,11 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
       shape_(shape),
       grid_(text, frequencies.size(), shape.shards, choose_phases(frequencies, group)),
       words_(grid_.phases()),
-      documents_(row_sums(grid_.documents(), {}), shape.topics, shape.sparse),
+      documents_(row_sums(grid_.documents(), {}), shape.topics, shape.document_layout()),
       totals_(shape.topics),
       shard_totals_(shape.shards, shape.topics + kCacheLine) {
   if (group.size() == 1) {
-    words_[0].emplace(row_sums(grid_.words(), earlier), shape.topics, shape.sparse);
+    words_[0].emplace(row_sums(grid_.words(), earlier), shape.topics, word_layout(shape.sparse));
     return;
   }
   shared_totals_.resize(shape.topics);
@@ -167,14 +170,27 @@ void Sampler::begin(const InitialState& state) {
   }
 }
 
+void Sampler::count_document(std::size_t document, std::vector<TopicCount>& counts) const {
+  documents_.for_each_nonzero(
+      grid_.documents().row[document],
+      [&](Topic topic, std::int32_t count) { counts.push_back({topic, count}); });
+}
+
 void Sampler::stream_topics(const Sink& sink) const {
   grid_.for_each_token([&](std::size_t, Id, Topic topic) { sink(bytes_of(std::span(&topic, 1))); });
 }
 
 void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
                     const std::function<void()>& meanwhile) {
-  const GibbsPriors gibbs{priors.alpha, priors.beta,
-                          priors.beta * static_cast<double>(grid_.words().row.size())};
+  GibbsPriors gibbs{priors.alpha, priors.beta,
+                    priors.beta * static_cast<double>(grid_.words().row.size()),
+                    priors.of_documents};
+  if (const auto profile_of = priors.of_documents.profile_of; profile_of_slot_.empty()) {
+    profile_of_slot_.resize(profile_of.size());
+    for (std::size_t document = 0; document < profile_of.size(); ++document)
+      profile_of_slot_[grid_.documents().row[document]] = profile_of[document];
+  }
+  gibbs.of_documents.profile_of = profile_of_slot_;
   if (exchange && changed_phases_.size() > 1) merge();
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
     words_of(phase);
@@ -223,13 +239,14 @@ void Sampler::sample_shard(std::size_t phase, std::size_t shard, std::size_t dia
   const std::uint64_t grid = comm().rank() * kMostPhases + phase;
   const Random random(draws.seed, Stream::kBlock, draws.sweep,
                       (grid << 32) + shard * shape_.shards + diagonal);
+  const DocumentCounts documents = {documents_.dense_rows(), documents_.sparse_rows()};
   if (shape_.sparse) {
-    sample_sparse({words.sparse_rows(), documents_.sparse_rows(), block.words, block.topics,
-                   block.documents, block.lengths, totals, random, failed},
+    sample_sparse({words.sparse_rows(), documents, block.words, block.topics, block.documents,
+                   block.lengths, totals, random, failed},
                   priors);
   } else {
-    sample_dense({words.dense_rows(), documents_.dense_rows(), block.words, block.topics,
-                  block.documents, block.lengths, totals, random, failed},
+    sample_dense({words.dense_rows(), documents, block.words, block.topics, block.documents,
+                  block.lengths, totals, random, failed},
                  priors);
   }
 }

@@ -27,13 +27,19 @@ struct SamplerShape {
   std::size_t topics;
   bool sparse;
   std::size_t shards;
-  std::size_t threads = shards;  // Results do not depend on them.
+  // Results do not depend on the rest.
+  std::size_t threads = shards;
+  bool short_documents = false;  // The dense sampler too then lists only their nonzero counts.
+
+  RowLayout document_layout() const {
+    return sparse || short_documents ? RowLayout::kUnpadded : RowLayout::kDense;
+  }
 };
 
 // The faster sampler for the topics, and as many shards as the threads and the text can use. When
 // `repeatable`, the shards do not depend on the threads.
-SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::size_t threads,
-                          std::size_t ranks, bool repeatable);
+SamplerShape choose_shape(std::size_t topics, const EncodedText& text, std::uint64_t documents,
+                          std::size_t threads, std::size_t ranks, bool repeatable);
 
 class Sampler final : public Chain {
  public:
@@ -54,6 +60,7 @@ class Sampler final : public Chain {
       Id word, const std::function<void(Topic, std::int32_t)>& visit) const override {
     visit_word(word, visit);
   }
+  void count_document(std::size_t document, std::vector<TopicCount>& counts) const override;
   void stream_topics(const Sink& sink) const override;
   Traffic traffic() const override { return traffic_; }
 
@@ -84,6 +91,7 @@ class Sampler final : public Chain {
   std::optional<DistributedCounts> homes_;        // On a cluster.
   std::vector<std::optional<CountTable>> words_;  // For each phase, while they are pulled.
   CountTable documents_;
+  std::vector<Id> profile_of_slot_;  // With covariates.
   std::vector<std::int64_t> totals_;
   Matrix<std::int64_t> shard_totals_;
 

@@ -5,6 +5,7 @@
 #include "base/fail.h"
 #include "base/stopwatch.h"
 #include "cluster/waiting.h"
+#include "model/stored_guides.h"
 #include "topics/gpu_sampler.h"
 #include "topics/sampler.h"
 
@@ -15,17 +16,23 @@ constexpr std::uint64_t kSweepsPerTrace = 10;  // Priors are fitted then too.
 // Priors fitted to topics that are still noise grow large, and keep them noise for longer.
 constexpr std::uint64_t kBurnIn = 50;
 constexpr std::uint64_t kLastFreshSweeps = 5;  // These exchange counts often, whatever --staleness.
+// The likelihood is level once its mean over so many traces has gained less than this, per token,
+// on its mean over as many before.
+constexpr std::ptrdiff_t kLevelTraces = 5;
+constexpr double kLevelGain = 0.002;
 
 std::unique_ptr<Chain> make_chain(const Corpus& corpus, std::size_t topics, bool repeatable,
-                                  const Resources& resources,
-                                  std::span<const std::uint64_t> earlier) {
+                                  const Resources& resources, std::vector<std::uint64_t> earlier,
+                                  const SeedPrior& seeds) {
+  seeds.add_to_sums(earlier, corpus.vocabulary.size());
   if (resources.device) {
     return std::make_unique<GpuSampler>(corpus.text, corpus.vocabulary.size(), topics,
                                         resources.threads, resources.device);
   }
   return std::make_unique<Sampler>(
       corpus.text, corpus.frequencies,
-      choose_shape(topics, corpus.text, resources.threads, resources.group.size(), repeatable),
+      choose_shape(topics, corpus.text, corpus.records, resources.threads, resources.group.size(),
+                   repeatable),
       earlier, resources.group);
 }
 
@@ -52,13 +59,13 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
   const std::size_t topics = hyper.topics;
   const std::uint64_t tokens = corpus.tokens();
   const std::uint64_t documents = corpus.records;
-  const bool sparse = choose_shape(topics, corpus.text, 1, 1, false).sparse;
+  const SamplerShape shape = choose_shape(topics, corpus.text, documents, 1, 1, false);
   std::uint64_t bytes = tokens * (sizeof(Id) + sizeof(Topic));
   for (const std::uint64_t count : corpus.frequencies)
-    bytes += CountTable::row_bytes(count, topics, sparse);
+    bytes += CountTable::row_bytes(count, topics, word_layout(shape.sparse));
   std::uint64_t of_documents = 0;
   for (const std::uint64_t length : document_lengths(corpus.text))
-    of_documents += CountTable::row_bytes(length, topics, sparse);
+    of_documents += CountTable::row_bytes(length, topics, shape.document_layout());
   return {bytes + Communicator(resources.group).all_reduce_sum(of_documents) +
               documents * 2 * sizeof(std::uint64_t),
           advice("lower --topics from {}, read fewer tokens with --max-tokens", topics)};
@@ -70,22 +77,29 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyp
       hyper_(hyper),
       tokens_(corpus.tokens()),
       comm_(resources.group),
+      guides_(guides_of(corpus)),
+      seeds_(guides_->seeds, hyper.topics),
       chain_(make_chain(corpus, hyper.topics, hyper.deterministic, resources,
-                        tokens_in(init, corpus.vocabulary))),
+                        tokens_in(init, corpus.vocabulary), seeds_)),
       account_(corpus.account) {
+  seeds_.find_in(corpus.text);
   account_.empty_records = comm_.all_reduce_sum(std::ranges::count(chain_->lengths(), 0));
   if (init == nullptr) {
-    chain_->start(hyper.seed);
+    chain_->start(hyper.seed, {}, seeds_);
   } else {
     const TopicTables tables(*init);
     priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-    chain_->start(hyper.seed, [&](Id word) {
-      const auto old = init->find(corpus.vocabulary.keys[word]);
-      return old ? tables.word(*old) : WordTopics();
-    });
+    chain_->start(
+        hyper.seed,
+        [&](Id word) {
+          const auto old = init->find(corpus.vocabulary.keys[word]);
+          return old ? tables.word(*old) : WordTopics();
+        },
+        seeds_);
   }
   if (hyper.alpha) priors_.alpha.assign(hyper.topics, *hyper.alpha);
   if (hyper.beta) priors_.beta = *hyper.beta;
+  add_regression(resources);
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
@@ -94,12 +108,26 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyp
       hyper_(hyper),
       tokens_(corpus.tokens()),
       comm_(resources.group),
+      guides_(std::make_shared<TopicGuides>(stored_guides(TopicTables(checkpoint)))),
+      seeds_(guides_->seeds, TopicTables(checkpoint).topics()),
       chain_(make_chain(corpus, TopicTables(checkpoint).topics(), hyper.deterministic, resources,
-                        tokens_in(&checkpoint, corpus.vocabulary))),
+                        tokens_in(&checkpoint, corpus.vocabulary), seeds_)),
       account_(corpus.account) {
   const TopicTables tables(checkpoint);
   priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-  chain_->restore(tables);
+  if (tables.document_count() != corpus.records)
+    checkpoint.fail_damaged("its documents are not those of its text");
+  chain_->restore(tables, seeds_);
+  add_regression(resources);
+  if (regression_) regression_->restore(tables.coefficients());
+  if (account_.finished && hyper_.until_level) hyper_.sweeps = account_.sweeps;
+  end_if_level();
+}
+
+void TopicTrainer::add_regression(const Resources& resources) {
+  if (guides_->design.covariates.empty()) return;
+  regression_.emplace(guides_->design, *chain_, priors_.alpha, resources.threads, resources.group);
+  priors_.of_documents = regression_->priors();
 }
 
 void TopicTrainer::train(const std::function<bool()>& keep_going) {
@@ -116,28 +144,62 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
   seconds_training_ += training.seconds();
 }
 
+std::uint64_t TopicTrainer::burn_in() const {
+  return std::clamp<std::uint64_t>(hyper_.sweeps / 4, 2, kBurnIn);
+}
+
 void TopicTrainer::trace() {
-  const std::uint64_t done = account_.sweeps;
   chain_->merge();
-  const CountHistograms counts = chain_->histograms();
-  const auto burn_in = std::min<std::uint64_t>(kBurnIn, hyper_.sweeps / 4);
-  if (comm_.is_root() && hyper_.fit_priors && done > 1 && done >= burn_in) {
-    // An inherited alpha stays: a few new documents would erase every topic that they lack.
-    if (hyper_.alpha) fit_alpha(counts, priors_);
-    fit_beta(counts, priors_);
+  CountHistograms counts = chain_->histograms();
+  seeds_.add_to(counts);
+  const bool is_burnt_in = account_.sweeps >= burn_in();
+  // An inherited alpha stays: a few new documents would erase every topic that they lack.
+  const bool fits_alpha = is_burnt_in && hyper_.fit_priors && hyper_.alpha;
+  double of_topics = 0;
+  if (regression_) {
+    if (is_burnt_in) regression_->fit(fits_alpha);
+    PriorRegression::Summary summary = regression_->summarize();
+    of_topics = summary.log_likelihood;
+    priors_.alpha = std::move(summary.mean_alpha);
+  } else if (comm_.is_root()) {
+    if (fits_alpha) fit_alpha(counts, priors_);
+    of_topics = log_likelihood_of_topics(counts, priors_);
   }
+  if (comm_.is_root() && is_burnt_in && hyper_.fit_priors) fit_beta(counts, priors_);
   // The two numbers of tokens differ only under --init, whose counts stay in the topics.
-  const double in_topics = std::accumulate(chain_->totals().begin(), chain_->totals().end(), 0.0);
+  const std::vector<std::int64_t> totals = real_totals();
   const double likelihood =
-      log_likelihood_of_topics(counts, priors_) / static_cast<double>(tokens_) +
-      log_likelihood_of_words(counts, priors_) / in_topics;
+      of_topics / static_cast<double>(tokens_) +
+      log_likelihood_of_words(counts, priors_) / std::accumulate(totals.begin(), totals.end(), 0.0);
 
   const std::string message =
       comm_.broadcast(Writer().list(priors_.alpha).value(priors_.beta).value(likelihood).take());
   Reader from_root(message);
-  priors_ = {from_root.vector<double>(), from_root.value<double>()};
+  priors_.alpha = from_root.vector<double>();
+  priors_.beta = from_root.value<double>();
   account_.log_likelihood.push_back(from_root.value<double>());
-  account_.traced_sweeps.push_back(done);
+  account_.traced_sweeps.push_back(account_.sweeps);
+  end_if_level();
+}
+
+void TopicTrainer::end_if_level() {
+  const std::vector<double>& trace = account_.log_likelihood;
+  const std::vector<std::uint64_t>& sweeps = account_.traced_sweeps;
+  if (!hyper_.until_level || is_level_ || sweeps.size() != trace.size() ||
+      std::ssize(trace) < 2 * kLevelTraces || sweeps.end()[-2 * kLevelTraces] < burn_in())
+    return;
+  const auto recent = trace.end() - kLevelTraces;
+  is_level_ = std::reduce(recent, trace.end()) - std::reduce(recent - kLevelTraces, recent) <
+              kLevelTraces * kLevelGain;
+  if (!is_level_) return;
+  const bool stale = hyper_.staleness && comm_.size() > 1;
+  hyper_.sweeps = std::min(hyper_.sweeps, account_.sweeps + (stale ? kLastFreshSweeps : 0));
+}
+
+std::vector<std::int64_t> TopicTrainer::real_totals() const {
+  std::vector<std::int64_t> totals = chain_->totals();
+  for (std::size_t k = 0; k < totals.size(); ++k) totals[k] -= seeds_.total(k);
+  return totals;
 }
 
 Progress TopicTrainer::progress() const {
@@ -151,8 +213,8 @@ Progress TopicTrainer::progress() const {
   return progress;
 }
 
-// The assignments are the whole state, so a model and a checkpoint hold the same tensors.
-ModelDraft TopicTrainer::draft(bool /*state*/, StreamingGather& gather) const {
+// A model holds the whole state, as a checkpoint does, so a finished run can be taken further.
+ModelDraft TopicTrainer::draft(bool state, StreamingGather& gather) const {
   chain_->merge();
   ModelDraft draft(corpus_.vocabulary);
   draft.account = account_;
@@ -161,18 +223,27 @@ ModelDraft TopicTrainer::draft(bool /*state*/, StreamingGather& gather) const {
   draft.tensors.push_back(tensor_of("beta", std::span(&priors_.beta, 1)));
   add_word_tensors(draft, gather);
   add_document_tensors(draft, gather);
+  add_guides(draft, *guides_, regression_ ? &regression_->coefficients() : nullptr);
+  if (state && !guides_->seeds.empty()) draft.require_version(2);  // Or it would resume without.
+  if (!state && !corpus_.held_out.empty())
+    draft.tensors.push_back(tensor_of(kHeldOutTensor, std::span(corpus_.held_out)));
   return draft;
 }
 
 void TopicTrainer::add_word_tensors(ModelDraft& draft, StreamingGather& gather) const {
   const Range words = chain_->own_words();
-  const auto each_cell = [this, words](auto visit) {
+  const auto each_cell_of = [this](Id word, const auto& visit) {
+    chain_->for_each_topic_of_word(word, [&](Topic topic, std::int32_t count) {
+      if (const std::int32_t real = count - seeds_.pseudo_count(word, topic)) visit(topic, real);
+    });
+  };
+  const auto each_cell = [=](const auto& visit) {
     for (auto word = static_cast<Id>(words.first); word < words.last; ++word)
-      chain_->for_each_topic_of_word(word, visit);
+      each_cell_of(word, visit);
   };
   std::vector<std::uint64_t> lengths(words.size());
   for (std::size_t i = 0; i < lengths.size(); ++i)
-    chain_->for_each_topic_of_word(words.first + i, [&](Topic, std::int32_t) { ++lengths[i]; });
+    each_cell_of(static_cast<Id>(words.first + i), [&](Topic, std::int32_t) { ++lengths[i]; });
   const std::uint64_t cells = comm_.all_reduce_sum(std::reduce(lengths.begin(), lengths.end()));
 
   const auto stream_topics = [=](const Sink& sink) {
@@ -181,8 +252,8 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, StreamingGather& gather) 
   const auto stream_counts = [=](const Sink& sink) {
     each_cell([&](Topic, std::int32_t count) { put(sink, count); });
   };
-  const auto stream_totals = [this](const Sink& sink) {
-    sink(bytes_of(std::span(chain_->totals())));
+  const auto stream_totals = [totals = real_totals()](const Sink& sink) {
+    sink(bytes_of(std::span(totals)));
   };
   draft.tensors.push_back(
       streamed_tensor<std::uint64_t>("totals", {priors_.alpha.size()}, stream_totals));
@@ -222,6 +293,11 @@ ByteStream TopicTrainer::offsets_of(std::vector<std::uint64_t> lengths) const {
 void TopicTrainer::review(const Monitor& monitor) const {
   warn_of_waiting(comm_, traffic().seconds_waiting, seconds_training_,
                   advice("try a higher --staleness, which costs some likelihood; or "), monitor);
+  if (hyper_.until_level && !is_level_) {
+    warn(monitor,
+         "the likelihood is not level after {} sweeps; resume the model with more --sweeps",
+         account_.sweeps);
+  }
   if (account_.empty_records > 0) {
     warn(
         monitor,

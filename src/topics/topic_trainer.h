@@ -4,6 +4,7 @@
 #include "corpus/corpus.h"
 #include "model/trainer.h"
 #include "topics/chain.h"
+#include "topics/prior_regression.h"
 
 namespace firth {
 
@@ -18,7 +19,13 @@ struct TopicHyperparameters {
   std::optional<std::uint64_t> staleness;  // In sweeps. If unset, counts are exchanged within each.
   std::uint64_t seed;
   bool deterministic;
+  bool until_level;  // `sweeps` are then the most.
 };
+
+// Of a corpus that was read, and not restored.
+inline std::shared_ptr<const TopicGuides> guides_of(const Corpus& corpus) {
+  return std::any_cast<std::shared_ptr<const TopicGuides>>(corpus.of_kind);
+}
 
 Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
                        const Resources& resources);
@@ -28,7 +35,7 @@ class TopicTrainer final : public Trainer {
   // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.
   TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const Resources& resources,
                const ModelFile* init);
-  // Goes on from a checkpoint.
+  // Goes on from a checkpoint or a finished model.
   TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const ModelFile& checkpoint,
                const Resources& resources);
 
@@ -41,7 +48,11 @@ class TopicTrainer final : public Trainer {
   void review(const Monitor& monitor) const override;
 
  private:
+  void add_regression(const Resources& resources);
   void trace();
+  std::uint64_t burn_in() const;
+  void end_if_level();
+  std::vector<std::int64_t> real_totals() const;  // Without the seeds' pseudo-counts.
   void add_word_tensors(ModelDraft& draft, StreamingGather& gather) const;
   void add_document_tensors(ModelDraft& draft, StreamingGather& gather) const;
   ByteStream offsets_of(std::vector<std::uint64_t> lengths) const;
@@ -50,9 +61,13 @@ class TopicTrainer final : public Trainer {
   TopicHyperparameters hyper_;
   std::uint64_t tokens_;
   Communicator comm_;
+  std::shared_ptr<const TopicGuides> guides_;
+  SeedPrior seeds_;
   std::unique_ptr<Chain> chain_;
+  std::optional<PriorRegression> regression_;  // With covariates.
   Priors priors_;
   Account account_;
+  bool is_level_ = false;
   double seconds_training_ = 0;
 };
 

@@ -18,8 +18,9 @@ const std::string kSection = "checkpoint";
 Json checkpoint_section(const ModelFile& model) {
   Json section = model.section(kSection);
   if (section.is_null()) {
-    fail<DataError>("{} is a model, not a checkpoint; to add new text to it, use --init",
-                    model.name());
+    fail<DataError>("{} is a model, not a checkpoint; to add new text to it, use --init{}",
+                    model.name(),
+                    has_topics(model) ? advice("; to sample further, give --sweeps") : "");
   }
   return section;
 }
@@ -144,6 +145,8 @@ void CheckpointWriter::write(ModelDraft draft, const ByteStream& ids, const Path
   if (!previous.empty() && !same_file(previous, text)) std::filesystem::remove(previous, ignored);
 }
 
+bool is_checkpoint(const ModelFile& file) { return file.metadata().contains(kSection); }
+
 RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path) {
   RunOptions run;
   options_from_json(checkpoint_section(checkpoint).at("run"), options_of(run));
@@ -170,7 +173,8 @@ Corpus stored_corpus(const ModelFile& checkpoint, const Path& path, std::optiona
                               : EncodedText(File::open("/dev/null")),
                 .account = checkpoint.account(),
                 .sources = std::move(sources),
-                .phrases = std::string(checkpoint.phrase_text())};
+                .phrases = std::string(checkpoint.phrase_text()),
+                .unstemmed = std::string(checkpoint.unstemmed_text())};
   corpus.records = comm.all_reduce_sum(corpus.text.for_each_token([](std::size_t, Id) {}));
   corpus.graph = Graph::in_scratch(ScratchAllocator<Id>(scratch));
   restore_arrays(checkpoint, corpus);

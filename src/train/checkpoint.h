@@ -26,6 +26,8 @@ class CheckpointWriter {
   Path text_written_;
 };
 
+bool is_checkpoint(const ModelFile& file);
+
 // The options that the stopped run was given. The output is empty unless it was a file.
 RunOptions stored_run_options(const ModelFile& checkpoint, const Path& path);
 

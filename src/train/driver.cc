@@ -304,6 +304,8 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
   complete_account(draft.account, trainer);
   if (!corpus.phrases.empty())
     draft.tensors.push_back(tensor_of(kPhrasesTensor, std::span(corpus.phrases)));
+  if (!corpus.unstemmed.empty())
+    draft.tensors.push_back(tensor_of(kUnstemmedTensor, std::span(corpus.unstemmed)));
   const ByteStream ids = gather.join([&](const Sink& sink) { corpus.text.stream(sink); });
   return gather.run([&] {
     try {

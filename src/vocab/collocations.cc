@@ -32,7 +32,7 @@ std::vector<bool> find_function_words(const Vocabulary& words, double tokens) {
     listed[id] = count >= kLeastPairCount && english.find(fold(word));
     if (listed[id]) english_tokens += count;
     // A character of three bytes, as in Chinese, says as much as two letters.
-    const auto letters = std::ranges::count_if(word, [](char c) { return (c & 0xC0) != 0x80; }) +
+    const auto letters = character_count(word) +
                          std::ranges::count_if(word, [](char c) { return (c & 0xE0) == 0xE0; });
     short_and_frequent[id] = letters <= 3 && count >= std::max(0.002 * tokens, 200.0);
     if (short_and_frequent[id]) short_tokens += count;
@@ -46,13 +46,16 @@ std::vector<bool> find_function_words(const Vocabulary& words, double tokens) {
 // of a weight for each of its words.
 class Threshold {
  public:
-  Threshold(const Vocabulary& words, double npmi, const WordFilter& filter)
+  Threshold(const Vocabulary& words, double npmi, const WordFilter& filter,
+            const CleaningRules& cleaning)
       : least_(static_cast<double>(std::max(kLeastPairCount, filter.min_count()))) {
     const double tokens = std::accumulate(words.counts.begin(), words.counts.end(), 0.0);
     const std::vector<bool> function_words = find_function_words(words, tokens);
     for (Id id = 0; id < words.size(); ++id) {
       const auto count = static_cast<double>(words.counts[id]);
-      const bool may_join = !function_words[id] && filter.may_join(words.keys[id]);
+      const bool may_join = !function_words[id] && count >= least_ &&
+                            filter.may_join(words.keys[id]) &&
+                            cleaning.reason(words.keys[id]) == nullptr;
       words_.push_back(
           {may_join ? count : 0, std::sqrt(tokens) * std::pow(count / tokens, 1 / (1 + npmi))});
     }
@@ -140,7 +143,7 @@ KeyTable find_collocations(const EncodedText& text, const Vocabulary& words,
 }  // namespace
 
 Phrases join_phrases(Scan& scan, EncodedText& text, const TextOptions& options,
-                     const WordFilter& filter, std::size_t threads) {
+                     const WordFilter& filter, const CleaningRules& cleaning, std::size_t threads) {
   constexpr std::size_t kPhrasePasses = 2;
   Phrases phrases = filter.inherited_phrases;
   const std::size_t passes = phrases.empty() ? kPhrasePasses : phrases.size();
@@ -148,7 +151,8 @@ Phrases join_phrases(Scan& scan, EncodedText& text, const TextOptions& options,
       filter.keeps_phrase_parts ? std::optional(filter.min_count()) : std::nullopt;
   for (std::size_t pass = 0; pass < passes; ++pass) {
     if (pass == phrases.size()) {
-      const Threshold threshold(scan.words, options.phrase_threshold.value_or(0.5), filter);
+      const Threshold threshold(scan.words, options.phrase_threshold.value_or(0.5), filter,
+                                cleaning);
       phrases.push_back(
           find_collocations(text, scan.words, threshold, filter, phrases,
                             std::min<std::size_t>(threads, divide_up(text.size() + 1, 1 << 16))));

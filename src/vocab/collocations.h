@@ -11,6 +11,6 @@ namespace firth {
 // Joins the phrases that the filter inherits, or else those that it finds. The scan's words and
 // account follow.
 Phrases join_phrases(Scan& scan, EncodedText& text, const TextOptions& options,
-                     const WordFilter& filter, std::size_t threads);
+                     const WordFilter& filter, const CleaningRules& cleaning, std::size_t threads);
 
 }  // namespace firth

@@ -87,6 +87,17 @@ std::string phrases_to_text(const Phrases& phrases) {
   return text;
 }
 
+std::vector<std::string_view> phrase_parts(const Phrases& phrases) {
+  std::vector<std::string_view> words;
+  for (const KeyTable& pairs : phrases) {
+    for (Id id = 0; id < pairs.size(); ++id) {
+      const std::size_t space = pairs[id].find(' ');
+      words.insert(words.end(), {pairs[id].substr(0, space), pairs[id].substr(space + 1)});
+    }
+  }
+  return words;
+}
+
 Phrases phrases_from_text(std::string_view text) {
   Phrases phrases(1);
   while (!text.empty()) {

@@ -20,6 +20,9 @@ inline WordPair pair_of(Id left, Id right) { return WordPair{left} << 32 | right
 std::string phrases_to_text(const Phrases& phrases);
 Phrases phrases_from_text(std::string_view text);
 
+// The words and shorter phrases that the phrases are made of, with repeats.
+std::vector<std::string_view> phrase_parts(const Phrases& phrases);
+
 // Joins pairs from the left. The ids are those of `words`, which gets the new keys and counts.
 // Returns how many were joined.
 //

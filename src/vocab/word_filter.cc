@@ -20,7 +20,9 @@ void sort_by_count(std::vector<Id>& ids, const std::vector<std::uint64_t>& count
   if (dropped.empty()) fail<DataError>("the input has no words");
   std::string causes;
   for (auto [reason, tokens] : dropped) {
-    std::string flag = advice("--{}", reason);
+    const bool by_cleaning =
+        reason == "encoded" || reason == "numbers" || reason == "single_letters";
+    std::string flag = by_cleaning ? advice("--clean ({})", reason) : advice("--{}", reason);
     std::ranges::replace(flag, '_', '-');
     causes += fmt::format("{}{} removed {}", causes.empty() ? "" : ", ",
                           reason == "too_long" ? "the limit on a token's length" : flag, tokens);
@@ -33,7 +35,11 @@ void sort_by_count(std::vector<Id>& ids, const std::vector<std::uint64_t>& count
 WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const Monitor& monitor)
     : min_count_(options.min_count.value_or(0)),
       max_vocab_(options.max_vocab.value_or(kMaxKeys)),
-      inherited_(std::move(inherited)) {
+      inherited_(std::move(inherited)),
+      min_docs_(options.min_docs.value_or(0)),
+      min_length_(options.min_length.value_or(0)),
+      has_phrases_(options.phrases) {
+  if (!options.token_pattern.empty()) pattern_.emplace(options.token_pattern);
   const Tokenizer tokenizer = options.tokenizer.value_or(Tokenizer::kWords);
   if (max_vocab_ < inherited_.size()) {
     fail<OptionError>("--max-vocab {} is less than the {} words of --init, which are all kept",
@@ -45,42 +51,67 @@ WordFilter::WordFilter(const TextOptions& options, Vocabulary inherited, const M
   stop_words_ = load_stop_words(options, monitor);
 }
 
-Spread count_spread(const EncodedText& text, std::size_t words) {
-  Spread spread{.of_word = std::vector<std::uint64_t>(words)};
+Stems WordFilter::stems(const std::string& language) const {
+  Stems stems(language, stop_words_);
+  for (Id id = 0; id < inherited_.size(); ++id) stems.add(inherited_.keys[id]);
+  for (const std::string_view word : phrase_parts(inherited_phrases)) stems.add(word);
+  for (Id id = 0; given_ && id < given_->size(); ++id) stems.add(given_->keys[id]);
+  return stems;
+}
+
+void Spread::count_records(const EncodedText& text, std::size_t words) {
+  of_word.assign(words, 0);
   std::vector<std::size_t> last_records(words, -1);
   std::size_t last_record = -1;
   text.for_each_token([&](std::size_t record, Id id) {
-    spread.records += std::exchange(last_record, record) == record ? 0 : 1;
-    spread.of_word[id] += std::exchange(last_records[id], record) == record ? 0 : 1;
+    records += std::exchange(last_record, record) == record ? 0 : 1;
+    of_word[id] += std::exchange(last_records[id], record) == record ? 0 : 1;
   });
-  return spread;
 }
 
-KeyTable WordFilter::find_widespread(const Vocabulary& text, const Spread& spread) const {
-  KeyTable widespread;
-  for (Id id = 0; id < text.size() && spread.records >= least_records_; ++id) {
-    if (static_cast<double>(spread.of_word[id]) / static_cast<double>(spread.records) > max_share_)
-      widespread.add(text.keys[id]);
-  }
-  return widespread;
+const char* WordFilter::misshapen(std::string_view word) const {
+  if (min_length_ > 1 && character_count(word) < min_length_) return "min_length";
+  if (!pattern_ || pattern_->matches(word)) return nullptr;
+  // A phrase matches if its words do.
+  const std::size_t joint = has_phrases_ ? word.find('_') : std::string_view::npos;
+  const bool parts_match = joint != std::string_view::npos &&
+                           pattern_->matches(word.substr(0, joint)) &&
+                           misshapen(word.substr(joint + 1)) == nullptr;
+  return parts_match ? nullptr : "token_pattern";
 }
 
-std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& candidates,
-                                                  const KeyTable& widespread) const {
+const char* WordFilter::misplaced(const Vocabulary& text, Id id, const Spread& spread) const {
+  if (const char* const reason = spread.cleaning.reason(text.keys[id])) return reason;
+  const bool widespread =
+      max_share_ < 1 && spread.records >= least_records_ &&
+      static_cast<double>(spread.of_word[id]) / static_cast<double>(spread.records) > max_share_;
+  return widespread ? "max_doc_share" : nullptr;
+}
+
+std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& text,
+                                                  const Spread& spread) const {
+  const Vocabulary& candidates = given_ ? *given_ : text;
   std::vector<const char*> reasons(candidates.size());
   std::vector<Id> newcomers;
   for (Id id = 0; id < candidates.size(); ++id) {
     const std::string_view key = candidates.keys[id];
+    const std::optional<Id> in_text = given_ ? text.keys.find(key) : id;
     if (key.empty()) {
       reasons[id] = "too_long";
+    } else if (spread.cleaning.encoded && is_marked(key)) {
+      reasons[id] = "encoded";
     } else if (stop_words_.find(key)) {
       reasons[id] = "stop_words";
     } else if (inherited_.keys.find(key)) {
       continue;
-    } else if (widespread.find(key)) {
-      reasons[id] = "max_doc_share";
+    } else if (const char* const shape = misshapen(key)) {
+      reasons[id] = shape;
+    } else if (const char* const place = in_text ? misplaced(text, *in_text, spread) : nullptr) {
+      reasons[id] = place;
     } else if (candidates.counts[id] < std::max<std::uint64_t>(min_count_, given_ ? 0 : 1)) {
       reasons[id] = "min_count";
+    } else if (min_docs_ > 1 && (!in_text || spread.of_word[*in_text] < min_docs_)) {
+      reasons[id] = "min_docs";
     } else {
       newcomers.push_back(id);
     }
@@ -94,8 +125,7 @@ std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& candidates,
 
 std::vector<const char*> WordFilter::reasons_to_drop(const Vocabulary& some,
                                                      const Spread& spread) const {
-  if (!given_)
-    return drop_reasons(some, needs_spread() ? find_widespread(some, spread) : KeyTable());
+  if (!given_) return drop_reasons(some, spread);
   std::vector<const char*> reasons(some.size());
   for (Id id = 0; id < some.size(); ++id)
     reasons[id] = is_listed(some.keys[id]) ? nullptr : "vocab";
@@ -105,8 +135,7 @@ std::vector<const char*> WordFilter::reasons_to_drop(const Vocabulary& some,
 Selection WordFilter::select(const Vocabulary& text, const Spread& spread,
                              std::map<std::string, std::uint64_t> dropped) const {
   const Vocabulary& candidates = given_ ? *given_ : text;
-  std::vector<const char*> reasons =
-      drop_reasons(candidates, needs_spread() ? find_widespread(text, spread) : KeyTable());
+  std::vector<const char*> reasons = drop_reasons(text, spread);
 
   // word2vec.c lists its count of lines as this word.
   if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))

@@ -8,7 +8,10 @@
 
 #include "firth/monitor.h"
 #include "firth/options.h"
+#include "text/token_shape.h"
+#include "vocab/cleaning.h"
 #include "vocab/phrases.h"
+#include "vocab/stems.h"
 
 namespace firth {
 
@@ -19,12 +22,14 @@ struct Selection {
   std::map<std::string, std::uint64_t> dropped;
 };
 
-// Each word's document frequency, and the number of records that have any word.
+// What the filter must know of the text as a whole.
 struct Spread {
-  std::vector<std::uint64_t> of_word;
-  std::uint64_t records = 0;
+  std::vector<std::uint64_t> of_word;  // The records that have each word, if a rule asks.
+  std::uint64_t records = 0;           // That have any word.
+  CleaningRules cleaning;
+
+  void count_records(const EncodedText& text, std::size_t words);
 };
-Spread count_spread(const EncodedText& text, std::size_t words);
 
 class WordFilter {
  public:
@@ -45,7 +50,12 @@ class WordFilter {
   bool keeps_phrase_parts = false;
 
   std::uint64_t min_count() const { return min_count_; }
-  bool may_join(std::string_view word) const { return !word.empty() && !stop_words_.find(word); }
+  bool may_join(std::string_view word) const {
+    return !word.empty() && !stop_words_.find(word) && misshapen(word) == nullptr;
+  }
+  const KeyTable& stop_words() const { return stop_words_; }
+  // For --stemmer. The words of --init and of --vocab stand for their stems.
+  Stems stems(const std::string& language) const;
   bool is_listed(std::string_view word) const { return !given_ || given_->keys.find(word); }
 
   // --max-vocab, if it is set and a word's count alone decides whether it is kept.
@@ -54,7 +64,7 @@ class WordFilter {
     return max_vocab_;
   }
 
-  bool needs_spread() const { return max_share_ < 1; }
+  bool needs_spread() const { return max_share_ < 1 || min_docs_ > 1; }
 
   // Throws if no token is left, and names the settings that removed them. `dropped` counts the
   // tokens of words that were taken out of `text` beforehand.
@@ -65,7 +75,8 @@ class WordFilter {
   // whatever the others are; or null.
   std::vector<const char*> reasons_to_drop(const Vocabulary& some, const Spread& spread) const;
 
-  // Visits what the constructor sets, so that one rank can send its filter to the others.
+  // Visits what the constructor reads from files, so that one rank can send its filter to the
+  // others.
   template <class Visit>
   void visit_rules(const Visit& visit) {
     visit(min_count_);
@@ -76,16 +87,20 @@ class WordFilter {
   }
 
  private:
-  // Why each candidate is left out, or null.
-  std::vector<const char*> drop_reasons(const Vocabulary& candidates,
-                                        const KeyTable& widespread) const;
-  KeyTable find_widespread(const Vocabulary& text, const Spread& spread) const;
+  // Why each candidate is left out, or null. They are the text's words, or those of --vocab.
+  std::vector<const char*> drop_reasons(const Vocabulary& text, const Spread& spread) const;
+  const char* misshapen(std::string_view word) const;
+  const char* misplaced(const Vocabulary& text, Id id, const Spread& spread) const;
 
   std::uint64_t min_count_;
   std::size_t max_vocab_;
   Vocabulary inherited_;
   std::optional<Vocabulary> given_;
   KeyTable stop_words_;
+  std::uint64_t min_docs_;
+  std::size_t min_length_;
+  std::optional<TokenPattern> pattern_;
+  bool has_phrases_;
   double max_share_ = 1;
   std::uint64_t least_records_ = 0;
 };

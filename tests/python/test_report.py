@@ -76,7 +76,49 @@ def test_topics_by_a_label(command, show, frame):
         assert top.label == label
         expect(page.locator(".excerpt").first).to_have_text(top.text)
     page.get_by_role("searchbox").fill("G2w")
-    expect(page.locator("tbody tr:visible")).to_have_count(1)
+    expect(page.locator("#topics tbody tr:visible")).to_have_count(1)
+
+
+def test_groups_and_times_have_charts_and_links_lead_to_topics(show, frame):
+    names = [f"the department of studies, section {n:02}, with a long name" for n in range(77)]
+    frame["section"] = (names * 11)[:800]
+    options = {"topics": 4, "sweeps": 60, "covariates": "label", "seed_words": {"Two": ["g2w0"]}}
+    firth.train_topics(frame, **options).report(
+        "r.html", texts=frame, by="section", time_column="year"
+    )
+    page = show("r.html")
+    expect(page.locator("#heading h2")).to_have_text("Topic 0: Two")
+    expect(page.locator("#effects .bar").first).to_contain_text(re.compile(r"label: c\+(9|100)"))
+    labels = page.locator(".heat thead span").all_text_contents()
+    assert len(set(labels)) == 77
+    assert max(map(len, labels)) <= 30
+    expect(page.locator(".heat td")).to_have_count(4 * 77)
+    expect(page.locator(".multiples polyline")).to_have_count(4)
+    page.locator(".heat tbody th", has_text=re.compile("^3 ")).click()
+    assert page.url.endswith("#topic-3")
+    page.reload()
+    expect(page.locator("#heading h2")).to_have_text("Topic 3")
+    page.evaluate("location.hash = 'topic-1'")
+    expect(page.locator("#heading h2")).to_have_text("Topic 1")
+
+
+def test_the_search_covers_every_key(show):
+    texts = [[f"g{n % 2}w{(n * 7 + i) % 1100}" for i in range(20)] for n in range(800)]
+    topics = firth.train_topics(texts, topics=2, sweeps=30, min_count=1)
+    words = firth.train_words(texts, dim=8, epochs=1, min_count=1, subsample=0)
+    assert len(words) > 2000
+    topics.report("r.html")
+    page = show("r.html")
+    page.get_by_role("searchbox").fill(topics.keys[-1])
+    page.locator("#answer button").first.click()
+    expect(page.locator("#heading h2")).to_have_text(f"Topic {topics.topic_words[:, -1].argmax()}")
+    words.report("r.html")
+    page = show("r.html")
+    page.get_by_role("searchbox").fill(words.keys[-1])
+    nearest = next(
+        key for key, _ in words.similar(words.keys[-1], top=300) if words.index(key) < 2000
+    )
+    expect(page.locator("#detail .label").first).to_have_text(nearest)
 
 
 def test_the_slider_moves_from_frequent_to_distinctive_words(show, texts):
@@ -157,9 +199,10 @@ def test_every_kind_fits_a_phone_and_a_notebook(show, frame, topics):
             [*("2021-12", "2022-01", "2022-02", "2022-03")],
         ),
         (
-            ["x"] * 100 + [f"y{n:02}" for n in range(99)],
-            ["x", *(f"y{n:02}" for n in range(29)), "(other)"],
+            ["x"] * 100 + [f"y{n:03}" for n in range(300)],
+            ["x", *(f"y{n:03}" for n in range(198)), "(other)"],
         ),
+        (range(77), list(map(str, range(77)))),
     ],
 )
 def test_a_column_becomes_a_few_groups(frame, topics, values, names):
@@ -175,6 +218,7 @@ def test_another_input_is_refused(frame, topics, words):
         (topics, {"texts": frame[::-1]}, "has other words"),
         (topics, {"by": "label"}, "needs the input"),
         (topics, {"texts": frame, "by": "month"}, "no column 'month'"),
+        (topics, {"texts": frame, "time_column": "label"}, "needs numbers, or dates"),
         (words, {"texts": frame}, "only a report of topics"),
     ]:
         with pytest.raises(ValueError, match=message):

@@ -40,15 +40,17 @@ inline std::vector<Topic> state_of(const Chain& chain) {
 
 // Runs a new chain and compares how often it visits each state with the enumerated posterior.
 inline void expect_posterior(Chain& chain, const Texts& texts, std::size_t vocabulary,
-                             const Priors& priors, std::size_t sweeps) {
+                             const Priors& priors, std::size_t sweeps,
+                             std::span<const Seed> seeds = {}) {
   const std::size_t topics = priors.alpha.size();
-  chain.start(1);
+  chain.start(1, {}, SeedPrior(seeds, topics));
   std::vector<Topic> state = state_of(chain);
   std::vector<double> posterior(static_cast<std::size_t>(std::pow(topics, state.size())));
   for (std::size_t code = 0; code < posterior.size(); ++code) {
     for (std::size_t i = 0, rest = code; i < state.size(); ++i, rest /= topics)
       state[i] = static_cast<Topic>(rest % topics);
-    posterior[code] = std::exp(log_joint(texts, state, priors, static_cast<double>(vocabulary)));
+    posterior[code] =
+        std::exp(log_joint(texts, state, priors, static_cast<double>(vocabulary), seeds));
   }
   std::vector<double> visits(posterior.size());
   for (std::size_t sweep = 0; sweep < sweeps; ++sweep) {

@@ -4,6 +4,7 @@
 
 #include "kernels/targets.h"
 #include "topics/chains.h"
+#include "topics/prior_regression.h"
 
 namespace firth {
 namespace {
@@ -18,6 +19,60 @@ TEST_P(Gibbs, VisitsStatesAsThePosteriorSays) {
   for (const bool sparse : {false, true}) {
     Sampler sampler(text, even(3), {2, sparse, 1}, {});
     expect_posterior(sampler, texts, 3, {.alpha = {0.5, 1.2}, .beta = 0.4}, 18'000);
+  }
+}
+
+TEST_P(Gibbs, VisitsStatesAsTheSeededPosteriorSays) {
+  const Texts texts = {{0, 1, 0}, {2, 0}};
+  const EncodedText text = encode_texts(texts);
+  const std::vector<Seed> seeds = {{0, 0, 1}, {2, 1, 2}, {1, 1, 1}};
+  for (const bool sparse : {false, true}) {
+    Sampler sampler(text, even(3), {2, sparse, 1}, std::vector<std::uint64_t>(3, 2));
+    expect_posterior(sampler, texts, 3, {.alpha = {0.5, 1.2}, .beta = 0.7}, 4500, seeds);
+  }
+}
+
+// A category of two levels and a number, each of whose values comes with both levels.
+Design crossed_design(std::size_t documents) {
+  Design design{
+      {{"side", Covariate::Type::kCategory, {"left", "right"}}, {"size", Covariate::Type::kNumber}},
+      {1, 3, 2, 3, 1, 3, 2, 3},
+      {1, 1, 1, -1, 1, -0.5, 1, 0.5}};
+  for (Id document = 0; document < documents; ++document) design.profile_of.push_back(document % 4);
+  return design;
+}
+
+TEST_P(Gibbs, VisitsStatesAsThePosteriorWithCovariatesSays) {
+  const Texts texts = {{0, 1}, {2}, {}, {2, 0}};
+  const EncodedText text = encode_texts(texts);
+  const Design design = crossed_design(texts.size());
+  for (const SamplerShape shape :
+       {SamplerShape{2, false, 1}, {2, false, 1, 1, true}, {2, true, 1}}) {
+    Sampler sampler(text, even(3), shape, {});
+    Priors priors{.alpha = {1, 1}, .beta = 0.4};
+    PriorRegression regression(design, sampler, priors.alpha, 1, Group());
+    regression.restore(std::vector<float>{-0.5, 0.2, 0.7, -0.4, -0.6, 0.3, 0.5, -0.3});
+    priors.of_documents = regression.priors();
+    expect_posterior(sampler, texts, 3, priors, 4500);
+  }
+}
+
+TEST_P(Gibbs, ShortDocumentsDrawTheSameFromSparseRows) {
+  const Texts texts = random_texts(200);
+  const EncodedText text = encode_texts(texts);
+  const Design design = crossed_design(texts.size());
+  for (const bool has_covariates : {false, true}) {
+    Sampler dense(text, even(200), {70, false, 2}, {});
+    Sampler packed(text, even(200), {70, false, 2, 2, true}, {});
+    Priors priors{.alpha = std::vector(70, 0.1), .beta = 0.05};
+    PriorRegression regression(design, packed, priors.alpha, 1, Group());
+    if (has_covariates) priors.of_documents = regression.priors();
+    for (Sampler* each : {&dense, &packed}) {
+      each->start(1);
+      for (int sweep = 0; sweep < 3; ++sweep) each->sweep(priors, 1, sweep);
+    }
+    EXPECT_EQ(state_of(dense), state_of(packed));
+    if (!has_covariates) expect_exact_counts(packed, texts, 200, priors);
   }
 }
 
@@ -91,6 +146,39 @@ TEST_P(Gibbs, ThreadedSweepsKeepExactCountsAndRepeat) {
     }
     EXPECT_EQ(state_of(sampler), state_of(twin));
     expect_exact_counts(sampler, texts, 200, priors);
+  }
+}
+
+TEST(Priors, TheRegressionClimbsToThePeakOfItsPosterior) {
+  const Texts texts = random_texts(200, 40);
+  const EncodedText text = encode_texts(texts);
+  const Design design = crossed_design(texts.size());
+  Priors priors{.alpha = {0.1, 0.4, 0.2}, .beta = 0.2};
+  Sampler sampler(text, even(200), {3, false, 1}, {});
+  sampler.start(1);
+  for (int sweep = 0; sweep < 30; ++sweep) sampler.sweep(priors, 1, sweep);
+  PriorRegression regression(design, sampler, priors.alpha, 1, Group());
+  for (int i = 0; i < 150; ++i) regression.fit(true);
+
+  std::vector<float> fitted;
+  for (std::size_t row = 0; row < design.all_rows(); ++row)
+    std::ranges::copy(regression.coefficients()[row], std::back_inserter(fitted));
+  priors.of_documents = regression.priors();
+  const std::vector<Topic> state = state_of(sampler);
+  EXPECT_NEAR(
+      regression.summarize().log_likelihood + log_likelihood_of_words(sampler.histograms(), priors),
+      log_joint(texts, state, priors, 200), 1e-3);
+  const auto posterior = [&](const std::vector<float>& coefficients) {
+    regression.restore(coefficients);
+    const auto slopes = std::span(coefficients).subspan(priors.alpha.size());
+    return log_joint(texts, state, priors, 200) -
+           std::inner_product(slopes.begin(), slopes.end(), slopes.begin(), 0.0) / 2;
+  };
+  const double peak = posterior(fitted);
+  for (std::size_t i = 0; i < 2 * fitted.size(); ++i) {
+    std::vector<float> moved = fitted;
+    moved[i / 2] += i % 2 == 0 ? 0.02F : -0.02F;
+    EXPECT_LT(posterior(moved), peak) << i;
   }
 }
 

@@ -82,6 +82,11 @@ class ClassifierKind final : public Kind {
         !options.vocab.empty() || options.max_tokens)
       fail<OptionError>(
           "a classifier takes none of --phrases, --stop-words, --vocab and --max-tokens");
+    if (options.min_docs || options.min_length || !options.token_pattern.empty() ||
+        !options.stemmer.empty() || options.clean)
+      fail<OptionError>(
+          "a classifier takes none of --min-docs, --min-length, --token-pattern, --stemmer and "
+          "--clean");
     if (options.fasttext && !options.tokenizer) options.tokenizer = Tokenizer::kWhitespace;
   }
 

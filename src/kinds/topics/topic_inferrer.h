@@ -4,6 +4,7 @@
 #include "base/fail.h"
 #include "base/workers.h"
 #include "kinds/inference.h"
+#include "model/stored_guides.h"
 #include "topics/inference.h"
 
 namespace firth {
@@ -19,6 +20,8 @@ class TopicInferrer final : public Inferrer {
       : Inferrer(model, options, "topic", TopicTables(model).topics()), tables_(model) {
     check_topic_device(options);
   }
+
+  std::vector<std::string> headings() const override { return topic_columns(tables_); }
 
   void infer(Documents all, std::size_t first, std::span<InferredRow> rows) override {
     for_each_index(rows.size(), threads, [&](std::size_t i) {

@@ -1,12 +1,13 @@
 // Topics by latent Dirichlet allocation (LDA). The keys are the words.
 
+#include "corpus/design.h"
 #include "corpus/document_ids.h"
 #include "formats/bag_of_words.h"
 #include "kinds/list.h"
+#include "kinds/topics/exports.h"
+#include "kinds/topics/guides.h"
 #include "kinds/topics/held_out_tokens.h"
 #include "kinds/topics/topic_inferrer.h"
-#include "model/topic_export.h"
-#include "model/vector_tables.h"
 #include "topics/topic_trainer.h"
 #include "vocab/stop_words.h"
 
@@ -20,6 +21,12 @@ std::string inherited_stop_words(const TopicOptions& before, const ModelFile& in
                       init.name(), excerpt(file.string()));
   }
   return before.stop_words;
+}
+
+void suggest_stop_list(const Corpus& corpus, const Monitor& monitor) {
+  if (const std::string_view language = language_left_in(corpus.vocabulary); !language.empty())
+    warn(monitor, "the text's commonest words will crowd the topics; give --stop-words {}",
+         language);
 }
 
 class TopicsKind final : public Kind {
@@ -39,7 +46,7 @@ class TopicsKind final : public Kind {
     const OptionList own = {
         option("topics", options.topics, {1, kMaxTopics},
                "How many topics to find (required unless --init is given)"),
-        option("sweeps", options.sweeps, {1, 1'000'000}, "Passes of Gibbs sampling over the text"),
+        option("sweeps", options.sweeps, {1, kMaxSweeps}, "Passes of Gibbs sampling over the text"),
         option(
             "alpha", options.alpha, {kLeastPrior, kMostPrior},
             "Prior weight of each topic in a document, at the start (default: 5 / topics, at most "
@@ -58,6 +65,16 @@ class TopicsKind final : public Kind {
             "hold-out", options.hold_out,
             "Train without half the words of a tenth of the documents, and report the perplexity "
             "on them"),
+        option("until-level", options.until_level,
+               "Stop before --sweeps once the likelihood has levelled off"),
+        option("seed-words", options.seed_words, "FILE",
+               "Tie the first topics to lists of words: a name and its words on each line"),
+        option("seed-weight", options.seed_weight, {1e-6, 1e3},
+               "A seed word's prior weight in its topic, as a multiple of its count (default: 1)"),
+        option("covariates", options.covariates, "A,B",
+               "Let a document's prior depend on these columns of categories, numbers or dates; "
+               "for files, folder"),
+        names_option(options.names),
     };
     return own + text_options(options) + start_options(options);
   }
@@ -75,6 +92,9 @@ class TopicsKind final : public Kind {
       options.fixed_priors = options.fixed_priors || before.fixed_priors;
       if (options.stop_words.empty()) options.stop_words = inherited_stop_words(before, *init);
       if (!options.max_doc_share) options.max_doc_share = before.max_doc_share;
+      if (!options.clean) options.clean = before.clean.value_or(Cleaning::kNo);
+      if (!options.min_length) options.min_length = before.min_length;
+      if (options.token_pattern.empty()) options.token_pattern = before.token_pattern;
     }
     if (!options.topics) fail<OptionError>("--topics is required: how many topics to find");
     if (options.init.empty()) {
@@ -84,34 +104,48 @@ class TopicsKind final : public Kind {
     }
     if (options.stop_words.empty())
       options.stop_words = options.tokenizer == Tokenizer::kWords ? "english" : "none";
+    if (options.seed_weight && options.seed_words.empty())
+      fail<OptionError>("--seed-weight needs --seed-words");
+    if (!options.seed_words.empty()) options.seed_weight = options.seed_weight.value_or(1);
+    if (!covariate_columns(options.covariates).empty() && holds_bags(options.input_format))
+      fail<OptionError>("--covariates needs a table of texts; counted documents have no columns");
   }
 
   void check_run(const ModelOptions& any, const RunOptions& run,
                  const Resources& resources) const override {
     const auto& options = std::get<TopicOptions>(any);
     check_distinct(run.output, options.init);  // The new model lacks the old documents' rows.
-    if (options.hold_out && resources.group.size() > 1)
-      fail<OptionError>(
-          "--hold-out, and several --topics, are for one process; start it without mpirun");
+    for (const Path& written : {run.output, run.checkpoint}) {
+      for (const Path& list : {options.seed_words, options.names}) check_distinct(written, list);
+    }
+    if (!options.covariates.empty() && resources.device)
+      fail<OptionError>("--covariates needs --device cpu");
     if (resources.placement != Placement::kAuto && resources.placement != Placement::kStatic)
       fail<OptionError>("--placement is for vectors; the counts of topics have none");
   }
 
   Corpus read(ModelOptions& any, const ReadRequest& request) const override {
-    const auto& options = std::get<TopicOptions>(any);
+    auto& options = std::get<TopicOptions>(any);
+    const bool is_raw = options.tokenizer == Tokenizer::kWords && options.vocab.empty();
+    if (!options.clean && is_raw) options.clean = Cleaning::kAuto;
     if (options.max_doc_share) {
       request.filter.limit_record_share(*options.max_doc_share, 0);
-    } else if (options.tokenizer == Tokenizer::kWords && options.vocab.empty()) {
+    } else if (is_raw) {
       request.filter.limit_record_share(0.5, 100);  // Among few documents, any word is in many.
     }
+    GuideReader guides(options, request);
     RecordIds ids;
     Corpus corpus = read_corpus(request.inputs, options, request.filter, Split::kBetweenRecords,
-                                request.context, &ids);
+                                request.context, &ids, nullptr, &guides.columns());
+    if (options.stop_words == "english") suggest_stop_list(corpus, request.context.monitor);
     // Counted documents have no phrases, but later texts must still be joined as the old ones were.
     if (request.init != nullptr && corpus.phrases.empty())
       corpus.phrases = request.init->phrase_text();
-    if (options.hold_out)
-      hold_out_tokens(corpus, options.vocab.empty() || holds_bags(options.input_format));
+    guides.add_to(corpus);
+    if (options.hold_out) {
+      hold_out_tokens(corpus, options.vocab.empty() || holds_bags(options.input_format),
+                      request.context);
+    }
     if (request.context.group.rank() > 0 || ids.end() == 0) return corpus;
     if (const std::vector<Id> repeats = name_documents(corpus, ids); !repeats.empty()) {
       warn(request.context.monitor,
@@ -133,7 +167,8 @@ class TopicsKind final : public Kind {
                                         .fit_priors = !options.fixed_priors,
                                         .staleness = options.staleness,
                                         .seed = static_cast<std::uint64_t>(options.seed),
-                                        .deterministic = options.deterministic};
+                                        .deterministic = options.deterministic,
+                                        .until_level = options.until_level};
     request.reserve_memory(footprint_of(hyper, request.corpus, request.resources));
     if (request.checkpoint != nullptr)
       return std::make_unique<TopicTrainer>(request.corpus, hyper, *request.checkpoint,
@@ -152,25 +187,8 @@ class TopicsKind final : public Kind {
   }
 
   void export_model(const ModelFile& model, const Path& path, std::string_view format,
-                    const ExportOptions& options, const Monitor& /*monitor*/) const override {
-    refuse_search_options(options);
-    if (!options.keys.empty()) fail<OptionError>("--keys is for models of vectors");
-    static const std::map<std::string_view, void (*)(const TopicTables&, Output&)> kWriters = {
-        {"assignments", export_assignments},
-        {"doc-topics", export_doc_topics},
-        {"mallet-state", export_mallet_state},
-        {"pyldavis", export_pyldavis},
-        {"topic-words", export_topic_words}};
-    if (!kWriters.contains(format)) {
-      fail<OptionError>(
-          "--format for topics must be doc-topics, topic-words, assignments, mallet-state or "
-          "pyldavis, not {}",
-          excerpt(format));
-    }
-    if (options.table != kVectorsTensor) fail<OptionError>("--table is for models of vectors");
-    Output output(path, Compression::kByName);
-    kWriters.at(format)(TopicTables(model), output);
-    output.commit();
+                    const ExportOptions& options, const Monitor& monitor) const override {
+    export_topics(model, path, format, options, monitor);
   }
 };
 

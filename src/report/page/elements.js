@@ -24,6 +24,29 @@ const fixed = (number, digits = 3) => (number == null ? "none" : number.toFixed(
 const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.001 ? 2 : 1)}%`;
 const shorten = (text, length) =>
   [...text].length > length ? `${[...text].slice(0, length - 1).join("")}…` : text;
+
+// Shortens texts to about `length` characters, and keeps in each the part that tells it from the others.
+function distinctLabels(texts, length) {
+  const sorted = [...new Set(texts)].sort();
+  const common = [...(sorted[0] ?? "")].findIndex((letter, at) => letter !== [...sorted.at(-1)][at]);
+  if (common > 8 && sorted.some((text) => text.length > length)) {
+    const prefix = /^.{8,}[\s_/.:-]/su.exec([...sorted[0]].slice(0, common).join(""))?.[0];
+    if (prefix) return distinctLabels(texts.map((text) => `…${text.slice(prefix.length)}`), length);
+  }
+  const labels = new Map(sorted.map((text, i) => {
+    const own = [...text];
+    const shared = ([...other] = "") => own.findIndex((letter, at) => letter !== other[at]);
+    const differs = own.length > length ? Math.max(shared(sorted[i - 1]), shared(sorted[i + 1])) : 0;
+    if (differs < length - 4) return [text, shorten(text, length)];
+    const head = Math.floor(length / 3);
+    const from = Math.min(differs - 3, own.length - (length - head - 1));
+    return [text, `${own.slice(0, head).join("")}…${shorten(own.slice(from).join(""), length - head - 1)}`];
+  }));
+  const uses = new Map();
+  for (const label of labels.values()) uses.set(label, (uses.get(label) ?? 0) + 1);
+  return texts.map((text) => (uses.get(labels.get(text)) > 1 ? text : labels.get(text)));
+}
+
 const folded = (text) => text.normalize("NFKC").toLowerCase();
 
 function duration(seconds) {

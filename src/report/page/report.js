@@ -7,6 +7,10 @@ const DROPPED = {
   stop_words: "stop words",
   vocab: "not in the given vocabulary",
   held_out: "held out",
+  encoded: "addresses, headers and encoded data",
+  min_docs: "in too few documents",
+  min_length: "too short",
+  token_pattern: "not of the pattern",
 };
 const spaced = (name) => name.replaceAll("_", " ");
 const sentence = (name) => name[0].toUpperCase() + spaced(name).slice(1);

@@ -37,9 +37,10 @@ function bubbleLabel(topic, { x, y, r }) {
   const step = 1.2 * size;
   const fits = (lines) => lines.every((line, i) =>
     Math.hypot(textWidth(line, size) / 2, (Math.abs(i - (lines.length - 1) / 2) + 0.3) * step) < r - 1);
-  const short = topic.name.slice(0, 6).filter((word) => fits([word]));
+  const short = topic.terms.slice(0, 6).filter((word) => fits([word]));
   const choices = [3, 2, 1].map((lines) => short.slice(0, lines));
-  const lines = [...choices, [String(topic.topic)]].find((each) => each.length > 0 && fits(each)) ?? [];
+  const named = topic.name ? [[topic.name], topic.name.split(/(?<=[.\s])/u).slice(0, 4)] : [];
+  const lines = [...named, ...choices, [String(topic.topic)]].find((each) => each.length > 0 && fits(each)) ?? [];
   return lines.map((line, i) => svg("text", {
     x, y: y + (i - (lines.length - 1) / 2) * step + 0.35 * size, style: `font-size: ${size}px`,
   }, line));
@@ -56,7 +57,7 @@ function topicMap(topics, choose, drawn) {
       const topic = topics[i];
       const depth = 0.06 + (0.36 * scores.indexOf(topic.npmi)) / scores.length;
       topic.bubble = svg("g", { class: "bubble", onclick: () => choose(topic) },
-        svg("title", {}, `Topic ${topic.topic}: ${topic.name.join(", ")}`),
+        svg("title", {}, `Topic ${topic.topic}: ${topic.name || topic.terms.join(", ")}`),
         svg("circle", { cx: circle.x, cy: circle.y, r: circle.r, "fill-opacity": depth }),
         bubbleLabel(topic, circle));
       return topic.bubble;

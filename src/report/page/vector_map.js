@@ -11,6 +11,7 @@ class VectorMap {
   // `colour` gives a point's, or nothing. Without `labelled`, only the lit points have labels.
   constructor(points, { choose, colour, labelled }) {
     Object.assign(this, { points, choose, colour, labelled });
+    distinctLabels(points.map(({ key }) => key), 24).forEach((label, i) => (points[i].label = label));
     this.map = svg("svg", {
       class: `map points ${points.some(colour) ? "grouped" : ""}`,
       role: "img",
@@ -90,7 +91,6 @@ class VectorMap {
   #placeLabels(candidates, lit) {
     const labels = [];
     for (const point of candidates) {
-      point.label ??= shorten(point.key, 24);
       point.half ??= textWidth(point.label, 12) / 2;
       const [x, y] = this.#place(point);
       const half = point.half + (lit.has(point) ? 3 : 0);

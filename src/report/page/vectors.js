@@ -8,10 +8,10 @@ function groupColour(group, { groups, ordered }) {
 }
 
 function vectorSections({ view, ofDocuments, ofWords, keys }, noun) {
-  const { points, groups } = view;
+  const { points, groups, others } = view;
   if (points.length === 0) return [];
   const detail = html("section", { class: "card", id: "detail" });
-  const search = html("input", { type: "search", placeholder: `Find one of these ${noun}`, oninput: find });
+  const search = html("input", { type: "search", placeholder: `Find any of the ${noun}`, oninput: find });
   const map = new VectorMap(points, {
     choose,
     colour: (point) => groups && groupColour(point.group, view),
@@ -33,23 +33,36 @@ function vectorSections({ view, ofDocuments, ofWords, keys }, noun) {
         neighbours(point.near_on_map.map(([index, score]) => [points[index].key, score, index]))]);
   }
 
-  function neighbours(list) {
+  // A key that the map lacks, with the numbers of its nearest points and their cosines.
+  function chooseOther([key, ...nearest]) {
+    const list = nearest.flatMap((index, i) => (i % 2 ? [] : [[points[index].key, nearest[i + 1] / 100, index]]));
+    map.light(list.map(([, , index]) => points[index]));
+    replace(detail, html("h2", { dir: "auto" }, key), note("It is not on the map."),
+      html("h3", {}, "Nearest on the map"), neighbours(list, 2));
+  }
+
+  function neighbours(list, digits = 3) {
     return bars(list.map(([label, value, index]) => ({
-      label, value, text: fixed(value), onclick: points[index] && (() => choose(points[index])),
+      label, value, text: fixed(value, digits), onclick: points[index] && (() => choose(points[index])),
     })), 1);
   }
 
   function find() {
     const sought = folded(search.value.trim());
     if (!sought) return choose(points[0]);
-    const exact = points.find(({ key }) => key === search.value) ?? points.find(({ key }) => folded(key) === sought);
-    if (exact) return choose(exact);
-    const found = points.filter(({ key, text = "" }) => folded(`${key} ${text}`).includes(sought));
-    map.light(found);
-    replace(detail, html("h2", {}, `${count(found.length)} on the map`),
-      note(found.length > 0 ? "Choose one to see its neighbours." : `The map has ${count(points.length)} of the ${count(keys)} ${noun}.`),
-      html("div", { class: "legend" }, found.slice(0, 60).map((point) =>
-        html("button", { class: "tool label", onclick: () => choose(point) }, shorten(point.key, 24)))));
+    const all = (find.all ??= [
+      ...points.map((point) => ({ key: point.key, point, show: () => choose(point) })),
+      ...others.map((other) => ({ key: other[0], show: () => chooseOther(other) })),
+    ].map((each) => ({ ...each, folded: folded(each.key) })));
+    const exact = all.find(({ key }) => key === search.value) ?? all.find((each) => each.folded === sought);
+    if (exact) return exact.show();
+    const found = all.filter((each) => each.folded.includes(sought) || folded(each.point?.text ?? "").includes(sought));
+    map.light(found.flatMap(({ point }) => point ?? []));
+    const labels = distinctLabels(found.slice(0, 60).map(({ key }) => key), 28);
+    replace(detail, html("h2", {}, `${count(found.length)} found`),
+      note(found.length > 0 ? "Choose one to see its neighbours." : `This page has ${count(all.length)} of the ${count(keys)} ${noun}.`),
+      html("div", { class: "legend" }, labels.map((label, i) =>
+        html("button", { class: "tool", onclick: found[i].show }, label))));
   }
 
   const zoom = (sign, name, factor) =>
@@ -62,7 +75,7 @@ function vectorSections({ view, ofDocuments, ofWords, keys }, noun) {
     card(title, "Near ones have like vectors; long distances mean little. Click one for its neighbours.",
       html("div", { class: "tools" }, search, zoom("+", "Zoom in", 2), zoom("−", "Zoom out", 0.5)),
       map.element,
-      groups && html("div", { class: "legend note" }, groups.map(({ name }, group) =>
-        html("span", {}, html("i", { style: `background: ${groupColour(group, view)}` }), shorten(name, 30))))),
+      groups && html("div", { class: "legend note" }, distinctLabels(groups.map(({ name }) => name), 30).map((name, group) =>
+        html("span", {}, html("i", { style: `background: ${groupColour(group, view)}` }), name)))),
     detail);
 }
