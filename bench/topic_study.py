@@ -88,7 +88,7 @@ def best_log_prior(counts: NDArray[np.float64]) -> float:
         value = times @ (gammaln(alpha[topic] + count) - gammaln(alpha[topic]))
         value -= (gammaln(alpha.sum() + lengths) - gammaln(alpha.sum())).sum()
         gains = times * (digamma(alpha[topic] + count) - digamma(alpha[topic]))
-        slope = np.bincount(topic, gains, len(alpha))
+        slope = np.bincount(topic, gains, len(alpha)).astype(np.float64)
         slope -= (digamma(alpha.sum() + lengths) - digamma(alpha.sum())).sum()
         return -value, -slope * alpha
 

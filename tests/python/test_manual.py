@@ -52,6 +52,8 @@ def files():
     write(
         "purchases/1.csv", ["household_id,item,time", *Path("events.csv").read_text().split()[1:]]
     )
+    write("seeds.txt", ["royalty: king queen", "water: river boat"])
+    write("names.txt", ["2 music"])
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("pairs.csv", ["source,target", "4801,4839"])

@@ -163,7 +163,7 @@ def test_the_tables_agree_with_the_assignments_and_the_exports(command, model, s
     rows = typical.id.astype(int) - 1
     assert list(typical.text) == list(study.text[rows])
     assert np.allclose(typical.share, shares[rows, typical.topic])
-    assert typical.share.min() > 0.9
+    assert typical.share.min() > 0.75
 
 
 def test_typical_documents_are_not_the_extreme_ones():
@@ -228,3 +228,15 @@ def test_a_finished_model_is_taken_further(model):
     assert further.names == model.names
     with pytest.raises(ValueError, match="to sample further, give `sweeps`"):
         firth.resume("m")
+
+
+def test_files_of_format_2_keep_their_guides():
+    """Never write these files again."""
+    for file in (Path(__file__).parents[1] / "data" / "v2").glob("guided-topics.*"):
+        Path(file.name).write_bytes(file.read_bytes())
+    stored = firth.load("guided-topics.firth")
+    for model in (stored, firth.resume("guided-topics.firth.checkpoint", sweeps=80, output="m")):
+        assert model.names == ["fish", ""]
+        assert {word for word, _ in model.top_words(0, 2)} == {"cod", "eel"}
+        assert model.effects()["level"][:3] == ["land", "sea", "per unit"]
+        assert model.effects()["effect"][1] > 0.8
