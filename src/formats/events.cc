@@ -110,13 +110,14 @@ Events read_events(const InputPart& part, const ItemOptions& options, RowTally& 
   std::optional<bool> timed;
   tally.read_files(part, options.encoding, [&](OpenFile& file) {
     Table table(file, event_columns(options, preferred), table_format(options), tally.log());
+    const bool only_baskets = table.are_one_column(kUser, kBasket);
     for (; table.next(); tally.end_row()) {
       const bool has_time = table.has(kTime) || !is_missing(table.cell(kTime));
       if (timed.value_or(has_time) != has_time)
         fail<DataError>("{}: either every event has a time, or none", file.place());
       timed = has_time;
       const std::string_view basket = table.text(kBasket);
-      const bool is_guest = !basket.empty() && is_missing(table.cell(kUser));
+      const bool is_guest = !basket.empty() && (only_baskets || is_missing(table.cell(kUser)));
       if ((!is_guest && table.drops_row_without(kUser)) || table.drops_row_without(kItem) ||
           (has_time && table.drops_row_without(kTime)))
         continue;

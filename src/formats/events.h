@@ -19,7 +19,8 @@ using ColumnNames = std::map<std::string, std::string>;
 // go before the usual ones.
 std::vector<Column> event_columns(const ItemOptions& options, ColumnNames preferred = {});
 
-// A guest's basket counts as a user, whose key is this character and then the basket's id.
+// A guest's basket counts as a user, whose key is this character and then the basket's id. In a
+// table with no column of users, all baskets are guests'.
 inline constexpr char kGuestMark = '\0';
 
 struct Events {

@@ -48,7 +48,7 @@ void Table::start() {
   cells_.resize(columns_.size());
   buffers_.resize(columns_.size());
   positions_.resize(columns_.size());
-  const std::vector<std::string> names = source_->columns();
+  const std::vector<std::string>& names = names_ = source_->columns();
   std::vector<std::size_t> selected;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const std::optional<std::size_t> at = positions_[i];

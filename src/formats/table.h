@@ -27,6 +27,9 @@ class Table {
   bool next();
   // For JSON, whether any of the first records has it.
   bool has(std::size_t column) const { return found_[column]; }
+  bool are_one_column(std::size_t first, std::size_t second) const {
+    return has(first) && has(second) && names_[*positions_[first]] == names_[*positions_[second]];
+  }
   // Missing if there is no such column. These two are valid until the next row.
   const Cell& cell(std::size_t column) const { return cells_[column]; }
   std::string_view text(std::size_t column) { return text_of(cells_[column], buffers_[column]); }
@@ -50,6 +53,7 @@ class Table {
   std::unique_ptr<RecordSource> own_source_;
   RecordSource* source_ = nullptr;
   Positions positions_;
+  std::vector<std::string> names_;  // Of all the source's columns.
   bool is_json_ = false;
   std::vector<bool> found_;
   std::vector<Cell> cells_;

@@ -118,6 +118,11 @@ TEST_F(Recommender, NewUsersAndBasketsAreServed) {
   EXPECT_THAT(given.at("lost"), SizeIs(4));
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 of 3 lists have no item")));
 
+  // A basket is not the user who happens to have its id.
+  const RecommendOptions again = {{.top = 4}, true};
+  EXPECT_EQ(lists(model, {table({"u1,g2w1", "u1,g2w3"}, "order_id,item")}, again).at("u1"),
+            for_basket);
+
   // A known user's new events follow the old ones.
   const std::string next = keys_in(model.recommend(one("u1")))[0];
   EXPECT_THAT(lists(model, {table({"u1," + next + ",900"})}, {{.top = 3}}).at("u1"),
@@ -340,6 +345,11 @@ TEST_F(Recommender, BasketsAloneHoldOutOneItemEach) {
   EXPECT_EQ(scores.at("users"), 300);
   EXPECT_GT(scores.at("hit_rate"), 0.95);
   EXPECT_LT(scores.at("popular_hit_rate"), 0.4);
+
+  options.hold_out = false;
+  options.init = folder / "m";
+  train(table(usual, "basket,item,note"));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("lacks its users' last baskets")));
 }
 
 TEST_F(Recommender, RanksReadTheEventsOfOneProcess) {

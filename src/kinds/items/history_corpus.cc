@@ -18,7 +18,8 @@ class HistoryBuilder {
         init_(request.init),
         monitor_(request.context.monitor),
         corpus_(corpus),
-        data_(data) {
+        data_(data),
+        read_items_(std::move(items)) {
     // The --init model's numbers stay valid, so its events need no translation.
     if (init_ != nullptr) items_ = init_->keys().vocabulary().keys;
     if (init_ != nullptr && StoredLog::is_in(*init_)) {
@@ -26,7 +27,12 @@ class HistoryBuilder {
       if (items_.size() != init_->size() + old_->rare_items().size())
         init_->fail_damaged("it repeats a key");
     }
-    read_items_ = std::move(items);
+    if (old_ && !init_->account().held_out.empty() && !options.hold_out) {
+      warn(monitor_,
+           "{} was trained with --hold-out, so it lacks its users' last baskets, unless these "
+           "events have them",
+           init_->name());
+    }
   }
 
   void build(Events read) {
@@ -199,8 +205,8 @@ class HistoryBuilder {
   const Monitor& monitor_;
   Corpus& corpus_;
   ItemData& data_;
-  std::optional<StoredLog> old_;
   KeyTable read_items_;  // As the events and their names number them.
+  std::optional<StoredLog> old_;
   KeyTable items_;
 };
 

@@ -162,7 +162,8 @@ Account list_for_known(const RecommendRequest& request, const StoredLog* stored,
   return account;
 }
 
-// A guest's basket stands alone, though an earlier one may have had its id.
+// A guest's basket stands alone, though an earlier one may have had its id, and it has no
+// past from which --repeats could draw.
 Account list_for_given(const RecommendRequest& request, const StoredLog* stored,
                        const TakeList& take) {
   GivenEvents given(request, stored, true);
@@ -174,7 +175,11 @@ Account list_for_given(const RecommendRequest& request, const StoredLog* stored,
         stored == nullptr || is_guest(key) ? std::nullopt : stored->users().find(key);
     new_users += known ? 0 : 1;
     History added(given.log[user].begin(), given.log[user].end());
-    lister.add(key, {merged(known ? (*stored)[*known] : History(), std::move(added), given.timed)});
+    Profile profile = {
+        merged(known ? (*stored)[*known] : History(), std::move(added), given.timed)};
+    if (is_guest(key) && request.options.repeats)
+      profile = {{}, items_of(profile, request.model.size())};
+    lister.add(key, std::move(profile));
   }
   lister.finish(given.account);
   return given.account;
