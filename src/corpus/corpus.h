@@ -34,7 +34,7 @@ struct Corpus {
                          // number.
   std::vector<Id> document_rows;  // For each record.
   // On the root. For a graph, the ends of the held-out edges, and then of as many non-edges. For
-  // items, see docs/formats.md. For topics, each document's held-out tokens, if any, and then
+  // items, see its readers. For topics, each document's held-out tokens, if any, and then
   // `kEndOfRecord`.
   std::vector<Id> held_out;
   // Whatever else the kind has read for its own trainer. The kind saves it, and takes it from the

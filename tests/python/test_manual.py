@@ -54,6 +54,12 @@ def files():
     )
     write("seeds.txt", ["royalty: king queen", "water: river boat"])
     write("names.txt", ["2 music"])
+    write(
+        "new-events.csv", ["user,item,time", *(f"u{n},B00{30 + n},1800000000" for n in range(30))]
+    )
+    products = [f"B00{n},{'Acme' if n % 2 else 'Brio'},Teapot {n}" for n in range(30, 65)]
+    for name in ("products.csv", "new-products.csv"):
+        write(name, ["item,brand,title", *products])
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("pairs.csv", ["source,target", "4801,4839"])
@@ -110,4 +116,4 @@ def test_every_help_ends_with_an_example(command):
         )
         return 1 + sum(check(f"{name} {each}".strip()) for each in listed)
 
-    assert check("") == 19
+    assert check("") == 22

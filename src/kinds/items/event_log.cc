@@ -173,8 +173,8 @@ History StoredLog::history(std::size_t user, bool resuming) const {
     const UserEvent& event =
         history[i] = {times[i], items[i], weights_.size() == 0 ? 1 : weights_[first + i],
                       resuming && fresh_[first + i] != 0};
-    if (event.item >= model_.size() + rare_.size() || !std::isfinite(event.time) ||
-        !(event.weight > 0 && event.weight <= kLargestEventWeight) ||
+    const bool weight_fits = event.weight > 0 && event.weight <= kLargestEventWeight;
+    if (event.item >= model_.size() + rare_.size() || !std::isfinite(event.time) || !weight_fits ||
         (i > 0 && place_in_history(history[i - 1]) >= place_in_history(event)))
       model_.fail_damaged("its users' events are unsound");
   }

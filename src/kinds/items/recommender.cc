@@ -51,9 +51,10 @@ class HistoryScorer {
   }
 
   // People buy again what they have bought often and lately, which a bag of vectors blurs. So such
-  // an item's odds are multiplied by (1 + 2 n)^2, for a count n in which old baskets fade.
+  // an item's odds are multiplied by a power of 1 + n, for a count n in which old baskets fade.
   void add_repeats(const Profile& profile, std::span<const float> user, const ListRules& rules,
                    std::vector<Match>& list) const {
+    constexpr float kHabitPower = 5;
     constexpr float kFading = 0.97F;  // For each later basket.
     std::map<Id, float> counts;
     float weight = 1;
@@ -67,7 +68,7 @@ class HistoryScorer {
       if (item >= trained_.size() || trained_[item] == 0 || !rules.among.has(item)) continue;
       const std::span<const float> row = vectors_.row(item);
       const float score = std::inner_product(row.begin(), row.end(), user.begin(), biases_[item]) +
-                          2 * std::log1p(2 * count);
+                          kHabitPower * std::log1p(count);
       if (!std::isnan(score)) list.push_back({item, score});
     }
     std::ranges::sort(list, better);
