@@ -17,6 +17,8 @@ struct TokenKey {
   std::uint64_t head = 0;
   std::uint64_t tail = 0;
 
+  bool operator==(TokenKey other) const { return ((head ^ other.head) | (tail ^ other.tail)) == 0; }
+
   static TokenKey of(std::string_view token, const char* end_of_text) {
     static constexpr auto kMasks = [] {
       std::array<std::array<std::uint64_t, 2>, sizeof(TokenKey) + 1> masks{};
@@ -42,10 +44,11 @@ class MeanPooler final : public Pooler {
   explicit MeanPooler(const ClassifierTables& tables)
       : tables_(tables),
         rows_(tables.rows_to_score()),
-        most_cached_(
-            std::clamp(kCacheBytes / (sizeof(float) * rows_.width), 2 * kMostTokens, kCells / 2)),
-        cells_(1, kCells, Backing::kAsUsed),
-        sums_(1, (most_cached_ + 1) * rows_.width + padded<float>(rows_.width), Backing::kAsUsed) {}
+        most_cached_(std::clamp(kCacheBytes / (sizeof(float) * rows_.width), 2 * kMostTokens,
+                                kCells / 2 - 1)) {
+    cached_.reserve(most_cached_ + 1);
+    sums_.reserve((most_cached_ + 1) * rows_.width + padded<float>(rows_.width));
+  }
 
   void begin(std::span<const std::string_view> texts) override { texts_ = texts; }
 
@@ -72,69 +75,72 @@ class MeanPooler final : public Pooler {
  private:
   static constexpr std::size_t kPieceBytes = 4096;
   static constexpr std::size_t kMostTokens = kPieceBytes / 2 + 1;  // In a piece.
-  static constexpr int kCellBits = 17;
+  static constexpr int kCellBits = 18;
   static constexpr std::size_t kCells = std::size_t{1} << kCellBits;
-  static constexpr std::size_t kCacheBytes = 8 << 20;  // For the sums.
+  static constexpr std::size_t kCacheBytes = 16 << 20;  // For the sums.
 
   struct alignas(32) CachedToken {
     TokenKey key;
-    std::uint32_t sum;  // Its row in `sums_`; 0 if the cell is free.
     std::uint32_t counted;
     std::uint32_t hash;
     std::uint32_t is_feature;  // 0 for a label.
   };
 
-  static std::size_t first_cell(TokenKey key) {
+  static std::uint32_t first_cell(TokenKey key) {
     return (key.head * 0x9E3779B97F4A7C15 + key.tail * 0xBF58476D1CE4E5B9) >> (64 - kCellBits);
   }
 
-  // Returns the number of rows that the piece's tokens have.
+  // Returns the number of rows that the piece's tokens have. Each loop fetches what the next needs,
+  // so that the waits for memory overlap.
   std::size_t add_tokens(std::string_view piece, float* sum) {
     const std::size_t count = find_tokens(piece, borders_.data());
-    if (cached_ + count > most_cached_) {
-      std::ranges::fill(cells_[0], CachedToken());
-      cached_ = 0;
+    if (cached_.size() + count > most_cached_) {
+      std::ranges::fill(cells_, 0);
+      cached_.resize(1);
     }
     const auto token = [&](std::size_t i) {
       return std::string_view(piece.begin() + borders_[2 * i], piece.begin() + borders_[2 * i + 1]);
     };
-    CachedToken* const cells = cells_.data();
     for (std::size_t i = 0; i < count; ++i) {
       keys_[i] = TokenKey::of(token(i), piece.end());
-      __builtin_prefetch(cells + first_cell(keys_[i]));
+      numbers_[i] = first_cell(keys_[i]);
+      __builtin_prefetch(&cells_[numbers_[i]]);
+    }
+    for (std::size_t i = 0; i < count; ++i) {
+      numbers_[i] = cells_[numbers_[i]];
+      __builtin_prefetch(&cached_[numbers_[i]]);
     }
     std::size_t counted = 0;
     std::size_t features = hashes_.size();
     hashes_.resize(features + count);
     for (std::size_t i = 0; i < count; ++i) {
-      const TokenKey key = keys_[i];
-      std::size_t at = first_cell(key);
-      for (; ((cells[at].key.head ^ key.head) | (cells[at].key.tail ^ key.tail)) != 0;
-           at = (at + 1) % kCells) {
-        if (cells[at].sum != 0) continue;
-        cells[at] = cache(token(i), key);
-        break;
-      }
-      token_sums_[i] = cells[at].sum;
-      counted += cells[at].counted;
-      hashes_[features] = cells[at].hash;
-      features += cells[at].is_feature;
+      if (cached_[numbers_[i]].key != keys_[i]) numbers_[i] = find_or_cache(token(i), keys_[i]);
+      const CachedToken& cached = cached_[numbers_[i]];
+      counted += cached.counted;
+      hashes_[features] = cached.hash;
+      features += cached.is_feature;
     }
     hashes_.resize(features);
-    add_rows({sums_[0], rows_.width}, std::span(token_sums_).first(count), {}, sum);
+    if (count > 0) add_rows({sums_, rows_.width}, std::span(numbers_).first(count), {}, sum);
     return counted;
   }
 
-  CachedToken cache(std::string_view token, TokenKey key) {
-    CachedToken cached = {key, ++cached_, 0, fasttext_hash(token),
-                          token.starts_with(kLabelPrefix) ? 0U : 1U};
+  [[gnu::noinline]] std::uint32_t find_or_cache(std::string_view token, TokenKey key) {
+    std::size_t at = first_cell(key);
+    for (; cells_[at] != 0; at = (at + 1) % kCells) {
+      if (cached_[cells_[at]].key == key) return cells_[at];
+    }
+    const std::uint32_t number = cells_[at] = cached_.size();
+    const bool is_feature = !token.starts_with(kLabelPrefix);
     found_.clear();
-    if (cached.is_feature != 0)
-      cached.counted = tables_.space.add_token_rows(token, tables_.model.find(token), found_);
-    float* const sum = sums_.data() + cached.sum * rows_.width;
-    std::fill_n(sum, padded<float>(rows_.width), 0);
-    add_found_rows(sum);
-    return cached;
+    const std::size_t counted =
+        is_feature ? tables_.space.add_token_rows(token, tables_.model.find(token), found_) : 0;
+    cached_.push_back(
+        {key, static_cast<std::uint32_t>(counted), fasttext_hash(token), is_feature ? 1U : 0U});
+    sums_.resize(number * rows_.width);
+    sums_.resize(sums_.size() + padded<float>(rows_.width));
+    add_found_rows(&sums_[number * rows_.width]);
+    return number;
   }
 
   void add_found_rows(float* sum) {
@@ -148,15 +154,16 @@ class MeanPooler final : public Pooler {
   PlainRows rows_;
   std::span<const std::string_view> texts_;
 
-  // The cache, which is emptied whenever it is full.
+  // The cache, which is emptied whenever it is full. Tokens are numbered from 1 as they are met, so
+  // the common ones lie together.
   std::size_t most_cached_;
-  std::uint32_t cached_ = 0;
-  Matrix<CachedToken> cells_;
-  Matrix<float> sums_;
+  std::vector<std::uint32_t> cells_ = std::vector<std::uint32_t>(kCells);
+  std::vector<CachedToken> cached_ = {{}};
+  std::vector<float> sums_;
 
   std::array<std::uint32_t, 2 * kMostTokens> borders_{};
   std::array<TokenKey, kMostTokens> keys_{};
-  std::array<std::uint32_t, kMostTokens> token_sums_{};
+  std::array<std::uint32_t, kMostTokens> numbers_{};
   std::vector<std::uint32_t> hashes_;
   std::vector<Id> found_;
   std::vector<float> weights_;

@@ -53,10 +53,25 @@ HWY_INLINE void add_columns(Tag tag, PlainRows table, std::span<const std::uint3
   }
 }
 
+// Wider loads would reach into cache lines that the row does not have.
+constexpr hn::CappedTag<float, 4> kNarrow;
+
+template <std::size_t kVectors>
+void add_narrow_rows(PlainRows table, std::span<const std::uint32_t> rows,
+                     std::span<const float> weights, float* sum) {
+  if constexpr (kVectors > 1) {
+    if (table.width <= (kVectors - 1) * hn::MaxLanes(kNarrow)) {
+      add_narrow_rows<kVectors - 1>(table, rows, weights, sum);
+      return;
+    }
+  }
+  add_columns<kVectors>(kNarrow, table, rows, weights, 0, sum);
+}
+
 void add_plain_rows(PlainRows table, std::span<const std::uint32_t> rows,
                     std::span<const float> weights, float* sum) {
-  if (constexpr hn::CappedTag<float, 4> kNarrow; table.width <= hn::MaxLanes(kNarrow)) {
-    add_columns<1>(kNarrow, table, rows, weights, 0, sum);  // Wider loads would touch more lines.
+  if (table.width % kLanes != 0 && table.width <= 6 * hn::MaxLanes(kNarrow)) {
+    add_narrow_rows<6>(table, rows, weights, sum);
     return;
   }
   const std::size_t width = round_up(table.width, kLanes);
