@@ -69,7 +69,7 @@ def compare(args: argparse.Namespace, name: str, theirs: Path, ours: Path, texts
 
 
 def agreement(args: argparse.Namespace, folder: Path) -> None:
-    """The files are labelled texts to train and to test on; and then any pairs of a model and texts."""
+    """The files are a training and a test file, and then any pairs of a model and its texts."""
     texts, test, *others = args.files
     binary, model = folder / "model.bin", folder / "model"
     rows = [["Model", "Texts", "Other first label", "Off by over 0.001", "Largest gap"]]
@@ -100,7 +100,7 @@ def prediction(args: argparse.Namespace, folder: Path) -> None:
         ]
         theirs, ours = map(statistics.median, zip(*speeds, strict=True))
         command = [FIRTH, "predict", folder / "model", texts, "-o", folder / "out.csv", "--quiet"]
-        # A child's peak includes that of the process which it was forked from, so a shell starts it.
+        # A child's peak includes its parent's, so a small process starts it.
         peak = timed(["sh", "-c", '/usr/bin/time -f %M "$@" 2>&1', "sh", *command]).output
         figures = (theirs, ours, ours / theirs, int(peak.split()[-1]) * 1024 / 1e6)
         rows.append([Path(model).name, *(f"{figure:.1f}" for figure in figures)])

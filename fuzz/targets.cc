@@ -24,6 +24,7 @@ namespace firth {
 namespace {
 
 const Path kSampleModels = Path(FIRTH_TEST_DATA) / "v1";
+const Path kNewerModels = Path(FIRTH_TEST_DATA) / "v2";
 
 std::string bytes_in_file(const Path& path) {
   std::ifstream file(path, std::ios::binary);
@@ -246,6 +247,70 @@ std::vector<std::string> fasttext_seeds() {
   return seeds;
 }
 
+void use_classifier(const Classifier& model) {
+  const std::array<std::string_view, 2> texts = {"oak ëlm oak", ""};
+  model.predict(texts, {.top = 2, .threads = 1});
+  model.infer(texts[0]);
+}
+
+void parse_fasttext_classifier(const Path& file, unsigned /*mode*/) {
+  use_classifier(Classifier(file));
+}
+
+// A .bin for each loss, and a pruned .ftz with norms.
+std::vector<std::string> fasttext_classifier_seeds() {
+  std::vector<std::string> seeds;
+  for (std::int32_t loss = 1; loss <= 4; ++loss) {
+    std::string file;
+    const auto put = [&](const auto&... values) {
+      ((file += bytes_of(std::span(&values, 1))), ...);
+    };
+    const bool quantised = loss == FasttextHeader::kNegativeSampling;
+    put(FasttextHeader{.dim = 2,
+                       .word_ngrams = 2,
+                       .loss = loss,
+                       .model = FasttextHeader::kSupervised,
+                       .buckets = 3,
+                       .min_n = 2,
+                       .max_n = 3,
+                       .entries = 3,
+                       .words = 1,
+                       .labels = 2,
+                       .kept_buckets = quantised ? 1 : -1});
+    for (const std::string_view entry : {"oak", "__label__a", "__label__b"}) {
+      (file += entry) += '\0';
+      put(std::int64_t{7}, entry != "oak");
+    }
+    if (quantised) {
+      put(2, 0, true, true, std::int64_t{2}, std::int64_t{2}, 2, '\1', '\2', 2, 1, 2, 2,
+          std::array<float, 512>{1, 2, 3, 4, 5});
+      put('\0', '\1', 1, 1, 1, 1, std::array<float, 256>{1, 2});
+    } else {
+      put(FasttextMatrix{0, 4, 2}, std::array<float, 8>{1, 2, 3, 4, 5});
+    }
+    put(FasttextMatrix{0, 2, 2}, std::array<float, 4>{1, -1, 2});
+    seeds.push_back(seed_of(0, file));
+  }
+  return seeds;
+}
+
+void parse_labelled(const Path& file, unsigned mode) {
+  static const Classifier kModel(kNewerModels / "classifier.firth");
+  PredictOptions options;
+  options.threads = 1;
+  if (mode % 2 == 1) options.input_format = InputFormat::kCsv;
+  if (mode / 2 % 2 == 1) options.keep = "tree";
+  choose_dialect(options, mode % 2 == 1 ? mode / 4 : 0);
+  if (mode % 2 == 0) options.quoting.reset();
+  if (Input(file).is_converted())
+    fail<DataError>("a few compressed bytes can stand for any amount of text");
+  if (options.keep.empty()) {
+    kModel.score({file}, options);
+  } else {
+    kModel.predict_to({file}, "/dev/null", options);
+  }
+}
+
 // Otherwise no change would get past them. Files this small have one chunk.
 void repair_checksums(const Path& file) {
   std::string bytes = bytes_in_file(file);
@@ -287,6 +352,10 @@ void parse_model(const Path& file, unsigned mode) {
   if (mode % 2 == 0) {
     const Model model(file);
     if (mode % 8 == 2) model.report("/dev/null", {}, {.threads = 1});
+    if (model.kind() == "classifier") {
+      use_classifier(Classifier(model));
+      return;
+    }
     model.kind() == "topics" ? use_topics(TopicModel(model)) : use_vectors(VectorModel(model));
     return;
   }
@@ -311,6 +380,8 @@ std::vector<std::string> model_seeds() {
   seeds.push_back(seed_of(1, bytes_in_file(kSampleRecommender.string() + ".checkpoint")));
   seeds.push_back(seed_of(0, bytes_in_file(kSampleUpdate)));
   seeds.push_back(seed_of(1, bytes_in_file(kSampleUpdate.string() + ".checkpoint")));
+  seeds.push_back(seed_of(0, bytes_in_file(kNewerModels / "classifier.firth")));
+  seeds.push_back(seed_of(1, bytes_in_file(kNewerModels / "classifier.firth.checkpoint")));
   return seeds;
 }
 
@@ -394,6 +465,13 @@ std::vector<FuzzTarget> fuzz_targets() {
        {seed_of(0, "2 2\noak 1 -2e-3 \nelm 3 4 \n"), seed_of(0, "oak 1 2\n. . 3 4\n"),
         seed_of(0, "1 1\noak \0\0\x80\x3F\n"sv)}},
       {"fasttext", parse_fasttext, fasttext_seeds()},
+      {"fasttext-classifier", parse_fasttext_classifier, fasttext_classifier_seeds()},
+      {"labelled",
+       parse_labelled,
+       {seed_of(0, "__label__a oak __label__b\r\n\nelm\n"),
+        seed_of(1, "text;label\noak;\"['a', 'b']\"\nelm;a|b\n"),
+        seed_of(1, R"({"text": "oak", "labels": ["a", 2]})"),
+        seed_of(3, "id,text\n1,\"oak\nelm\"\n")}},
       {"model", parse_model, model_seeds()},
   };
 }

@@ -251,3 +251,19 @@ def test_the_input_is_read_as_training_read_it(command, frame):
         assert (first["key"], first["text"].strip()) == ("d0", frame.clean[0])
     command("train topics in.csv --input-format lines -o lines --topics 2 --sweeps 1")
     command("report lines in.csv -o r.html")
+
+
+@pytest.mark.parametrize("options", [{}, {"hierarchical": True}])
+def test_a_classifier_shows_its_words_and_confusions_as_text(show, texts, options):
+    labels = [HOSTILE[n % 4] for n in range(800)]
+    model = firth.train_classifier(texts, labels, deterministic=True, **options)
+    model.report("plain.html")
+    expect(show("plain.html").locator("main")).to_contain_text("Give the report labelled texts")
+    model.report("report.html", texts={"text": texts, "label": [HOSTILE[1], *labels[1:]]})
+    page = show("report.html")
+    expect(page.locator("main")).to_contain_text(f"{HOSTILE[1]} → {HOSTILE[0]}")
+    page.get_by_role("button", name=HOSTILE[2]).click()
+    expect(page.locator("#label h2")).to_have_text(HOSTILE[2])
+    assert all(
+        word.startswith("g2w") for word in page.locator("#label .label").all_inner_texts()[:9]
+    )

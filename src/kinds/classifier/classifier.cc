@@ -134,6 +134,7 @@ class ClassifierKind final : public Kind {
     std::vector<std::string> labels;
     std::vector<std::string> texts;
     std::vector<Id> ids = corpus.held_out;
+    std::erase(ids, kDropped);  // A checkpoint may have it.
     for_each_labelled_text(corpus, ids, [&](std::span<const Id> own, std::span<const Id> words) {
       labels.emplace_back();
       texts.emplace_back();
