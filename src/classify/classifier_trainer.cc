@@ -108,6 +108,17 @@ ClassifierParts choose_parts(const ClassifierRequest& request) {
       nullptr, request.corpus.account.records + (old ? texts_behind_labels(old->model) : 0)};
 }
 
+// Without the counts that come from --init.
+std::vector<std::uint64_t> texts_of_labels(const Corpus& corpus, const Group& group) {
+  const std::size_t words = corpus.vocabulary.size();
+  std::vector<std::uint64_t> texts(corpus.labels.size());
+  corpus.text.for_each_token([&](std::size_t /*record*/, Id id) {
+    if (id >= words) ++texts[id - words];
+  });
+  Communicator(group).all_reduce(texts);
+  return texts;
+}
+
 // Rows of features start at zero, so that a rare one adds no noise. Output rows of about unit
 // length break the symmetry, unless the rows of --init do.
 std::vector<TableSpec> classifier_tables(const ClassifierRequest& request, ClassifierParts& parts) {
@@ -144,6 +155,8 @@ std::unique_ptr<Trainer> make_classifier_trainer(const ClassifierRequest& reques
   hyper.average = true;  // A text is one example.
   auto objective =
       std::make_unique<LabelObjective>(parts.settings, corpus.labels.counts, parts.texts, hyper);
+  if (!request.options.init.empty())
+    objective->train_with_priors(texts_of_labels(corpus, request.resources.group), corpus.records);
   parts.objective = objective.get();
   const FeatureSpace space = {parts.settings, corpus.vocabulary.size(), parts.features.index,
                               parts.features.weights};

@@ -10,26 +10,42 @@ namespace {
 
 constexpr float kLabelMargin = 3;
 
-float log_ratio(std::uint64_t part, std::uint64_t other) {
-  return std::log((static_cast<float>(part) + 1) / (static_cast<float>(other) + 1));
-}
-
 }  // namespace
 
 LabelObjective::LabelObjective(const ClassifierSettings& settings,
                                std::span<const std::uint64_t> counts, std::uint64_t texts,
                                const Hyperparameters& hyper)
-    : settings_(settings), hyper_(hyper), offsets_(settings.outputs(counts.size())) {
-  if (settings.tree) tree_ = LabelTree(counts);
-  for (Id output = 0; output < offsets_.size(); ++output) {
-    if (settings.tree) {
-      offsets_[output] =
-          log_ratio(tree_.count(tree_.children(output)[1]), tree_.count(tree_.children(output)[0]));
+    : settings_(settings),
+      hyper_(hyper),
+      tree_(settings.tree ? LabelTree(counts) : LabelTree()),
+      offsets_(prior_offsets(counts, texts)),
+      training_offsets_(offsets_) {}
+
+std::vector<float> LabelObjective::prior_offsets(std::span<const std::uint64_t> counts,
+                                                 std::uint64_t texts) const {
+  std::vector<std::array<std::uint64_t, 2>> no_and_yes(settings_.outputs(counts.size()));
+  for (Id label = 0; label < counts.size(); ++label) {
+    if (settings_.tree) {
+      tree_.walk(label, [&](Id output, bool second) {
+        no_and_yes[output][second ? 1 : 0] += counts[label];
+      });
     } else {
-      const std::uint64_t others =
-          settings.one_vs_all ? texts - std::min(texts, counts[output]) : texts;
-      offsets_[output] = log_ratio(counts[output], others);
+      no_and_yes[label] = {texts - (settings_.one_vs_all ? std::min(texts, counts[label]) : 0),
+                           counts[label]};
     }
+  }
+  std::vector<float> offsets(no_and_yes.size());
+  std::ranges::transform(no_and_yes, offsets.begin(), [](const auto& pair) {
+    return std::log((static_cast<float>(pair[1]) + 1) / (static_cast<float>(pair[0]) + 1));
+  });
+  return offsets;
+}
+
+void LabelObjective::train_with_priors(std::span<const std::uint64_t> counts, std::uint64_t texts) {
+  constexpr float kImpossible = -1e5;
+  training_offsets_ = prior_offsets(counts, texts);
+  for (Id label = 0; label < counts.size() && !settings_.tree; ++label) {
+    if (counts[label] == 0) training_offsets_[label] = kImpossible;
   }
 }
 
@@ -84,12 +100,12 @@ void LabelObjective::for_each_scored(const ExampleBatch& batch, std::span<const 
       step.outputs = outputs.slots.subspan(first_output, text.outputs);
       second_turns.clear();
       for (std::uint32_t at = 0; at < text.outputs; ++at) {
-        step.scores[at] = offsets_[batch.outputs[first_output + at]];
+        step.scores[at] = training_offsets_[batch.outputs[first_output + at]];
         if (batch.signs[first_output + at] > 0) second_turns.push_back(at);
       }
       step.targets = second_turns;
     } else {
-      std::ranges::copy(offsets_, step.scores.begin());
+      std::ranges::copy(training_offsets_, step.scores.begin());
       step.targets = std::span(batch.targets).subspan(text.first, text.last - text.first);
     }
     score_outputs(step);

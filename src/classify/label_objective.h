@@ -19,6 +19,11 @@ class LabelObjective final : public Objective {
   // Each output's score starts from the log-odds of its prior, so that rows need not learn those.
   std::span<const float> offsets() const { return offsets_; }
 
+  // Under --init the new texts have other priors than all the texts together. Training from their
+  // own keeps the rows from learning that difference, and so from forgetting the labels that the
+  // new texts lack (logit adjustment: Menon et al., 2021).
+  void train_with_priors(std::span<const std::uint64_t> counts, std::uint64_t texts);
+
   void choose_outputs(ExampleBatch& batch, Random& random) const override;
   double train(const ExampleBatch& batch, std::span<const LeasedRows> tables,
                Workspace& workspace) const override;
@@ -29,6 +34,8 @@ class LabelObjective final : public Objective {
              const std::function<void(const OutputStep&)>& visit) const;
 
  private:
+  std::vector<float> prior_offsets(std::span<const std::uint64_t> counts,
+                                   std::uint64_t texts) const;
   // Calls `visit(step, bag, text)` once the step has its scores.
   template <class Visit>
   void for_each_scored(const ExampleBatch& batch, std::span<const LeasedRows> tables,
@@ -38,6 +45,7 @@ class LabelObjective final : public Objective {
   Hyperparameters hyper_;
   LabelTree tree_;
   std::vector<float> offsets_;
+  std::vector<float> training_offsets_;
 };
 
 }  // namespace firth

@@ -20,7 +20,6 @@ class LabelTree {
   std::size_t labels() const { return children_.size() + 1; }
   Id root() const { return 2 * children_.size(); }
   const std::array<Id, 2>& children(Id output) const { return children_[output]; }
-  std::uint64_t count(Id node) const { return counts_[node]; }
 
   // Calls `visit(output, is_second_child)` for each inner node from the label up to the root.
   template <class Visit>
@@ -30,7 +29,6 @@ class LabelTree {
   }
 
  private:
-  std::vector<std::uint64_t> counts_;
   std::vector<std::array<Id, 2>> children_;
   std::vector<Id> outputs_above_;
 };

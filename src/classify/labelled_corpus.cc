@@ -9,6 +9,7 @@
 #include "corpus/text_partition.h"
 #include "formats/labels.h"
 #include "io/output.h"
+#include "text/word_breaker.h"
 
 namespace firth {
 namespace {
@@ -25,7 +26,7 @@ Vocabulary commonest_first(const Vocabulary& labels) {
   return sorted;
 }
 
-// An old label that no new text has is never a target, so training pushes it down.
+// Such a label keeps its rows, but nothing teaches the model to tell it from the new ones.
 void warn_of_missing_labels(const Vocabulary& inherited, const Vocabulary& found,
                             const Monitor& monitor) {
   std::vector<std::string_view> missing;
@@ -34,9 +35,22 @@ void warn_of_missing_labels(const Vocabulary& inherited, const Vocabulary& found
   }
   if (missing.empty()) return;
   warn(monitor,
-       "no text has {} of the labels of --init, such as {}, so they will be predicted less; "
-       "add some of their old texts",
+       "no text has {} of the labels of --init, such as {}, so new labels may be confused with "
+       "them; add some of their old texts",
        missing.size(), excerpt(missing[0]));
+}
+
+void warn_of_similar_labels(const Vocabulary& labels, const Monitor& monitor) {
+  KeyTable folded;
+  for (Id id = 0; id < labels.size(); ++id) {
+    std::string name = fold(labels.keys[id]);
+    name.erase(name.find_last_not_of(".,;:") + 1);
+    if (const Id first = folded.add(name); first != id) {
+      warn(monitor, "labels such as {} and {} are spelled almost alike, and count as two",
+           excerpt(labels.keys[first]), excerpt(labels.keys[id]));
+      return;
+    }
+  }
 }
 
 Vocabulary count_labels(const RecordIds& of_records, const Vocabulary& inherited,
@@ -58,6 +72,7 @@ Vocabulary count_labels(const RecordIds& of_records, const Vocabulary& inherited
   warn_of_missing_labels(inherited, labels, monitor);
   for (Id id = 0; id < inherited.size(); ++id) labels.add(inherited.keys[id], inherited.counts[id]);
   labels = comm.is_root() ? commonest_first(labels) : Vocabulary();
+  warn_of_similar_labels(labels, monitor);
   if (comm.size() > 1) broadcast_from_root(labels, comm);
   if (labels.size() < 2)
     fail<DataError>("every text has the label {}, and a classifier needs two or more",

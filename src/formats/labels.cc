@@ -39,7 +39,9 @@ bool add_printed_list(std::string_view cell, std::string& labels) {
 void erase_labels(std::span<char> text, std::string* labels) {
   const std::string_view all(text.data(), text.size());
   for (std::size_t at = 0; (at = all.find(kLabelPrefix, at)) != std::string_view::npos;) {
-    const std::size_t end = std::find_if(all.begin() + at, all.end(), is_space) - all.begin();
+    const std::string_view token(all.begin() + at,
+                                 std::find_if(all.begin() + at, all.end(), is_space));
+    const std::size_t end = at + token.substr(0, token.find("\u00A0")).size();  // A no-break space.
     if (at == 0 || is_space(all[at - 1])) {
       if (labels != nullptr)
         add_label(all.substr(at, end - at).substr(kLabelPrefix.size()), *labels);

@@ -62,6 +62,11 @@ def test_a_cell_may_hold_several_labels(firth, cell, flags):
     assert {each["label"]: each["f1"] for each in scores["labels"]} == {"a b": 1, "c": 1, "d": 1}
 
 
+def test_labels_that_look_alike_are_warned_of(firth):
+    Path("in.txt").write_text("__label__Spam. win\n__label__spam\u00a0cash\n__label__ham lunch\n")
+    assert "'Spam.' and 'spam'" in firth(f"{TRAIN} in.txt").stderr
+
+
 def test_predictions_keep_the_order_of_many_chunks(firth, model):
     lines = [("oak " if n % 7 else "eel ") * 100 if n % 1000 else "" for n in range(9000)]
     Path("new.txt").write_text("\n".join(lines))

@@ -42,7 +42,8 @@ def probabilities_of(scores, loss):
     if loss == "softmax":
         return np.exp(scores) / np.exp(scores).sum()
     if loss != "hs":
-        return 1 / (1 + np.exp(8 - np.floor((scores + 8) * 32) / 32))
+        table = 1 / (1 + np.exp(8 - np.floor((scores + 8) * 32) / 32))
+        return np.where(abs(scores) > 8, scores > 0, table)
     # The Huffman tree of COUNTS. Its inner nodes are a = (4, 3), b = (2, a), c = (1, b) and (0, c).
     a, b, c, root = 1 / (1 + np.exp(-scores[:4]))
     shares = [1 - root, root * (1 - c), root * c * (1 - b)]
