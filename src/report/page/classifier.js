@@ -22,7 +22,7 @@ function labelCards({ labels, count: total, scores }) {
     text: scores ? fixed(each.scores?.f1, 2) : count(each.texts),
     onclick: () => show(each),
   }));
-  return row("even", card("Labels", about, html("div", { class: "long-list" }, bars(items, scores ? 1 : undefined))), detail);
+  return row("even", card("Labels", about, html("div", { class: "long-list wide-labels" }, bars(items, scores ? 1 : undefined))), detail);
 }
 
 function thresholdCard({ thresholds }) {
