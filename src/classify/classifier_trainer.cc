@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "classify/calibration.h"
+#include "classify/label_clusters.h"
 #include "classify/label_examples.h"
 #include "classify/label_objective.h"
 #include "classify/starting_rows.h"
@@ -23,8 +24,9 @@ std::size_t epochs_before_calibration(std::size_t epochs) {
 struct ClassifierParts {
   ClassifierSettings settings;
   ChosenFeatures features;
-  const LabelObjective* objective = nullptr;
   std::uint64_t texts = 0;  // That the labels' counts are of, those of --init included.
+  LabelTree tree;
+  const LabelObjective* objective = nullptr;
 };
 
 class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
@@ -55,6 +57,12 @@ class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
     draft.tensors.push_back(tensor_of(kFeatureWeightsTensor, std::span(features.weights)));
     draft.tensors.push_back(tensor_of(kLabelOffsetsTensor, objective->offsets()));
     if (!features.index.empty()) draft.tensors.push_back(bucket_index_tensor(features.index));
+    if (settings.tree) {
+      const std::span children(tree.children());
+      draft.tensors.push_back(
+          streamed_tensor<Id>(kLabelTreeTensor, {children.size(), 2},
+                              [children](const Sink& sink) { sink(bytes_of(children)); }));
+    }
     return draft;
   }
 
@@ -89,23 +97,37 @@ std::uint64_t texts_behind_labels(const ModelFile& classifier) {
   return section["texts"];
 }
 
+// fastText knows only Huffman's tree.
+LabelTree choose_label_tree(const ClassifierRequest& request, const ClassifierTables* old,
+                            std::span<const float> weights) {
+  const Vocabulary& labels = request.corpus.labels;
+  if (!request.settings.tree) return {};
+  if (request.settings.mean) return LabelTree::huffman(labels.counts);
+  if (old != nullptr && old->labels.size() == labels.size())
+    return old->tree.renumbered(numbers_of_old_labels(*old, labels));
+  return cluster_labels(request.corpus, weights, request.resources.group);
+}
+
 ClassifierParts choose_parts(const ClassifierRequest& request) {
-  if (request.checkpoint != nullptr) {
-    const FeatureSpace space = ClassifierTables(*request.checkpoint).space;
-    if (space.weights.empty()) request.checkpoint->fail_damaged("its rows have no weights");
+  const ModelFile* const earlier =
+      request.init && request.init->has_labels() ? request.init.get() : request.checkpoint;
+  const auto old =
+      earlier == nullptr ? nullptr : std::make_unique<const ClassifierTables>(*earlier);
+  if (old && old->space.weights.empty()) old->model.fail_damaged("its rows have no weights");
+  const std::uint64_t old_texts = old ? texts_behind_labels(old->model) : 0;
+  if (old && request.checkpoint != nullptr) {
+    const FeatureSpace& space = old->space;
     return {
         space.settings,
         {{space.index.begin(), space.index.end()}, {space.weights.begin(), space.weights.end()}},
-        nullptr,
-        texts_behind_labels(*request.checkpoint)};
+        old_texts,
+        old->tree};
   }
-  std::optional<ClassifierTables> old;
-  if (request.init && request.init->has_labels()) old.emplace(*request.init);
-  if (old && old->space.weights.empty()) old->model.fail_damaged("its rows have no weights");
-  return {
-      request.settings,
-      choose_features(request.corpus, request.settings, old ? &*old : nullptr, request.resources),
-      nullptr, request.corpus.account.records + (old ? texts_behind_labels(old->model) : 0)};
+  ChosenFeatures features =
+      choose_features(request.corpus, request.settings, old.get(), request.resources);
+  LabelTree tree = choose_label_tree(request, old.get(), features.weights);
+  return {request.settings, std::move(features), request.corpus.account.records + old_texts,
+          std::move(tree)};
 }
 
 // Without the counts that come from --init.
@@ -130,7 +152,7 @@ std::vector<TableSpec> classifier_tables(const ClassifierRequest& request, Class
     outputs.spread = std::sqrt(12 / static_cast<float>(std::max<std::size_t>(settings.dim, 1)));
   } else if (request.init->has_labels()) {
     auto starts = start_from_classifier(request.init, std::move(parts.features.old_rows),
-                                        corpus.labels, request.monitor);
+                                        corpus.labels, parts.tree, request.monitor);
     features.initial = std::move(starts[0]);
     outputs.initial = std::move(starts[1]);
   } else {
@@ -153,8 +175,8 @@ std::unique_ptr<Trainer> make_classifier_trainer(const ClassifierRequest& reques
                          .optimizer = Optimizer::kSgd},
                         request.options);
   hyper.average = true;  // A text is one example.
-  auto objective =
-      std::make_unique<LabelObjective>(parts.settings, corpus.labels.counts, parts.texts, hyper);
+  auto objective = std::make_unique<LabelObjective>(parts.settings, parts.tree,
+                                                    corpus.labels.counts, parts.texts, hyper);
   if (!request.options.init.empty())
     objective->train_with_priors(texts_of_labels(corpus, request.resources.group), corpus.records);
   parts.objective = objective.get();

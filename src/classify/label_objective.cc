@@ -12,12 +12,12 @@ constexpr float kLabelMargin = 3;
 
 }  // namespace
 
-LabelObjective::LabelObjective(const ClassifierSettings& settings,
+LabelObjective::LabelObjective(const ClassifierSettings& settings, LabelTree tree,
                                std::span<const std::uint64_t> counts, std::uint64_t texts,
                                const Hyperparameters& hyper)
     : settings_(settings),
       hyper_(hyper),
-      tree_(settings.tree ? LabelTree(counts) : LabelTree()),
+      tree_(std::move(tree)),
       offsets_(prior_offsets(counts, texts)),
       training_offsets_(offsets_) {}
 

@@ -13,8 +13,9 @@ namespace firth {
 class LabelObjective final : public Objective {
  public:
   // `counts` are the labels', among so many `texts`.
-  LabelObjective(const ClassifierSettings& settings, std::span<const std::uint64_t> counts,
-                 std::uint64_t texts, const Hyperparameters& hyper);
+  LabelObjective(const ClassifierSettings& settings, LabelTree tree,
+                 std::span<const std::uint64_t> counts, std::uint64_t texts,
+                 const Hyperparameters& hyper);
 
   // Each output's score starts from the log-odds of its prior, so that rows need not learn those.
   std::span<const float> offsets() const { return offsets_; }

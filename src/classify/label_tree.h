@@ -1,8 +1,8 @@
-// The Huffman tree of a hierarchical classifier. It breaks ties and numbers its nodes as fastText
-// does, so that the output rows mean the same in both.
+// The binary tree of a hierarchical classifier, whose leaves are its labels.
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,12 +14,21 @@ namespace firth {
 // the probability of its second child.
 class LabelTree {
  public:
+  using Children = std::vector<std::array<Id, 2>>;  // Of each inner node.
+
   LabelTree() = default;
-  explicit LabelTree(std::span<const std::uint64_t> counts);
+  // None unless every node but the last is once a child of a later one.
+  static std::optional<LabelTree> of(Children children);
+  // It breaks ties and numbers its nodes as fastText does, so that output rows mean the same in
+  // both.
+  static LabelTree huffman(std::span<const std::uint64_t> counts);
+
+  bool operator==(const LabelTree&) const = default;
+  LabelTree renumbered(std::span<const Id> new_labels) const;
 
   std::size_t labels() const { return children_.size() + 1; }
   Id root() const { return 2 * children_.size(); }
-  const std::array<Id, 2>& children(Id output) const { return children_[output]; }
+  const Children& children() const { return children_; }
 
   // Calls `visit(output, is_second_child)` for each inner node from the label up to the root.
   template <class Visit>
@@ -29,7 +38,7 @@ class LabelTree {
   }
 
  private:
-  std::vector<std::array<Id, 2>> children_;
+  Children children_;
   std::vector<Id> outputs_above_;
 };
 

@@ -89,7 +89,7 @@ void LabelRanker::rank_tree(LabelChoice choice, std::vector<Prediction>& labels)
     for (const int side : {0, 1}) {
       if (const float share = probability * (side == 1 ? second : 1 - second);
           share >= choice.threshold) {
-        frontier_.emplace_back(share, tree.children(output)[side]);
+        frontier_.emplace_back(share, tree.children()[output][side]);
         std::ranges::push_heap(frontier_);
       }
     }

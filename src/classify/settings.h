@@ -11,6 +11,7 @@ inline const std::string kFeatureRowsTensor = "rows";
 inline const std::string kFeatureWeightsTensor = "row_weights";
 inline const std::string kBucketIndexTensor = "bucket_index";
 inline const std::string kLabelOffsetsTensor = "offsets";
+inline const std::string kLabelTreeTensor = "label_tree";
 inline const std::string kScoreRowsTensor = "score_rows";
 
 inline constexpr std::int64_t kMostClassifierBuckets = 100'000'000;

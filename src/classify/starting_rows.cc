@@ -6,22 +6,13 @@
 #include "model/word_vectors.h"
 
 namespace firth {
-namespace {
 
-// Whether every label has the same path in both.
-bool has_same_tree(const ClassifierTables& old, const Vocabulary& labels,
-                   std::span<const Id> new_labels) {
-  if (labels.size() != old.labels.size()) return false;
-  const LabelTree tree(labels.counts);
-  for (Id output = 0; output + 1 < labels.size(); ++output) {
-    auto children = old.tree.children(output);
-    for (Id& child : children) child = child < labels.size() ? new_labels[child] : child;
-    if (children != tree.children(output)) return false;
-  }
-  return true;
+std::vector<Id> numbers_of_old_labels(const ClassifierTables& old, const Vocabulary& labels) {
+  std::vector<Id> numbers(old.labels.size());
+  for (Id label = 0; label < numbers.size(); ++label)
+    numbers[label] = labels.keys.find(old.labels[label]).value();
+  return numbers;
 }
-
-}  // namespace
 
 StartRow start_from_vectors(const std::shared_ptr<const ModelFile>& vectors,
                             const KeyTable& words) {
@@ -55,19 +46,18 @@ StartRow start_from_vectors(const std::shared_ptr<const ModelFile>& vectors,
 
 std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelFile>& model,
                                               std::vector<Id> old_rows, const Vocabulary& labels,
-                                              const Monitor& monitor) {
+                                              const LabelTree& tree, const Monitor& monitor) {
   const auto old = std::make_shared<const ClassifierTables>(*model);
   const ClassifierSettings settings = old->space.settings;
-  std::vector<Id> new_labels(old->labels.size());
+  const std::vector<Id> new_labels = numbers_of_old_labels(*old, labels);
   std::vector<Id> old_outputs(labels.size(), kNewRow);
-  for (Id label = 0; label < new_labels.size(); ++label) {
-    new_labels[label] = labels.keys.find(old->labels[label]).value();
-    if (!settings.tree) old_outputs[new_labels[label]] = label;
-  }
-  if (settings.tree && has_same_tree(*old, labels, new_labels)) {
+  if (!settings.tree) {
+    for (Id label = 0; label < new_labels.size(); ++label) old_outputs[new_labels[label]] = label;
+  } else if (new_labels.size() == labels.size() && old->tree.renumbered(new_labels) == tree) {
     std::iota(old_outputs.begin(), old_outputs.end(), 0);
-  } else if (settings.tree) {
-    warn(monitor, "the new counts give a new tree of labels, whose nodes start from zero");
+  } else {
+    warn(monitor,
+         "the labels have a new tree, whose nodes start from zero; give texts of all the labels");
   }
 
   const auto features = [model, old, settings, new_labels, old_rows = std::move(old_rows)](

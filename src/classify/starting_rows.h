@@ -8,12 +8,15 @@ namespace firth {
 
 using StartRow = std::function<void(Id row, std::span<float> values)>;
 
+// Each old label's number among the labels, which include them all.
+std::vector<Id> numbers_of_old_labels(const ClassifierTables& old, const Vocabulary& labels);
+
 // A word's row starts as its vector, centred and of unit length.
 StartRow start_from_vectors(const std::shared_ptr<const ModelFile>& vectors, const KeyTable& words);
 
 // Labels are matched by name. The features' rows come first, and then the output rows.
 std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelFile>& model,
                                               std::vector<Id> old_rows, const Vocabulary& labels,
-                                              const Monitor& monitor);
+                                              const LabelTree& tree, const Monitor& monitor);
 
 }  // namespace firth

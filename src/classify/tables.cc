@@ -24,6 +24,16 @@ FeatureSpace stored_space(const ModelFile& model) {
   return space;
 }
 
+LabelTree stored_label_tree(const ModelFile& model, const StoredKeys& labels) {
+  if (!model.has(kLabelTreeTensor)) return LabelTree::huffman(labels.counts().all());
+  LabelTree::Children children(labels.size() - 1);
+  const auto stored = model.view<Id>(kLabelTreeTensor).slice(0, 2 * children.size());
+  for (std::size_t i = 0; i < stored.size(); ++i) children[i / 2][i % 2] = stored[i];
+  auto tree = LabelTree::of(std::move(children));
+  if (!tree) model.fail_damaged("its tree of labels is malformed");
+  return std::move(*tree);
+}
+
 }  // namespace
 
 ClassifierTables::ClassifierTables(const ModelFile& file)
@@ -37,7 +47,7 @@ ClassifierTables::ClassifierTables(const ModelFile& file)
   if (labels.size() == 0 || rows.width() != settings.width(labels.size()))
     model.fail_damaged("its tables differ in dimension");
   const std::size_t outputs = settings.outputs(labels.size());
-  if (settings.tree) tree = LabelTree(labels.counts().all());
+  if (settings.tree) tree = stored_label_tree(model, labels);
   if (settings.dim > 0) {
     const auto stored = model.table<float>(kOutputTensor, outputs);
     if (stored.width() < settings.dim) model.fail_damaged("its tables differ in dimension");

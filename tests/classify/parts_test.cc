@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "classify/calibration.h"
+#include "classify/label_clusters.h"
 #include "classify/labelled_blocks.h"
 #include "corpus/record_shuffle.h"
 #include "support/support.h"
@@ -62,6 +63,32 @@ TEST(LabelledTextBlocks, HoldEachTextOnce) {
     }
     EXPECT_EQ(joined, all);
   }
+}
+
+TEST(LabelTrees, PutLabelsWithTheSameWordsTogether) {
+  const Folder folder;
+  Vocabulary words;
+  Vocabulary labels;
+  std::vector<Id> ids;
+  for (Id n = 0; n < 8; ++n) {
+    words.add(std::to_string(n), 1);
+    labels.add(std::to_string(n), 1);
+    ids.insert(ids.end(), {8 + n, n % 2, n % 2, 2 + n % 4, kEndOfRecord});
+  }
+  const Corpus corpus{
+      .vocabulary = words,
+      .text = EncodedText(File::open(folder.write("ids", bytes_of(std::span(ids))))),
+      .records = 8,
+      .labels = labels};
+  const LabelTree tree = cluster_labels(corpus, std::vector(8, 1.0F), Group());
+  std::array<std::vector<Id>, 8> paths;
+  for (Id label = 0; label < 8; ++label)
+    tree.walk(label, [&](Id output, bool) { paths[label].push_back(output); });
+  for (Id label = 0; label < 8; ++label) {
+    EXPECT_EQ(paths[label], paths[(label + 4) % 8]);
+    EXPECT_EQ(paths[label][1], paths[(label + 2) % 8][1]);
+  }
+  EXPECT_FALSE(LabelTree::of({{0, 1}, {0, 3}}));
 }
 
 TEST(Calibrations, FindThePlantedScaleAndShift) {

@@ -45,9 +45,10 @@ class ClassifierKind final : public Kind {
         choice("loss", options.loss, {"softmax", "one-vs-all"},
                "Choose one label, or judge each by itself (default: one-vs-all if texts have "
                "several labels)"),
-        option("hierarchical", options.hierarchical,
-               "Find a label by a Huffman tree, which is faster and less precise; it is the "
-               "default above 5000 labels"),
+        option(
+            "hierarchical", options.hierarchical,
+            "Find a label by a tree of similar labels, which is faster and less precise; it is the "
+            "default above 5000 labels"),
         option("word-ngrams", options.word_ngrams, {1, kLongestWordNgram},
                "Words in the longest word n-gram (default: 2)"),
         option(
