@@ -60,6 +60,10 @@ def files():
     products = [f"B00{n},{'Acme' if n % 2 else 'Brio'},Teapot {n}" for n in range(30, 65)]
     for name in ("products.csv", "new-products.csv"):
         write(name, ["item,brand,title", *products])
+    tickets = (f"t{n},{['billing', 'cards'][n % 2]},{text}" for n, text in enumerate(texts))
+    tickets = ["id,team,text", *tickets]
+    for name in ("tickets.csv", "new-tickets.csv", "checked-tickets.csv"):
+        write(name, tickets)
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("pairs.csv", ["source,target", "4801,4839"])
