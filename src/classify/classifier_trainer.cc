@@ -149,7 +149,7 @@ std::vector<TableSpec> classifier_tables(const ClassifierRequest& request, Class
   TensorSpec features = {.name = kFeatureRowsTensor, .rows = parts.features.weights.size()};
   TensorSpec outputs = {.name = kOutputTensor, .rows = settings.outputs(corpus.labels.size())};
   if (!request.init) {
-    outputs.spread = std::sqrt(12 / static_cast<float>(std::max<std::size_t>(settings.dim, 1)));
+    outputs.spread = unit_spread(std::max<std::size_t>(settings.dim, 1));
   } else if (request.init->has_labels()) {
     auto starts = start_from_classifier(request.init, std::move(parts.features.old_rows),
                                         corpus.labels, parts.tree, request.monitor);

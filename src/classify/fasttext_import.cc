@@ -71,8 +71,9 @@ Tensor score_rows_tensor(const Tensor& rows, std::vector<float> outputs, std::si
     std::vector<float> waiting;
     std::vector<float> scores;
     rows.stream([&](std::string_view bytes) {
-      const auto* const numbers = reinterpret_cast<const float*>(bytes.data());
-      waiting.insert(waiting.end(), numbers, numbers + bytes.size() / sizeof(float));
+      const std::span numbers(reinterpret_cast<const float*>(bytes.data()),
+                              bytes.size() / sizeof(float));
+      waiting.insert(waiting.end(), numbers.begin(), numbers.end());
       const std::size_t whole = waiting.size() / dim;
       scores.assign(whole * width, 0);
       for (std::size_t row = 0; row < whole; ++row)

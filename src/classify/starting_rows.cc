@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/random.h"
 #include "model/word_vectors.h"
 
 namespace firth {
@@ -57,7 +58,7 @@ std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelF
     std::iota(old_outputs.begin(), old_outputs.end(), 0);
   } else {
     warn(monitor,
-         "the labels have a new tree, whose nodes start from zero; give texts of all the labels");
+         "the labels have a new tree, whose nodes start afresh; give texts of all the labels");
   }
 
   const auto features = [model, old, settings, new_labels, old_rows = std::move(old_rows)](
@@ -70,8 +71,13 @@ std::array<StartRow, 2> start_from_classifier(const std::shared_ptr<const ModelF
       values[first + new_labels[label]] = stored[first + label];
   };
   const auto outputs = [model, old, settings, old_outputs](Id row, std::span<float> values) {
-    if (old_outputs[row] != kNewRow)
-      std::ranges::copy(old->output_rows[old_outputs[row]].first(settings.dim), values.begin());
+    const auto vector = values.first(settings.dim);
+    if (old_outputs[row] != kNewRow) {
+      std::ranges::copy(old->output_rows[old_outputs[row]].first(settings.dim), vector.begin());
+    } else if (!settings.linear) {  // A new label needs a direction of its own.
+      Random random(0, Stream::kInitialRow, row);
+      for (float& value : vector) value = (random.uniform() - 0.5F) * unit_spread(settings.dim);
+    }
   };
   return {features, outputs};
 }

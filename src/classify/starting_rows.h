@@ -2,11 +2,16 @@
 // `TensorSpec::initial` does, and keep the old model open.
 #pragma once
 
+#include <cmath>
+
 #include "classify/feature_selection.h"
 
 namespace firth {
 
 using StartRow = std::function<void(Id row, std::span<float> values)>;
+
+// Numbers that are uniform in a range this wide give a row of about unit length.
+inline float unit_spread(std::size_t dim) { return std::sqrt(12 / static_cast<float>(dim)); }
 
 // Each old label's number among the labels, which include them all.
 std::vector<Id> numbers_of_old_labels(const ClassifierTables& old, const Vocabulary& labels);

@@ -131,7 +131,7 @@ std::vector<FasttextReader::KeptBucket> FasttextReader::read_kept_buckets(
   while (std::ssize(kept) < header.kept_buckets) {
     kept.push_back(take<KeptBucket>());
     if (std::cmp_greater_equal(kept.back().bucket, int{header.buckets}) ||
-        kept.back().row >= header.kept_buckets)
+        std::cmp_greater_equal(kept.back().row, std::int64_t{header.kept_buckets}))
       fail_damaged("its list of buckets is malformed");
   }
   std::ranges::sort(kept, {}, &KeptBucket::bucket);

@@ -113,7 +113,8 @@ TEST_F(Classifiers, TrainOnRanksAndResumeOnOthers) {
 }
 
 TEST_F(Classifiers, TakeNewLabelsAndKeepTheOldOnes) {
-  for (const std::int64_t dim : {0, 16}) {
+  options.deterministic = true;
+  for (const std::int64_t dim : {0, 64}) {
     options.dim = dim;
     options.init.clear();
     train(labelled_groups(0, 3, 50), {.output = folder / "old"});
