@@ -140,6 +140,12 @@ TEST_F(Classifiers, LabelWordsThatOnlyTheirStartingVectorsKnow) {
   EXPECT_LT(probabilities_of(model, "tuna")[0], 0.3);
 }
 
+TEST_F(Classifiers, RefuseTheFiltersOfOtherModels) {
+  options.stemmer = "english";
+  EXPECT_THAT(message_of<OptionError>([&] { train("__label__a oak\n"); }),
+              HasSubstr("does not take --stemmer"));
+}
+
 TEST_F(Classifiers, CountTheirHitsAndMisses) {
   const Classifier model = train(repeated("__label__a oak\n__label__a elm\n__label__b cod\n", 20));
   std::vector<std::string> warnings;

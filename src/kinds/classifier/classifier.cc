@@ -79,15 +79,15 @@ class ClassifierKind final : public Kind {
 
   void prepare_options(ModelOptions& any) const override {
     auto& options = std::get<ClassifierOptions>(any);
-    if (options.phrases || options.phrase_threshold || !options.stop_words.empty() ||
-        !options.vocab.empty() || options.max_tokens)
-      fail<OptionError>(
-          "a classifier takes none of --phrases, --stop-words, --vocab and --max-tokens");
-    if (options.min_docs || options.min_length || !options.token_pattern.empty() ||
-        !options.stemmer.empty() || options.clean)
-      fail<OptionError>(
-          "a classifier takes none of --min-docs, --min-length, --token-pattern, --stemmer and "
-          "--clean");
+    TextOptions unset;
+    const OptionList usual = text_options(unset);
+    const OptionList given = text_options(options);
+    const OptionList taken = classifier_text_options(options);
+    for (std::size_t i = 0; i < given.size(); ++i) {
+      if (given[i].get() != usual[i].get() &&
+          std::ranges::count(taken, given[i].name, &Option::name) == 0)
+        fail<OptionError>("a classifier does not take --{}", given[i].name);
+    }
     if (options.fasttext && !options.tokenizer) options.tokenizer = Tokenizer::kWhitespace;
   }
 

@@ -92,6 +92,9 @@ void resolve_classifier_options(ClassifierOptions& options, const ModelFile* ini
     inherit_from_classifier(options, *init);
   } else if (init != nullptr) {
     check_init(init);
+    if (!init->stemmer().empty())
+      fail<OptionError>("--init {} has the vectors of stems, and a classifier does not stem",
+                        init->name());
     inherit_setting(advice("--dim"), options.dim, vector_table(*init).width(), *init);
   }
   options.phrases = false;  // Those of --init are words like any other.
