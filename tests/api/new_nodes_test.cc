@@ -72,6 +72,11 @@ TEST_F(NewNodes, AttributesPlaceNodesThatHaveNoEdge) {
   EXPECT_EQ(model.account().graph.at("attributes"), 4);
   const auto vectors = infer(model, "", {.attributes = folder.write("more.csv", "ID;Tag\nx;G2\n")});
   EXPECT_THAT(nearest(model, vectors.at("x")), StartsWith("g2"));
+
+  const std::string edges = "x g0w0\ny g1w0\n";
+  const Path unknown = folder.write("more.csv", "id,batch\nx,7\ny,7\n");
+  EXPECT_EQ(infer(model, edges, {.attributes = unknown}), infer(model, edges));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("no attribute that the model knows")));
 }
 
 TEST_F(NewNodes, AttributesJoinWhatEdgesLeaveApart) {

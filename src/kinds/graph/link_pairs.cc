@@ -23,6 +23,7 @@ Account score_node_pairs(const ModelFile& model, const std::vector<Path>& inputs
   Edges pairs{ScratchAllocator<Edge>(default_scratch({}))};
   read_edges(divide_tables(inputs, format.encoding, Communicator(Group())), format, tally, pairs);
   tally.report_warnings();
+  if (pairs.empty()) warn(monitor, "the input has no pair of nodes");
 
   const KeyTable& names = tally.scan.words.keys;
   std::vector<std::optional<Id>> ids(names.size());

@@ -15,7 +15,10 @@ class NodeInferrer final : public Inferrer {
   NodeInferrer(const ModelFile& model, InferOptions options)
       : Inferrer(model, options, "dim", vector_table(model).width()),
         model_(model),
-        options_(std::move(options)) {}
+        options_(std::move(options)) {
+    if (options_.device == Device::kCuda)
+      fail<OptionError>("--device cuda infers only document vectors; for a graph, leave it out");
+  }
 
   std::optional<Account> infer_keys(const std::vector<Path>& inputs, const Monitor& monitor,
                                     const TakeRows& take) override {
@@ -65,8 +68,17 @@ class NodeInferrer final : public Inferrer {
     if (options_.attributes.empty()) return {};
     if (KeyAttributes(model_).keys.size() == 0)
       fail<OptionError>("{} was trained without --attributes; leave them out", model_.name());
-    return read_node_attributes(options_.attributes, "id-column", options_.id_column, format,
-                                monitor);
+    AttributeTable table =
+        read_node_attributes(options_.attributes, "id-column", options_.id_column, format, monitor);
+    // An attribute that only new nodes have leads to no vector. As if one had it, it is left out.
+    std::ranges::fill(table.attributes.counts, 1);
+    const StoredKeys known = stored_attributes(model_);
+    const auto is_known = [&](Id id) { return known.find(table.attributes.keys[id]).has_value(); };
+    if (std::ranges::none_of(table.lists.ids, is_known)) {
+      warn(monitor, "{} has no attribute that the model knows, such as {}; see its columns' names",
+           options_.attributes.string(), excerpt(known[0]));
+    }
+    return table;
   }
 
   // A row for each node of the inputs that has no trained vector.
