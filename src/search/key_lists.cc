@@ -24,6 +24,8 @@ void for_each_keyed_row(const ModelFile& model, const Path& path, bool spaced,
                         const Monitor& monitor, Visit visit) {
   std::string_view separators = spaced ? " ,;\t" : ",;\t";
   for_each_line(path, monitor, [&](std::string_view line, const Input& input) {
+    // A spreadsheet saves an empty row as its separators.
+    if (line.find_first_not_of(" ,;\t") == std::string_view::npos && !model.find(line)) return;
     const char plain = separator_of(line);
     CsvRow cells(line, plain == ' ' && !spaced ? '\t' : plain);
     for (const char separator : std::string(separators)) {

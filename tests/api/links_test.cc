@@ -162,10 +162,9 @@ TEST_F(Links, AreRefusedWhereNothingCanBeLearned) {
 
 TEST_F(Links, LabelsSpreadToTheUnlabelledKeys) {
   const VectorModel model = train(planted_edges(3, 10, 200));
-  PredictOptions how = {
-      .labels = folder.write(
-          "labels",
-          "id,label\ng0w0,Oak\ng0w1,oak\ng1w0,elm\ng1w1,elm\ng2w0,ash\ng2w1,ash\ng2w2,\nx,ash\n")};
+  PredictOptions how = {.labels = folder.write("labels",
+                                               "id,label\ng0w0,Oak\ng0w1,oak\ng1w0,elm\ng1w1,"
+                                               "elm\ng2w0,ash\ng2w1,ash\ng2w2,\nx,ash\n,\n")};
   model.predict_to({}, table, how, collect(warnings));
   const TableRows rows = rows_of_csv(table);
   EXPECT_EQ(rows.size(), 24);
