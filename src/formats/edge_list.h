@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <map>
 
 #include "formats/columns.h"
@@ -13,6 +14,7 @@ namespace firth {
 struct EdgeFormat : GraphOptions {
   // The model's `Account::columns`. Those names go before the usual ones.
   std::map<std::string, std::string> trained_columns;
+  std::function<bool(std::string_view)> is_trained_node;  // Or empty.
   bool of_pairs = false;  // The rows need be no edges, and may have any further columns.
 };
 

@@ -79,10 +79,13 @@ Table json_edges(OpenFile& file, const EdgeFormat& options, ReadLog log) {
 }
 
 // With ids that are text, a header that has no usual names looks like any other edge.
-void note_lone_first_edge(std::span<const Edge> edges, const OpenFile& file, Scan& scan) {
+void note_lone_first_edge(std::span<const Edge> edges, const OpenFile& file,
+                          const EdgeFormat& format, Scan& scan) {
   if (edges.size() < 2 || file.file().bytes.size() != InputFile::kToTheEnd) return;
   const auto is_lone_word = [&](Id node) {
-    return scan.words.counts[node] == 1 && !parse_number<double>(scan.words.keys[node]);
+    const std::string_view key = scan.words.keys[node];
+    if (format.is_trained_node && format.is_trained_node(key)) return false;
+    return scan.words.counts[node] == 1 && !parse_number<double>(key);
   };
   if (!is_lone_word(edges[0].from) || !is_lone_word(edges[0].to)) return;
   scan.warnings.note(
@@ -110,7 +113,8 @@ void read_text_edges(OpenFile& file, const EdgeFormat& options, RowTally& tally,
     const std::size_t first = edges.size();
     add_edges({file, edge_columns(options), std::move(list), positions, tally.log()}, options,
               tally, edges);
-    if (may_hide_header) note_lone_first_edge(std::span(edges).subspan(first), file, tally.scan);
+    if (may_hide_header)
+      note_lone_first_edge(std::span(edges).subspan(first), file, options, tally.scan);
   }
 }
 

@@ -97,8 +97,7 @@ AttributeTable add_attributed_nodes(const ReadRequest& request, const EdgeFormat
 Edges read_own_edges(Corpus& corpus, AttributeTable& table, const ReadRequest& request,
                      const GraphOptions& options, const Communicator& comm) {
   EdgeFormat format{options};
-  if (request.init != nullptr && has_edges(*request.init))
-    format.trained_columns = request.init->account().columns;
+  if (request.init != nullptr && has_edges(*request.init)) follow_model(*request.init, format);
   RowTally tally(request.context.monitor);
   Edges edges{ScratchAllocator<Edge>(request.context.scratch)};
   read_edges(divide_tables(request.inputs, options.encoding, comm), format, tally, edges);

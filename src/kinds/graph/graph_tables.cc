@@ -47,6 +47,11 @@ GraphOptions stored_graph_options(const ModelFile& model) {
   return std::get<GraphOptions>(options);
 }
 
+void follow_model(const ModelFile& model, EdgeFormat& format) {
+  format.trained_columns = model.account().columns;
+  format.is_trained_node = [&model](std::string_view key) { return model.find(key).has_value(); };
+}
+
 EdgeFormat edge_format(const ModelFile& model, const InputOptions& input,
                        const std::string& source_column, const std::string& target_column) {
   if (input.input_format || !input.text_column.empty() || !input.vocab.empty()) {
@@ -55,7 +60,7 @@ EdgeFormat edge_format(const ModelFile& model, const InputOptions& input,
   }
   EdgeFormat format;
   format.bipartite = stored_graph_options(model).bipartite;
-  format.trained_columns = model.account().columns;
+  follow_model(model, format);
   format.encoding = input.encoding;
   format.separator = input.separator;
   format.header = input.header;

@@ -18,6 +18,9 @@ Graph stored_graph(const ModelFile& model, const ScratchAllocator<Id>& scratch =
 
 GraphOptions stored_graph_options(const ModelFile& model);
 
+// Tells the format of the model's columns and nodes. The model must outlive it.
+void follow_model(const ModelFile& model, EdgeFormat& format);
+
 // How to read further edges, or pairs of nodes, for the model.
 EdgeFormat edge_format(const ModelFile& model, const InputOptions& input,
                        const std::string& source_column, const std::string& target_column);
