@@ -2,6 +2,7 @@
 // it; `DistributedCounts` spreads a table over several ranks.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <span>
@@ -93,7 +94,7 @@ class CountTable {
     for (const auto cell : base) scratch[cell.column] = cell.count;
     for_each_nonzero(key, differ);
     for (const auto cell : base) differ(cell.column, 0);
-    extents_[key].length = 0;
+    std::fill_n(counts_.data() + extents_[key].first, std::exchange(extents_[key].length, 0), 0);
   }
 
   void prefetch(Id key) const {

@@ -86,7 +86,7 @@ class TopicsOnRanks : public testing::Test {
 TEST_F(TopicsOnRanks, EveryExchangeLeavesExactCountsAndATrueLikelihood) {
   run.keep_epochs = true;
   for (const auto& [ranks, topics, staleness] :
-       {std::array{8, 4, 0}, {8, 200, 1}, {3, 4, 3}, {11, 150, 0}}) {
+       {std::array{8, 4, 0}, {8, 300, 1}, {3, 4, 3}, {11, 230, 0}}) {
     SCOPED_TRACE(ranks);
     const Folder kept;
     run.output = kept / "m.firth";
