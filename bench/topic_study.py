@@ -174,7 +174,7 @@ def coverage(args: argparse.Namespace, folder: Path) -> None:
                 if row["level"] not in truth:
                     continue
                 topic = planted[int(row["topic"])]
-                true = truth[row["level"]][topic]
+                true = float(truth[row["level"]][topic])
                 covered.append(float(row["low"]) <= true <= float(row["high"]))
                 if (row["level"], topic) in (("treated", 0), ("per unit", 1)):
                     found.append(float(row["low"]) > 0)

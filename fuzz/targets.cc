@@ -455,7 +455,7 @@ std::vector<FuzzTarget> fuzz_targets() {
       {"topic-lists",
        parse_topic_list,
        {seed_of(0, "Title\nname;words\n\"a; b\";oak;\"elm, yew\"\n"), seed_of(0, "fish cod eel*\n"),
-        seed_of(1, "topic,name\n0,trees\n1. Fish, eels\n2\t\n")}},
+        seed_of(1, "name;topic\noak;1\n"), seed_of(1, "Mine\n0,trees\n1. Fish, eels\n2\t\n")}},
       {"covariates",
        parse_covariate_cells,
        {seed_of(0, "a,b:category\n1.5\nNA\n-2e3\n"), seed_of(0, "a:date\n31/01/2024\n01/02/2024\n"),

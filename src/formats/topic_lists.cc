@@ -54,15 +54,40 @@ std::string checked_name(std::string_view name, std::string_view place) {
   return composed(fmt::to_string(fmt::join(split_spaces(name), " ")));
 }
 
+bool starts_with_any(const std::string& cell, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [&](auto word) { return fold(cell).starts_with(word); });
+}
+
 bool is_seed_header(const ListLine& line) {
-  const auto starts = [](const std::string& cell, std::initializer_list<std::string_view> words) {
-    return std::ranges::any_of(words, [&](auto word) { return fold(cell).starts_with(word); });
+  const auto is_of_names = [](const std::string& cell) {
+    return starts_with_any(cell, {"name", "topic", "label", "category", "group", "theme"});
   };
-  const auto is_of_seeds = [&](auto& cell) {
-    return starts(cell, {"word", "seed", "key", "term"});
+  const auto is_of_seeds = [](const std::string& cell) {
+    return starts_with_any(cell, {"word", "seed", "keyword", "term"});
   };
-  return starts(line.head, {"name", "topic", "label", "category", "group", "theme"}) &&
-         std::ranges::all_of(line.cells, is_of_seeds);
+  if (is_of_seeds(line.head) && is_of_names(line.cells.back()))
+    fail<DataError>("{}: the names must be the first column, and not the last", line.place);
+  return is_of_names(line.head) && is_of_seeds(line.cells.front());
+}
+
+// Where a header has the topics' numbers and names, among any other columns.
+struct NameColumns {
+  char separator;
+  std::size_t number;
+  std::size_t name;
+};
+
+std::optional<NameColumns> find_name_columns(std::string_view header) {
+  for (const char separator : {',', '\t', ';'}) {
+    const std::vector<std::string> cells = CsvRow(fold(header), separator).strings();
+    const auto position = [&](std::initializer_list<std::string_view> names) -> std::size_t {
+      return std::ranges::find_first_of(cells, names) - cells.begin();
+    };
+    const NameColumns found = {separator, position({"topic", "number", "topic number"}),
+                               position({"name", "label", "topic name"})};
+    if (std::max(found.number, found.name) < cells.size()) return found;
+  }
+  return std::nullopt;
 }
 
 void add_terms(std::string cell, std::vector<std::string>& terms) {
@@ -113,10 +138,16 @@ std::map<std::size_t, std::string> read_topic_names(const Path& path, std::size_
                                                     const Monitor& monitor) {
   std::map<std::size_t, std::string> names;
   std::vector<std::string> headings;
+  std::optional<NameColumns> columns;
   std::string problem = path.string() + " is empty: expected a number and a name on each line";
   for_each_list_line(path, monitor, [&](std::string_view text, const std::string& place) {
+    if (names.empty() && !columns && (columns = find_name_columns(text))) return;
     ListLine line = split_list_line(text, place);
-    if (!parse_integer(line.head)) {  // Typed with a space after the number.
+    if (columns) {
+      const CsvRow row(text, columns->separator);
+      line.head = row[columns->number];
+      line.cells = {std::string(row[columns->name])};
+    } else if (!parse_integer(line.head)) {  // Typed with a space after the number.
       std::string_view rest = text;
       line.head = take_word(rest);
       line.cells = {std::string(rest)};
@@ -126,7 +157,8 @@ std::map<std::size_t, std::string> read_topic_names(const Path& path, std::size_
     if (!number) {
       problem =
           fmt::format("{}: expected a topic's number and its name, not {}", place, excerpt(text));
-      if (!names.empty() || headings.size() == kMostTitleLines) fail<DataError>("{}", problem);
+      if (!names.empty() || columns || headings.size() == kMostTitleLines)
+        fail<DataError>("{}", problem);
       headings.push_back(fmt::format("{}: took {} for a heading", place, excerpt(text)));
       return;
     }

@@ -191,7 +191,7 @@ def test_a_folder_is_a_group(command, study):
 def test_names_appear_in_every_output(command, model, study):
     model.save("m")
     study.to_csv("in.csv", index=False)
-    Path("names").write_text("Topic;Name\n1;=Guns, law\n")
+    Path("names").write_text("Name;Share;Topic\n=Guns, law;0,3;1\n")
     command("topics m --names names -o m")
     named = firth.load("m")
     assert named.names == ["third", "=Guns, law", "second"]
