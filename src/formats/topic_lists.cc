@@ -141,7 +141,10 @@ std::map<std::size_t, std::string> read_topic_names(const Path& path, std::size_
   std::optional<NameColumns> columns;
   std::string problem = path.string() + " is empty: expected a number and a name on each line";
   for_each_list_line(path, monitor, [&](std::string_view text, const std::string& place) {
-    if (names.empty() && !columns && (columns = find_name_columns(text))) return;
+    if (names.empty() && !columns) {
+      columns = find_name_columns(text);
+      if (columns) return;
+    }
     ListLine line = split_list_line(text, place);
     if (columns) {
       const CsvRow row(text, columns->separator);

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include "base/fail.h"
 #include "text/word_breaker.h"
@@ -85,7 +86,7 @@ bool is_uuencoded(std::string_view field) {
   if (std::ranges::any_of(field, is_of(ByteClass::kLower))) return false;
   const auto first = std::ranges::find_if_not(field, is_of(ByteClass::kSymbol));
   const auto last =
-      std::find_if_not(field.rbegin(), field.rend(), is_of(ByteClass::kSymbol)).base();
+      std::ranges::find_if_not(std::views::reverse(field), is_of(ByteClass::kSymbol)).base();
   const auto is_rare = [](char c) {
     return class_of(c) == ByteClass::kSymbol &&
            std::string_view(".,-/:'_").find(c) == std::string_view::npos;

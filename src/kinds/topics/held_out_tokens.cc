@@ -66,7 +66,8 @@ void hold_out_tokens(Corpus& corpus, bool counts_are_own, const ReadContext& con
     corpus.frequencies[id] -= withheld[id];
     corpus.vocabulary.counts[id] -= withheld[id];
   }
-  if ((corpus.account.dropped["held_out"] = std::reduce(withheld.begin(), withheld.end())) == 0)
+  corpus.account.dropped["held_out"] = std::reduce(withheld.begin(), withheld.end());
+  if (corpus.account.dropped["held_out"] == 0)
     fail<DataError>("no document has two kept words, so there is nothing to hold out");
 }
 
