@@ -19,7 +19,7 @@ struct ModelArgument {
 
   // `output` is what the command will write.
   Model open(const Path& output = {}) const {
-    const Model model{Path(path)};
+    Model model{Path(path)};
     model.verify();
     if (names.empty()) return model;
     check_keeps(output, names);

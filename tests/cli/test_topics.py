@@ -97,7 +97,7 @@ def test_a_command_for_the_other_kind_of_model_says_so(firth, text):
     assert "has no vectors" in firth("similar topics g0w0", status=1).stderr
     Path("edges.txt").write_text("a b\nb c\nc a\n")
     firth("train graph edges.txt -o graph --dim 2")
-    assert "is a model of graph" in firth("infer graph text.txt -o out", status=1).stderr
+    assert "is a model of graph" in firth("tokenize graph text.txt -o out", status=1).stderr
     assert "has no topics" in firth("train topics text.txt -o m --init words", status=1).stderr
     assert "doc-topics" in firth("export topics --format word2vec -o out", status=2).stderr
     assert firth.json("info topics")["topics"] == 2
