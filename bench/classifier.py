@@ -10,12 +10,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from timing import FIRTH, firth_json, print_table, timed
+from timing import FIRTH, Command, firth_json, print_table, timed
 
 PEER = Path(__file__).with_name("classifier_peer.py")
 TUNED = {"lr": 1.0, "epoch": 25, "wordNgrams": 2}
-SMALL = {"dim": 21, "lr": 0.5, "wordNgrams": 3, "minn": 2, "maxn": 4, "bucket": 50_000, "thread": 1}
-SMALL_MODELS = {loss: {"loss": loss} for loss in ("softmax", "ova", "hs", "ns")} | {
+SMALL: dict[str, Any] = {
+    "dim": 21,
+    "lr": 0.5,
+    "wordNgrams": 3,
+    "minn": 2,
+    "maxn": 4,
+    "bucket": 50_000,
+    "thread": 1,
+}
+SMALL_MODELS: dict[str, Any] = {loss: {"loss": loss} for loss in ("softmax", "ova", "hs", "ns")} | {
     "softmax, pruned .ftz": {"quantize": {"cutoff": 2000}},
     "hs, .ftz with norms": {"loss": "hs", "quantize": {"cutoff": 3000, "qnorm": True, "dsub": 4}},
 }
@@ -99,7 +107,15 @@ def prediction(args: argparse.Namespace, folder: Path) -> None:
             for _ in range(args.repeats)
         ]
         theirs, ours = map(statistics.median, zip(*speeds, strict=True))
-        command = [FIRTH, "predict", folder / "model", texts, "-o", folder / "out.csv", "--quiet"]
+        command: Command = [
+            FIRTH,
+            "predict",
+            folder / "model",
+            texts,
+            "-o",
+            folder / "out.csv",
+            "--quiet",
+        ]
         # A child's peak includes its parent's, so a small process starts it.
         peak = timed(["sh", "-c", '/usr/bin/time -f %M "$@" 2>&1', "sh", *command]).output
         figures = (theirs, ours, ours / theirs, int(peak.split()[-1]) * 1024 / 1e6)

@@ -443,7 +443,7 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(1, R"({"source":1,"target":"b","weight":2} {"node":3})")}},
       {"links",
        parse_for_graph,
-       {seed_of(0, "source,target,label\n1,2,1\n9,x,0\n"), seed_of(1, "x 1\nx y\nv w\n"),
+       {seed_of(0, "source,target,label\n1,2,1\n9,x,0\n"), seed_of(1, "x 1 2\nx y 1\nv w 1\n"),
         seed_of(2, "1\n2\n"), seed_of(3, "node;tags\nx;a|b\n1;b\n"),
         seed_of(4, "1 a\n2 b\n3 a b\n")}},
       {"lists",

@@ -116,6 +116,10 @@ class Job(contextlib.ExitStack):
         if labels is not None:
             if isinstance(labels, str) or paths_in(texts, False) or hasattr(texts, "columns"):
                 raise TypeError("labels go with a list of texts; a table has a label_column")
+            if getattr(labels, "shape", ())[1:] > (1,):
+                raise TypeError(
+                    "give each text a list of its labels; only firth.sklearn takes a matrix"
+                )
             texts, labels = list(values_of(texts)), list(values_of(labels))
             if len(texts) != len(labels):
                 raise ValueError(f"there are {len(texts)} texts, and labels for {len(labels)}")

@@ -16,7 +16,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.multiclass import check_classification_targets, type_of_target
 from sklearn.utils.validation import check_is_fitted
 
+from ._classifier import Classifier
 from ._keywords import takes
+from ._load import load
+from ._model import Model
 from ._tables import values_of
 from ._train import train_classifier, train_topics, train_words
 from ._types import Floats
@@ -63,6 +66,11 @@ class TextClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> TextClassifier:
         check_classification_targets(y)
+        init = self.init if self.init is None or isinstance(self.init, Model) else load(self.init)
+        if isinstance(init, Classifier):  # Each fit numbers its classes anew.
+            raise ValueError(
+                "init must be word vectors; go on from a classifier by train_classifier"
+            )
         self.multilabel_ = type_of_target(y) == "multilabel-indicator"
         labels: list[Any]
         if self.multilabel_:

@@ -14,6 +14,9 @@
 namespace firth {
 namespace {
 
+// A label with no more texts than this may be missing from a fair sample.
+constexpr std::uint64_t kFewTexts = 5;
+
 // By then the scores have nearly their final size, and the texts that calibrated them can still be
 // trained on.
 std::size_t epochs_before_calibration(std::size_t epochs) {
@@ -27,6 +30,7 @@ struct ClassifierParts {
   std::uint64_t texts = 0;  // That the labels' counts are of, those of --init included.
   LabelTree tree;
   const LabelObjective* objective = nullptr;
+  std::size_t calibrated_from = 0;  // An epoch; or 0 if the calibration stays as it is.
 };
 
 class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
@@ -40,8 +44,7 @@ class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
 
   void train(const std::function<bool()>& keep_going) override {
     const auto is_due = [this] {
-      return std::cmp_greater_equal(progress().epochs_done,
-                                    epochs_before_calibration(context().hyper.epochs));
+      return std::cmp_greater_equal(progress().epochs_done, calibrated_from);
     };
     const bool was_due = is_due();
     VectorTrainer::train(keep_going);
@@ -177,17 +180,24 @@ std::unique_ptr<Trainer> make_classifier_trainer(const ClassifierRequest& reques
   hyper.average = true;  // A text is one example.
   auto objective = std::make_unique<LabelObjective>(parts.settings, parts.tree,
                                                     corpus.labels.counts, parts.texts, hyper);
-  if (!request.options.init.empty())
-    objective->train_with_priors(texts_of_labels(corpus, request.resources.group), corpus.records);
+  parts.calibrated_from = epochs_before_calibration(hyper.epochs);
+  if (!request.options.init.empty()) {
+    const std::vector<std::uint64_t> counts = texts_of_labels(corpus, request.resources.group);
+    objective->train_with_priors(counts, corpus.records);
+    // Texts of only some labels would fit the one scale to those.
+    if (!std::ranges::equal(counts, corpus.labels.counts,
+                            [](auto now, auto ever) { return now > 0 || ever <= kFewTexts; }))
+      parts.calibrated_from = 0;
+  }
   parts.objective = objective.get();
   const FeatureSpace space = {parts.settings, corpus.vocabulary.size(), parts.features.index,
                               parts.features.weights};
-  ModelSpec spec = {.hyper = hyper,
-                    .keys = &corpus.vocabulary,
-                    .tables = classifier_tables(request, parts),
-                    .examples = std::make_unique<LabelExamples>(
-                        corpus, space, epochs_before_calibration(hyper.epochs)),
-                    .objective = std::move(objective)};
+  ModelSpec spec = {
+      .hyper = hyper,
+      .keys = &corpus.vocabulary,
+      .tables = classifier_tables(request, parts),
+      .examples = std::make_unique<LabelExamples>(corpus, space, parts.calibrated_from),
+      .objective = std::move(objective)};
   request.reserve_memory(
       {table_bytes(spec), advice("give a --dim below {}, or keep fewer than {} rows with "
                                  "--min-count, --buckets or --word-ngrams 1",

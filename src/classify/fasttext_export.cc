@@ -27,8 +27,13 @@ void check_exportable(const ClassifierTables& tables) {
   }
 }
 
+bool adds_end_of_line(const ClassifierTables& tables) {
+  return !tables.space.settings.imported && !tables.model.find(kEndOfLine);
+}
+
 FasttextHeader classifier_header(const ClassifierTables& tables, std::size_t dim) {
   const ClassifierSettings& settings = tables.space.settings;
+  const std::size_t words = tables.model.size() + (adds_end_of_line(tables) ? 1 : 0);
   const auto narrow = [](std::size_t number) { return static_cast<std::int32_t>(number); };
   return {.dim = narrow(dim),
           .min_count = 1,
@@ -40,8 +45,8 @@ FasttextHeader classifier_header(const ClassifierTables& tables, std::size_t dim
           .buckets = narrow(settings.hasher.buckets),
           .min_n = narrow(settings.hasher.min_n),
           .max_n = narrow(settings.hasher.max_n),
-          .entries = narrow(tables.model.size() + tables.labels.size()),
-          .words = narrow(tables.model.size()),
+          .entries = narrow(words + tables.labels.size()),
+          .words = narrow(words),
           .labels = narrow(tables.labels.size()),
           .tokens = static_cast<std::int64_t>(tables.model.account().tokens)};
 }
@@ -58,15 +63,20 @@ void export_fasttext_classifier(const ClassifierTables& tables, const Path& path
   Output output(path, Compression::kByName);
   write_value(output, header);
   write_fasttext_words(tables.model, output);
+  if (adds_end_of_line(tables)) write_fasttext_entry(kEndOfLine, 1, 0, output);
   for (Id label = 0; label < tables.labels.size(); ++label) {
     write_fasttext_entry(std::string(kLabelPrefix).append(tables.labels[label]),
                          tables.labels.counts()[label], 1, output);
   }
 
   write_value(output, FasttextMatrix{0, std::int64_t{header.words} + header.buckets, header.dim});
-  for (Id i = 0; i < space.words + settings.hasher.buckets; ++i) {
+  const auto first_bucket = static_cast<Id>(header.words);
+  for (Id i = 0; i < first_bucket + settings.hasher.buckets; ++i) {
     std::ranges::fill(row, 0);
-    if (const auto own = i < space.words ? i : space.row_of_bucket(i - space.words)) {
+    const auto own = i < space.words    ? i
+                     : i < first_bucket ? std::nullopt
+                                        : space.row_of_bucket(i - first_bucket);
+    if (own) {
       const std::span<const float> stored = tables.rows.row(*own);
       std::ranges::copy(stored.last(linear),
                         std::ranges::copy(stored.first(settings.dim), row.begin()).out);

@@ -32,7 +32,8 @@ std::size_t FeatureSpace::turn_buckets_into_rows(std::vector<Id>& found, std::si
 
 std::size_t FeatureSpace::add_token_rows(std::string_view token, std::optional<Id> word,
                                          std::vector<Id>& found) const {
-  const std::size_t own = word ? 1 : 0;
+  // An export always has the end of a line among its words, so that an empty text has a row.
+  const std::size_t own = word || (token == kEndOfLine && !settings.imported) ? 1 : 0;
   if (word) found.push_back(*word);
   if (settings.hasher.max_n == 0 || settings.hasher.buckets == 0) return own;
   const std::size_t first = found.size();

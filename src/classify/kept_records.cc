@@ -48,6 +48,11 @@ class RecordCopier {
       fail<OptionError>("--keep copies records unchanged, so {} must {}be named as Parquet", name,
                         from_parquet ? "" : "not ");
     }
+    const InputFormat format = part.files[0].format;
+    if (!from_parquet && format > InputFormat::kFiles &&
+        format_by_name(name).value_or(format) != format)
+      fail<OptionError>("--keep copies records unchanged, so {} must be named as {} is", name,
+                        part.files[0].path.string());
     if (!from_parquet) return;
     parquet_ = filter_parquet(name, [&output](std::string_view bytes) { output.write(bytes); });
     path_ = part.files[0].path;
@@ -69,7 +74,11 @@ class RecordCopier {
     write_header(labelled);
     for (std::size_t i = 0; i < passes.size(); ++i) {
       if (!passes[i]) continue;
-      if (!chunk.raw.empty()) {
+      if (!chunk.raw.empty() && labelled.file.format == InputFormat::kJsonl) {
+        std::string object = chunk.raw[i];
+        join_lines(object);
+        write_line(object);
+      } else if (!chunk.raw.empty()) {
         write_line(chunk.raw[i]);
       } else {
         write_line(chunk.ids.empty() ? labelled.texts[i] : chunk.ids[i]);

@@ -42,10 +42,16 @@ std::vector<float> LabelObjective::prior_offsets(std::span<const std::uint64_t> 
 }
 
 void LabelObjective::train_with_priors(std::span<const std::uint64_t> counts, std::uint64_t texts) {
-  constexpr float kImpossible = -1e5;
   training_offsets_ = prior_offsets(counts, texts);
-  for (Id label = 0; label < counts.size() && !settings_.tree; ++label) {
-    if (counts[label] == 0) training_offsets_[label] = kImpossible;
+  if (settings_.tree) return;
+  // Under softmax the absent labels share a little, or a lone new label would have nothing to beat.
+  constexpr float kAbsentShare = 0.01F;
+  constexpr float kImpossible = -1e5;
+  const auto absent = static_cast<float>(std::ranges::count(counts, 0));
+  for (Id label = 0; label < counts.size(); ++label) {
+    if (counts[label] == 0)
+      training_offsets_[label] =
+          settings_.one_vs_all ? kImpossible : std::log(kAbsentShare / absent);
   }
 }
 

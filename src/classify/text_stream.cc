@@ -11,15 +11,6 @@
 namespace firth {
 namespace {
 
-bool starts_well(const InputPart& part, const InputOptions& options) try {
-  InputWarnings unused;
-  Chunk chunk;
-  ChunkReader(part, TextOptions{options}, unused).next(chunk);
-  return true;
-} catch (const DataError&) {
-  return false;
-}
-
 class OrderedLabelling {
  public:
   OrderedLabelling(const TextStream& stream, std::span<const LabelChoice> choices)
@@ -123,21 +114,13 @@ TextStream::TextStream(const Predictor& classifier, std::span<const Path> inputs
                        PredictOptions given, RecordRules rules)
     : predictor(classifier), part(whole_input(inputs, given)), options(std::move(given)) {
   part.split = Split::kBetweenRecords;
-  part.rules = rules;
   InputOptions trained;
   options_from_json(predictor.tables.model.section("options"),
                     input_options(trained) + label_options(trained));
   if (options.label_separator.empty()) options.label_separator = trained.label_separator;
-  PredictOptions inheriting = options;
-  if (options.text_column.empty()) inheriting.text_column = trained.text_column;
-  if (options.label_column.empty()) inheriting.label_column = trained.label_column;
-  const auto is_table_file = [](const InputFile& file) {
-    return file.format > InputFormat::kFiles && std::filesystem::is_regular_file(file.path);
-  };
-  if ((inheriting.text_column != options.text_column ||
-       inheriting.label_column != options.label_column) &&
-      std::ranges::all_of(part.files, is_table_file) && starts_well(part, inheriting))
-    options = std::move(inheriting);
+  rules.text_column = trained.text_column;
+  rules.label_column = trained.label_column;
+  part.rules = std::move(rules);
 }
 
 Account TextStream::run(std::span<const LabelChoice> choices, const Monitor& monitor,

@@ -65,7 +65,7 @@ std::unique_ptr<FileChunks> ChunkReader::open_file(const InputFile& file) {
   if (part_.rules && holds_labelled_lines(input, options_))
     return labelled_lines(input, file, InputFormat::kLines, options_, *part_.rules, log);
   if (file.format != InputFormat::kLines && file.format != InputFormat::kFiles) {
-    if (file.in_folder && input.peek(1).empty()) return nullptr;
+    if ((file.in_folder || part_.rules) && input.peek(1).empty()) return nullptr;
     if (file.format == InputFormat::kJsonl && !looks_like_json(input.peek(4096))) {
       fail<DataError>(
           "{} must begin with a JSON object that has the text, not {}; see --input-format",

@@ -79,11 +79,15 @@ std::vector<InputFile> list_files(std::span<const Path> inputs, const InputOptio
     std::vector<Path> paths;
     list_folder(input, paths, warnings);
     if (paths.empty()) fail<DataError>("the folder {} has no files to read", input.string());
-    const std::string name = inputs.size() > 1 ? weakly_canonical(input / ".").filename() : "";
+    const auto is_direct = [&](const Path& path) {
+      return !path.lexically_relative(input).has_parent_path();
+    };
+    const bool is_top = inputs.size() > 1 && std::ranges::any_of(paths, is_direct);
+    const std::string name = is_top ? weakly_canonical(input / ".").filename() : "";
     for (const Path& path : paths) {
-      const Path within = path.lexically_relative(input);
       files.push_back(describe_file(path, true, options));
-      files.back().top_folder = within.has_parent_path() ? within.begin()->string() : name;
+      files.back().top_folder =
+          is_top || is_direct(path) ? name : path.lexically_relative(input).begin()->string();
     }
   }
   return files;

@@ -22,8 +22,8 @@ struct InputFile {
   bool in_folder = false;
   Storage storage = Storage::kText;
   Range bytes = {0, kToTheEnd};  // Before decompression. Readers round both ends up to a record.
-  // The folder that it is in or below, among those in the input. For a file directly in one of
-  // several inputs, that input.
+  // The input's folder that it is in or below. But one of several inputs that has files of its own
+  // is itself that folder.
   std::string top_folder;
 };
 

@@ -19,6 +19,9 @@ struct RecordRules {
   };
   Labels labels = Labels::kLeave;
   bool raw = false;
+  // Those that the model was trained on, as `Column::preferred`.
+  std::string text_column;
+  std::string label_column;
 };
 
 struct InputPart {

@@ -43,7 +43,8 @@ std::vector<std::uint32_t> ends_of_lines(std::string_view text) {
 
 class LabelledLines final : public FileChunks {
  public:
-  LabelledLines(Input& input, InputFile file, Tokenizer tokenizer, RecordRules rules, ReadLog log)
+  LabelledLines(Input& input, InputFile file, Tokenizer tokenizer, const RecordRules& rules,
+                ReadLog log)
       : input_(input),
         file_(std::move(file)),
         pieces_(input, file_, Split::kBetweenRecords, tokenizer),
@@ -108,7 +109,7 @@ class LabelledLines final : public FileChunks {
   Input& input_;
   InputFile file_;
   LineChunks pieces_;
-  RecordRules rules_;
+  const RecordRules& rules_;
   ReadLog log_;
   Chunk piece_;
   std::string unfinished_;  // The start of a line, which the last piece ended within.
@@ -117,15 +118,12 @@ class LabelledLines final : public FileChunks {
 
 class LabelledTable final : public FileChunks {
  public:
-  LabelledTable(OpenFile& file, const InputOptions& options, RecordRules rules, ReadLog log)
+  LabelledTable(OpenFile& file, const InputOptions& options, const RecordRules& rules, ReadLog log)
       : rules_(rules),
         has_ids_(!options.id_column.empty()),
         separator_(options.label_separator.empty() ? "|"
                                                    : unescaped_separator(options.label_separator)),
-        table_(
-            file,
-            rules.labels == LabelRule::kTake ? labelled_columns(options) : doc_columns(options, {}),
-            format_of(options, rules), log),
+        table_(file, columns_of(options, rules), format_of(options, rules), log),
         log_(log) {}
 
   bool fill(Chunk& chunk) override {
@@ -148,14 +146,22 @@ class LabelledTable final : public FileChunks {
   }
 
  private:
-  static TableFormat format_of(const InputOptions& options, RecordRules rules) {
+  static std::vector<Column> columns_of(const InputOptions& options, const RecordRules& rules) {
+    std::vector<Column> columns = labelled_columns(options);
+    columns.front().preferred = rules.text_column;
+    columns.back().preferred = rules.label_column;
+    if (rules.labels != LabelRule::kTake) columns.pop_back();
+    return columns;
+  }
+
+  static TableFormat format_of(const InputOptions& options, const RecordRules& rules) {
     TableFormat format = table_format(options);
     format.items_on_lines = true;
     format.keeps_raw = rules.raw;
     return format;
   }
 
-  RecordRules rules_;
+  const RecordRules& rules_;
   bool has_ids_;
   std::string separator_;
   Table table_;
@@ -171,7 +177,7 @@ bool holds_labelled_lines(Input& input, const InputOptions& options) {
 }
 
 std::unique_ptr<FileChunks> labelled_lines(Input& input, InputFile file, InputFormat format,
-                                           const TextOptions& options, RecordRules rules,
+                                           const TextOptions& options, const RecordRules& rules,
                                            ReadLog log) {
   file.format = format;
   return std::make_unique<LabelledLines>(input, std::move(file),
@@ -189,7 +195,7 @@ std::vector<Column> labelled_columns(const InputOptions& options) {
 }
 
 std::unique_ptr<FileChunks> labelled_table(OpenFile& file, const InputOptions& options,
-                                           RecordRules rules, ReadLog log) {
+                                           const RecordRules& rules, ReadLog log) {
   return std::make_unique<LabelledTable>(file, options, rules, log);
 }
 

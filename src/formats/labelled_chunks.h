@@ -1,4 +1,5 @@
-// A classifier's texts, as chunks of whole records that follow its `RecordRules`.
+// A classifier's texts, as chunks of whole records that follow its `RecordRules`. Those must
+// outlive them.
 #pragma once
 
 #include "formats/chunk.h"
@@ -13,13 +14,13 @@ bool holds_labelled_lines(Input& input, const InputOptions& options);
 
 // The format is `kLines` or `kFiles`. A text without `__label__` tokens has its folder's label.
 std::unique_ptr<FileChunks> labelled_lines(Input& input, InputFile file, InputFormat format,
-                                           const TextOptions& options, RecordRules rules,
+                                           const TextOptions& options, const RecordRules& rules,
                                            ReadLog log);
 
 // The text, the id if it is asked for, and the labels.
 std::vector<Column> labelled_columns(const InputOptions& options);
 
 std::unique_ptr<FileChunks> labelled_table(OpenFile& file, const InputOptions& options,
-                                           RecordRules rules, ReadLog log);
+                                           const RecordRules& rules, ReadLog log);
 
 }  // namespace firth

@@ -3,7 +3,9 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "base/parse.h"
 #include "io/lines.h"
+#include "json/json.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -13,10 +15,24 @@ void add_label(std::string_view label, std::string& labels) {
   while (!label.empty() && is_space(label.front())) label.remove_prefix(1);
   while (!label.empty() && is_space(label.back())) label.remove_suffix(1);
   if (label.empty()) return;
+  // pandas writes whole numbers so once any is missing.
+  if (label.ends_with(".0") && parse_number<std::int64_t>(label.substr(0, label.size() - 2)))
+    label.remove_suffix(2);
   (labels += labels.empty() ? "" : "\n") += composed(label);
 }
 
-// Such as ['a', 'b'] from pandas, ['a' 'b'] from NumPy, and [1, 2].
+bool add_json_list(std::string_view cell, std::string& labels) {
+  if (!cell.starts_with('[') || std::ranges::count(cell, '[') > 64) return false;
+  const Json list = Json::parse(cell, nullptr, false);
+  if (!list.is_array() || !std::ranges::all_of(list, &Json::is_primitive)) return false;
+  for (const Json& item : list) {
+    if (!item.is_null())
+      add_label(item.is_string() ? item.get<std::string>() : item.dump(), labels);
+  }
+  return true;
+}
+
+// Such as ['a', 'b'] from pandas, ['a' 'b'] or [1 2] from NumPy.
 bool add_printed_list(std::string_view cell, std::string& labels) {
   if (!cell.starts_with('[') || !cell.ends_with(']')) return false;
   std::string_view rest = cell.substr(1, cell.size() - 2);
@@ -59,9 +75,10 @@ void fail_without_labels() {
 
 std::string labels_in_cell(std::string_view cell, std::string_view separator) {
   std::string labels;
-  if (add_printed_list(cell, labels)) return labels;
+  if (add_json_list(cell, labels) || add_printed_list(cell, labels)) return labels;
   std::string lines(cell);
-  for (std::size_t at = 0; (at = lines.find(separator, at)) != std::string::npos;)
+  const bool is_list = cell.find('\n') != std::string_view::npos;
+  for (std::size_t at = 0; !is_list && (at = lines.find(separator, at)) != std::string::npos;)
     std::fill_n(lines.begin() + at, separator.size(), '\n');
   erase_labels(lines, &labels);
   for_each_label(lines, [&](std::string_view label) { add_label(label, labels); });

@@ -131,6 +131,20 @@ TEST_F(Classifiers, TakeNewLabelsAndKeepTheOldOnes) {
               HasSubstr("--dim differs"));
 }
 
+TEST_F(Classifiers, TakeOneNewLabelAndKeepTheirCalibration) {
+  options.deterministic = true;
+  const std::string noisy =
+      repeated("__label__a oak\n__label__b cod\n", 4) + "__label__b oak\n__label__a cod\n";
+  const auto odds_for_oak = [](const Classifier& model) {
+    return probabilities_of(model, "oak")[0] / probabilities_of(model, "oak")[1];
+  };
+  const float before = odds_for_oak(train(repeated(noisy, 60), {.output = folder / "old"}));
+  options.init = folder / "old";
+  const Classifier model = train(repeated("__label__n zebra lion\n", 200));
+  EXPECT_NEAR(odds_for_oak(model), before, 0.01);
+  EXPECT_GT(probabilities_of(model, "zebra lion")[2], probabilities_of(model, "")[2] + 0.15);
+}
+
 TEST_F(Classifiers, LabelWordsThatOnlyTheirStartingVectorsKnow) {
   import_vectors(folder.write("v", "oak 1 0.1 0\nbirch 1 0 0.1\ncod -1 0.1 0\ntuna -1 0 0.1\n"),
                  folder / "vectors");

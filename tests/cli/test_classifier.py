@@ -62,6 +62,40 @@ def test_a_cell_may_hold_several_labels(firth, cell, flags):
     assert {each["label"]: each["f1"] for each in scores["labels"]} == {"a b": 1, "c": 1, "d": 1}
 
 
+def test_lists_and_numbers_are_read_as_their_writers_meant(firth):
+    cells = [json.dumps(["café", '12" disc']), "[-1, 2.5]", "7.0", "7"]
+    Path("in.csv").write_text(as_csv([("text", "label"), *(("oak", cell) for cell in cells)]))
+    Path("in.jsonl").write_text('{"text": "elm", "label": ["a|b", "7"]}')
+    firth(f"{TRAIN} in.csv in.jsonl")
+    found = table_of(firth("predict m - --threshold 0", input="oak\n").stdout)
+    assert {row["label"] for row in found} == {"café", '12" disc', "-1", "2.5", "7", "a|b"}
+
+
+def test_a_label_s_folder_may_have_folders(firth):
+    for name in ("a/1", "b/2", "b/sub/3"):
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_text("oak")
+    firth(f"{TRAIN} a b")
+    assert firth.json("info m")["labels"] == 2
+
+
+def test_the_trained_column_is_read_from_any_table_that_has_it(firth):
+    table = as_csv([("text", "msg", "team"), *(("same", *row) for row in ROWS)])
+    Path("in.csv").write_text(table)
+    firth(f"{TRAIN} in.csv --text-column msg --label-column team")
+    Path("other.csv").write_text(table.replace("team", "label"))
+    assert firth.json("eval m --texts other.csv")["precision_at_1"] == 1
+    found = table_of(firth("predict m - --input-format csv", input=table).stdout)
+    assert [row["label"] for row in found] == [label for _, label in ROWS]
+
+
+def test_a_json_array_and_an_empty_shard_are_filtered_to_lines(firth, model):
+    Path("a.json").write_text(json.dumps([{"text": "cod", "n": 1}, {"text": "oak"}], indent=2))
+    Path("b.jsonl").write_text("")
+    kept = firth("predict m a.json b.jsonl --keep fish").stdout.splitlines()
+    assert list(map(json.loads, kept)) == [{"text": "cod", "n": 1}]
+
+
 def test_labels_that_look_alike_are_warned_of(firth):
     Path("in.txt").write_text("__label__Spam. win\n__label__spam\u00a0cash\n__label__ham lunch\n")
     assert "'Spam.' and 'spam'" in firth(f"{TRAIN} in.txt").stderr
@@ -132,6 +166,7 @@ def test_formulas_stay_text(firth):
         ("predict m in.csv -o in.csv", 2, "would replace"),
         ("predict m in.csv plain.txt --keep fish", 2, "one format"),
         ("export m --format fasttext -o m.bin", 2, "without --fasttext"),
+        ("predict m in.csv --keep fish -o out.jsonl", 2, "named as in.csv"),
         ("eval m", 2, "--texts"),
         ("similar m oak", 1, "no vectors"),
     ],

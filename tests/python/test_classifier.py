@@ -100,6 +100,13 @@ def test_scores_and_filters(classifier, texts, labels):
         classifier.score(texts, labels[:2])
 
 
+def test_labels_that_would_be_misread_are_refused(classifier, texts, labels):
+    with pytest.raises(TypeError, match="list of its labels"):
+        firth.train_classifier(texts[:3], np.eye(3, dtype=int))
+    with pytest.raises(ValueError, match="word vectors"):
+        TextClassifier(init=classifier).fit(texts, labels)
+
+
 def test_a_classifier_is_searched_over_and_keeps_the_type_of_its_classes(texts):
     y = np.arange(200) % 4 * 10
     search = GridSearchCV(

@@ -132,7 +132,7 @@ def test_an_export_gives_the_same_answers(texts, options):
     labels = [text[:2] for text in texts[:799]]
     model = firth.train_classifier(texts[:799], labels, fasttext=True, buckets=5000, **options)
     model.export("m.bin", "fasttext")
-    new = ["g1w2 g2w3", "g0w1 unseen", "g3w1 g3w2 g1w1"]
+    new = ["g1w2 g2w3", "g0w1 unseen", "g3w1 g3w2 g1w1", ""]
     tolerance = 0.01 if "loss" in options else 1e-4  # fastText's table of sigmoids is coarse.
     np.testing.assert_allclose(
         by_label(firth.load("m.bin"), new), by_label(model, new), atol=tolerance

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "json/json.h"
 #include "kinds/vector_kind.h"
 #include "model/vector_tables.h"
 
@@ -40,6 +41,9 @@ void inherit_from_classifier(ClassifierOptions& options, const ModelFile& init) 
   if (old.hasher.max_n > 0)
     inherit_setting(advice("--min-n"), options.min_n, old.hasher.min_n, init);
   inherit_setting(advice("--buckets"), options.buckets, old.hasher.buckets, init);
+  InputOptions trained;
+  options_from_json(init.section("options"), label_options(trained));
+  if (options.label_separator.empty()) options.label_separator = trained.label_separator;
   inherit_switch(advice("--hierarchical"), options.hierarchical, old.tree, init);
   inherit_switch(advice("--fasttext"), options.fasttext, old.mean, init);
 }
