@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <cmath>
 #include <ranges>
 #include <set>
@@ -74,8 +76,7 @@ TEST_F(Links, PairsWithinACommunityAreLikelyAndOthersAreNot) {
     const VectorModel model = train(planted_edges(8, 15, 700));
     const std::string unlinked = list_for(model, "g0w0")[0].key;
     EXPECT_THAT(unlinked, testing::StartsWith("g0"));
-    const TableRows rows =
-        predict(model, "g0w0 " + unlinked + "\n" + unlinked + " g0w0\ng0w0 g1w0\n");
+    const TableRows rows = predict(model, fmt::format("g0w0 {0}\n{0} g0w0\ng0w0 g1w0\n", unlinked));
     EXPECT_GT(std::stod(rows[0][2]), 0.7);
     EXPECT_NEAR(std::stod(rows[0][2]), std::stod(rows[1][2]), 1e-6);
     EXPECT_LT(std::stod(rows[2][2]), 0.2);

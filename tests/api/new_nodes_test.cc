@@ -63,6 +63,9 @@ TEST_F(NewNodes, FollowTheirHeaviestEdges) {
   const VectorModel model = train(weighted);
   EXPECT_THAT(nearest(model, infer(model, "x g0w0 1\nx g0w1 1\nx g3w0 50\n").at("x")),
               StartsWith("g3"));
+  options.weighted = false;
+  EXPECT_EQ(update(new_edges).account().graph.at("new_edges"), 4);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("each new one weighs 1")));
 }
 
 TEST_F(NewNodes, AttributesPlaceNodesThatHaveNoEdge) {

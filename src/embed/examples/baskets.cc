@@ -70,7 +70,7 @@ void Baskets::add_bag(Range earlier, Picks open, Random* random,
       picks.count = std::min(picks.count, static_cast<std::uint32_t>(owed));
       owed -= static_cast<float>(picks.count);
       weight /= chance;
-      if (picks.count > 0 && !(has_open && i == 0)) {
+      if (picks.count > 0 && (!has_open || i > 0)) {
         picks.next = random->below(picks.size);
         picks.stride = picks.size / picks.count;
       }

@@ -41,7 +41,6 @@ void inherit_graph_options(GraphOptions& options, const ModelFile* init) {
   }
   options.directed = before.directed;
   options.bipartite = before.bipartite;
-  options.weighted = options.weighted || before.weighted;
   if (options.method != before.method) return;
   for (const auto field : {&GraphOptions::p, &GraphOptions::q}) {
     if (!(options.*field)) options.*field = before.*field;
@@ -77,7 +76,14 @@ Edges edges_to_keep(const Edges& input, const KeyTable& nodes, GraphOptions& opt
   const std::size_t absent =
       std::ranges::count_if(old, [&](const Edge& edge) { return !has_edge(input, edge); });
   options.keep_edges = options.keep_edges.value_or(2 * absent >= old.size());
-  if (*options.keep_edges) return old;
+  if (*options.keep_edges) {
+    if (!options.weighted && stored_graph_options(*init).weighted) {
+      warn(monitor, "the edges of {} keep their weights, and each new one weighs 1; see --weighted",
+           init->name());
+      options.weighted = true;
+    }
+    return old;
+  }
   if (absent > 0) {
     warn(monitor,
          "the input repeats most edges of {}, so it is taken for the whole graph, and the other {} "
