@@ -56,6 +56,7 @@ void put(const Sink& sink, T value) {
 
 Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
                        const Resources& resources) {
+  constexpr std::uint64_t kBytesPerDocument = 40;  // Its length and offsets, here and while saving.
   const std::size_t topics = hyper.topics;
   const std::uint64_t tokens = corpus.tokens();
   const std::uint64_t documents = corpus.records;
@@ -67,7 +68,7 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
   for (const std::uint64_t length : document_lengths(corpus.text))
     of_documents += CountTable::row_bytes(length, topics, shape.document_layout());
   return {bytes + Communicator(resources.group).all_reduce_sum(of_documents) +
-              documents * 2 * sizeof(std::uint64_t),
+              documents * kBytesPerDocument,
           advice("lower --topics from {}, read fewer tokens with --max-tokens", topics)};
 }
 

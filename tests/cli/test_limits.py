@@ -68,13 +68,14 @@ def test_input_past_a_limit_is_refused(firth, name):
 
 
 @pytest.mark.parametrize(
-    ("model", "setting"),
-    [("words --dim 65536", "--dim"), ("topics --topics 144 --min-count 1", "--topics")],
+    ("model", "words", "setting"),
+    [("words --dim 65536", 3000, "--dim"), ("topics --topics 224", 1_300_000, "--topics")],
 )
-def test_a_model_that_cannot_fit_is_refused_before_training(firth, model, setting):
-    Path("in").write_text(" ".join(map(str, range(3000))) * 6 + "\n" * 2_000_000)
+def test_a_model_that_cannot_fit_is_refused_before_training(firth, model, words, setting):
+    Path("in").write_text("".join(f"w{n}{' ' if n % 100 else chr(10)}" for n in range(words)))
     for flags in ("-o m", "--dry-run"):
-        done = firth(f"train {model} in {flags} --threads 2", status=1, preexec_fn=cap_memory)
+        line = f"train {model} in {flags} --min-count 1 --threads 2"
+        done = firth(line, status=1, preexec_fn=cap_memory)
         assert f"lower {setting}" in done.stderr
     assert os.listdir() == ["in"]
 
