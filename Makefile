@@ -14,7 +14,7 @@ UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|Plant
 # Slow tests of code that runs on one thread.
 UNTHREADED := ^Simd/|^Parsers
 
-.PHONY: all packages parquet demo library install python generate wheel test test-install sanitize fuzz lint clean
+.PHONY: all packages parquet demo library install python generate site wheel test test-install sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
@@ -49,6 +49,18 @@ python: packages $(VENV)
 
 generate: python
 	PYTHONPATH=build/release/python $(PYTHON) scripts/generate.py
+
+# The manual as a searchable site. A broken link or anchor is an error.
+site: build/sphinx/installed
+	rm -rf build/site
+	build/sphinx/bin/sphinx-build --quiet --fail-on-warning --conf-dir docs . build/site
+	@echo "The manual is build/site/index.html"
+
+build/sphinx/installed: docs/requirements.txt
+	@scripts/install-packages python3-venv
+	python3 -m venv build/sphinx
+	build/sphinx/bin/pip install --quiet --no-compile --disable-pip-version-check -r $<
+	touch $@
 
 # auditwheel copies the libraries that the module needs into the wheel.
 wheel: packages $(VENV)
