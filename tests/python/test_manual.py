@@ -64,6 +64,7 @@ def files():
     tickets = ["id,team,text", *tickets]
     for name in ("tickets.csv", "new-tickets.csv", "checked-tickets.csv"):
         write(name, tickets)
+    write("cooking.txt", (f"__label__{n % 4} {text}" for n, text in enumerate(texts)))
     write("in-stock.txt", ["B0031", "B0042"])
     write("edges.txt", (f"{4800 + n % 50} {4800 + draw.randrange(50)}" for n in range(400)))
     write("pairs.csv", ["source,target", "4801,4839"])
