@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from . import _core
 from ._job import Job
 from ._keywords import path_text, takes
-from ._model import Model, read_only, warn_of_empty
+from ._model import Model, document_table, read_only, warn_of_empty
 from ._records import key_text
-from ._types import Data, Floats, Key, Path
+from ._types import Data, Floats, Key, Path, Table
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -53,6 +53,11 @@ class Classifier(Model):
         """Commonest first, and without the prefix `__label__`."""
         return self._labels_or_none[:-1]
 
+    @property
+    def dim(self) -> int:
+        """The numbers in a text's vector, as `infer` gives it."""
+        return self._native.dim
+
     @takes("predict")
     def predict(
         self, texts: Data, **options: Unpack[PredictOptions]
@@ -73,6 +78,9 @@ class Classifier(Model):
     ) -> tuple[NDArray[np.uint32], Floats]:
         if options.get("keep") is not None:
             raise TypeError("keep copies records from file to file; call predict_to")
+        for keyword in ("labels", "source_column", "target_column"):
+            if options.get(keyword) is not None:
+                raise TypeError(f"{keyword} is for a model of vectors, and this is a classifier")
         with Job(options, "predict") as job:
             strings = _strings(texts) if job.flags.keys() <= CHOICE_FLAGS else None
             if strings is None:
@@ -123,9 +131,16 @@ class Classifier(Model):
 
         A linear model's vector has a score for each label.
         """
-        _, empty, rows = self._infer(texts, self._native.dim, quiet, options)
+        _, empty, rows = self._infer(texts, self.dim, quiet, options)
         warn_of_empty(int(empty.sum()), len(rows), "zeros")
         return rows[0] if isinstance(texts, str) else rows
+
+    @takes("infer")
+    def infer_table(
+        self, texts: Data, *, quiet: bool = False, **options: Unpack[InferOptions]
+    ) -> Table:
+        """Like `infer`, but returns a table with the columns id, empty, dim_0, dim_1 and so on."""
+        return document_table(*self._infer(texts, self.dim, quiet, options), "dim")
 
     def _inherit_columns(self, job: Job) -> None:
         for name in ("text_column", "label_column"):

@@ -74,6 +74,23 @@ def test_predictions_are_arrays_whatever_holds_the_texts(classifier):
     assert classifier.infer(new[0]).argmax() == list(classifier.labels).index("g1")
 
 
+def test_the_inferred_table_is_that_of_the_command(classifier, command):
+    classifier.save("m")
+    Path("new.csv").write_text("name,body\nfirst,g1w1 g1w2\nsecond,\n")
+    command("infer m new.csv --id-column name -o rows.csv")
+    table = pandas.DataFrame(classifier.infer_table(pandas.read_csv("new.csv"), id_column="name"))
+    assert table.shape == (2, 2 + classifier.dim)
+    pandas.testing.assert_frame_equal(
+        table, pandas.read_csv("rows.csv", dtype={"empty": bool}), check_dtype=False
+    )
+
+
+@pytest.mark.parametrize("keyword", ["labels", "source_column", "target_column"])
+def test_predict_refuses_the_keywords_of_vectors(classifier, keyword):
+    with pytest.raises(TypeError, match=f"{keyword} is for a model of vectors"):
+        classifier.predict(["g1w1"], **{keyword: "x"})
+
+
 def test_threads_may_share_a_classifier(classifier, texts, labels):
     found = []
     threads = [
