@@ -118,8 +118,9 @@ struct Similar {
 };
 
 void add_similar(Command program) {
-  Command command = program.add("similar", "Find the nearest keys by cosine",
-                                "firth similar words.firth king woman --minus man");
+  Command command =
+      program.add("similar", "Find the nearest words, documents, nodes or items, by cosine",
+                  "firth similar words.firth king woman --minus man");
   const auto args = std::make_shared<Similar>();
   command.argument("MODEL", args->path, "A model of vectors");
   command.arguments("KEY", args->keys,
@@ -135,8 +136,9 @@ void add_similar(Command program) {
 }
 
 void add_infer(Command program) {
-  Command command = program.add("infer", "Find the vectors or the topic proportions of what is new",
-                                "firth infer news.firth today.txt -o today.csv");
+  Command command =
+      program.add("infer", "Compute vectors or topic proportions for new texts, items or nodes",
+                  "firth infer news.firth today.txt -o today.csv");
   const auto job = std::make_shared<Job>();
   const auto given = std::make_shared<ModelArgument>();
   const auto options = std::make_shared<InferOptions>();

@@ -10,12 +10,15 @@ template <class Options>
 OptionList event_column_options(Options& options) {
   return {
       option("user-column", options.user_column, "NAME",
-             "The column of users; a number, from 1, if there is no header (default: a usual "
-             "name, such as user_id)"),
-      option("item-column", options.item_column, "NAME", "The column of items, likewise"),
-      option("time-column", options.time_column, "NAME", "The column of times, likewise"),
+             "The column of users, by name or by number from 1 (default: a usual name, such as "
+             "user_id)"),
+      option("item-column", options.item_column, "NAME",
+             "The column of items (default: a usual name, such as item_id or product)"),
+      option("time-column", options.time_column, "NAME",
+             "The column of times (default: a usual name, such as timestamp or date)"),
       option("basket-column", options.basket_column, "NAME",
-             "The column of baskets or orders, likewise; a basket needs no user"),
+             "The column of baskets or orders, which need no user (default: a usual name, such as "
+             "order_id)"),
       option("weight-column", options.weight_column, "NAME",
              "Weigh each event by the logarithm of this column, such as a quantity"),
       option("time-format", options.time_format, "FORMAT",

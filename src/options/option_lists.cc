@@ -15,7 +15,8 @@ OptionList end_options(std::string& source_column, std::string& target_column) {
                  "For a graph: the column of first nodes (default: as in training, or a usual "
                  "name; else 1)"),
           option("target-column", target_column, "NAME",
-                 "For a graph: the column of second nodes, likewise")};
+                 "For a graph: the column of second nodes (default: as in training, or a usual "
+                 "name; else 2)")};
 }
 
 }  // namespace
@@ -47,10 +48,9 @@ OptionList table_options(std::string& separator, std::optional<bool>& header,
              "What separates a table's cells, such as ::, tab or space (default: as the first "
              "lines show)"),
       has_header,
-      choice(
-          "quoting", quoting, {"double", "backslash", "none"},
-          "A quoted cell writes a quote twice, or after a backslash as Spark does; or quotes are "
-          "just text (default: double)"),
+      choice("quoting", quoting, {"double", "backslash", "none"},
+             "How a quote is escaped within a quoted cell: doubled, or after a backslash as in "
+             "Spark; with none, quotes are plain text (default: double)"),
   };
 }
 
@@ -58,9 +58,10 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
                           std::string_view optimizer) {
   return {
       option("dim", o.dim, {1, kMaxDim},
-             fmt::format("Numbers per vector (default: {}, or as in --init)", dim)),
+             fmt::format("Dimensions of each vector (default: {}, or as in --init)", dim)),
       option("window", o.window, {1, kMaxWindow},
-             "Farthest neighbour on each side; each position draws its radius from 1 to N"),
+             "The context window: up to N positions on each side, with the radius drawn anew for "
+             "each position"),
       option("negative", o.negative, {0, 1'000},
              "Negative samples per example (default: 5, or 0 with --hierarchical)"),
       option("negative-power", o.negative_power, {-100, 100},
@@ -68,8 +69,8 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
       option("hierarchical", o.hierarchical,
              "Use hierarchical softmax; with --negative N, use both"),
       option("subsample", o.subsample, {0, 1},
-             fmt::format("Subsample keys with a larger share of the input than this; 0 keeps all "
-                         "(default: {})",
+             fmt::format("Randomly skip occurrences of keys whose share of the input is above "
+                         "this, as word2vec's -sample does; 0 keeps all (default: {})",
                          subsample)),
       option("epochs", o.epochs, {1, 1'000'000}, "Passes over the input"),
       option("rate", o.rate, {1e-12, 1e12},
@@ -79,31 +80,32 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
                  "SGD with a rate that falls linearly, or AdaGrad per coordinate (default: {})",
                  optimizer)),
       choice("sampling", o.sampling, {"exact", "pooled", "local"},
-             "Draw every negative afresh; use each five times; or also draw rare ones only from "
-             "the rank's own rows"),
+             "How negative samples are drawn: exact draws each afresh; pooled uses each draw five "
+             "times; local is pooled, and on a cluster draws rare keys only among those that the "
+             "rank stores"),
   };
 }
 
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer) {
   return choice("tokenizer", tokenizer, {"words", "whitespace"},
-                "Unicode words, normalised and case-folded; or tokens exactly as written "
-                "(default: words, or as in --init)");
+                "words splits at Unicode word boundaries, normalises and lower-cases; whitespace "
+                "keeps tokens exactly as written (default: words, or as in --init)");
 }
 
 Option tokenizer_version_option(std::optional<std::int64_t>& version) {
   return option("tokenizer-version", version, {1, kTokenizerVersion},
-                "The rules of the words tokenizer, which differ only beyond ASCII (default: the "
-                "newest, or as in --init)");
+                "The version of the words tokenizer; versions differ only on text that is not "
+                "ASCII (default: the newest, or as in --init)");
 }
 
 OptionList input_options(InputOptions& options) {
   Option format =
       choice("input-format", options.input_format,
              {"lines", "files", "csv", "tsv", "jsonl", "uci", "lda-c", "matrix-market", "ids"},
-             "A record is a line or a whole file: lines, files. Tables: csv, tsv, jsonl. Counted "
-             "documents, "
-             "for topics: uci, lda-c, matrix-market, ids (default: by the file's name; else files "
-             "in a folder, and otherwise lines). Parquet is recognised by its content");
+             "For text: lines (a record on each line) or files (a record in each file). For "
+             "tables: csv, tsv or jsonl; Parquet is recognised by its content. For word counts, "
+             "which only topics take: uci, lda-c, matrix-market or ids (default: by the file's "
+             "name; else files for a folder, and lines otherwise)");
   format.placeholder = "FORMAT";
   const OptionList own = {
       format,
@@ -114,8 +116,8 @@ OptionList input_options(InputOptions& options) {
       option("id-column", options.id_column, "NAME",
              "Take the documents' ids from this column (default: their numbers, from 1)"),
       option("vocab", options.vocab, "FILE",
-             "For counted documents, their words, one a line. For training on text, take the words "
-             "and counts from its 'word count' lines"),
+             "For an input of word counts: the words, one on each line. For training on text: take "
+             "the vocabulary from this file's 'word count' lines"),
   };
   return own + table_options(options.separator, options.header, options.quoting);
 }
@@ -155,11 +157,12 @@ OptionList text_options(TextOptions& options) {
              option("token-pattern", options.token_pattern, "REGEX",
                     "Keep only the words that match this regular expression as a whole"),
              choice("clean", options.clean, {"yes", "no", "auto"},
-                    "Drop numbers, single letters, addresses and encoded data; auto spares a text "
-                    "of ids (default: auto for topics with the words tokenizer, else no)"),
+                    "Drop numbers, single letters, addresses and encoded data; auto does so unless "
+                    "the text consists of ids (default: auto for topics with the words tokenizer, "
+                    "else no)"),
              option("stemmer", options.stemmer, "LANGUAGE",
-                    "Count the words of one Snowball stem as the commonest of them, such as "
-                    "english (default: none, or as in --init)"),
+                    "Merge words that share a stem in this language, such as english, and spell "
+                    "them as the commonest one (default: none, or as in --init)"),
          };
 }
 
@@ -170,10 +173,11 @@ OptionList options_of(InferOptions& options) {
                     choice("device", options.device, {"cpu", "cuda"},
                            "For docs: infer on the processor's cores, or on an NVIDIA GPU")} +
          end_options(options.source_column, options.target_column) +
-         OptionList{option("weight-column", options.weight_column, "NAME",
-                           "For a graph: the column of the edges' weights, likewise"),
-                    option("attributes", options.attributes, "FILE",
-                           "For a graph: a table of the new nodes' attributes")};
+         OptionList{
+             option("weight-column", options.weight_column, "NAME",
+                    "For a graph: the column of the edges' weights, by name or by number from 1"),
+             option("attributes", options.attributes, "FILE",
+                    "For a graph: a table of the new nodes' attributes")};
 }
 
 OptionList choice_of_labels(PredictOptions& options) {
@@ -229,9 +233,10 @@ OptionList options_of(ReportOptions& options) {
              "For topics, show their shares over this column of dates or numbers"),
       option("analogies", options.analogies, "FILE",
              "For vectors, show the score on these analogies"),
-      option("pairs", options.pairs, "FILE", "Likewise, on these rated pairs"),
+      option("pairs", options.pairs, "FILE",
+             "For vectors, show the score on these rated pairs of words"),
       option("labels", options.labels, "FILE",
-             "Likewise, on these keys' labels, which also colour the map"),
+             "For vectors, show the score on these keys' labels, and colour the map by them"),
       threads_option(options.threads)};
   return own + input_options(options) + label_options(options);
 }
@@ -250,9 +255,9 @@ OptionList options_of(RunOptions& options) {
              "Train on the processor's cores, or on an NVIDIA GPU (default: cpu)"),
       option("checkpoint", options.checkpoint, "FILE",
              "Keep a checkpoint here (default: MODEL.checkpoint, and only if the run stops early)"),
-      option(
-          "checkpoint-every", options.checkpoint_every, "TIME",
-          "How often, such as 90s, 10m, 2h, 1epoch or 100sweeps (default: 10m with --checkpoint)"),
+      option("checkpoint-every", options.checkpoint_every, "TIME",
+             "How often to write the checkpoint, such as 90s, 10m, 2h, 1epoch or 100sweeps "
+             "(default: 10m with --checkpoint)"),
       option("keep-epochs", options.keep_epochs, "Also keep the model after each epoch or sweep"),
       option(
           "max-time", options.max_time, "TIME",
@@ -260,9 +265,10 @@ OptionList options_of(RunOptions& options) {
       option("scratch", options.scratch, "DIR",
              "Folder for the encoded text, 4 bytes a token (default: the model's folder)"),
       choice("placement", options.placement, kPlacementNames,
-             "Where vectors lie on a cluster, see docs/cluster.md (default: auto)"),
+             "On a cluster, how the vectors are divided among the ranks; auto gives each a whole "
+             "copy if the model is small (default: auto)"),
       option("look-ahead", options.look_ahead, {0, 1'000},
-             "On a cluster, ask for a block's vectors this many blocks early (default: 64)"),
+             "On a cluster, prefetch vectors this many blocks of input ahead (default: 64)"),
   };
 }
 

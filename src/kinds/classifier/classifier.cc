@@ -32,7 +32,7 @@ class ClassifierKind final : public Kind {
       : Kind({.name = "classifier",
               .defaults = ClassifierOptions(),
               .input = InputType::kLabelledTexts,
-              .summary = "Learn to label texts",
+              .summary = "Learn a text classifier from labelled texts",
               .example = "firth train classifier tickets.csv -o tickets.firth --label-column team",
               .input_help = "Lines with __label__ tokens, a table with a column of labels, or a "
                             "folder for each label",
@@ -43,8 +43,8 @@ class ClassifierKind final : public Kind {
     auto& options = std::get<ClassifierOptions>(any);
     const OptionList own = {
         choice("loss", options.loss, {"softmax", "one-vs-all"},
-               "Choose one label, or judge each by itself (default: one-vs-all if texts have "
-               "several labels)"),
+               "softmax gives a text one label; one-vs-all judges each label by itself (default: "
+               "one-vs-all if texts have several labels)"),
         option(
             "hierarchical", options.hierarchical,
             "Find a label by a tree of similar labels, which is faster and less precise; it is the "
@@ -62,8 +62,8 @@ class ClassifierKind final : public Kind {
                "Buckets that the n-grams are hashed into; only those of two texts or more take "
                "memory (default: by the size of the input, up to 10000000)"),
         option("dim", options.dim, {0, kMaxDim},
-               "Numbers in a word's row, or 0 for a linear model with one for each label (default: "
-               "0 if that fits in 1 GB, or else 128)"),
+               "Dimensions of the word embeddings, or 0 for a linear model (default: 0 if that "
+               "fits in 1 GB, or else 128)"),
         option(
             "epochs", options.epochs, {1, 1'000'000},
             "Passes over the texts (default: 5; more under 10000 texts, and fewer over a million)"),

@@ -18,7 +18,7 @@ class DocsKind final : public VectorKind {
       : VectorKind({.name = "docs",
                     .defaults = DocOptions(),
                     .keys = KeyType::kIds,
-                    .summary = "Learn a vector for each document",
+                    .summary = "Learn document embeddings (doc2vec)",
                     .example = "firth train docs reviews.tsv -o docs.firth --id-column id",
                     .input_help = "Text with a document on each line, or a table",
                     .title = "Document vectors",

@@ -116,7 +116,7 @@ class GraphKind final : public VectorKind {
              .defaults = GraphOptions(),
              .input = InputType::kEdges,
              .keys = KeyType::kIds,
-             .summary = "Learn a vector for each node of a graph",
+             .summary = "Learn node embeddings (DeepWalk, node2vec, LINE), and predict links",
              .example = "firth train graph edges.txt -o nodes.firth --method node2vec --q 0.5",
              .input_help = "A list with the two nodes of an edge on each line",
              .title = "Node vectors",
@@ -130,11 +130,11 @@ class GraphKind final : public VectorKind {
     keep_edges.placeholder = "yes|no";
     const OptionList own = {
         choice("method", options.method, {"deepwalk", "node2vec", "line", "node2vec+"},
-               "Learn from uniform walks, from biased walks, from single edges, or from walks "
-               "whose bias heeds the weights"),
+               "deepwalk learns from uniform random walks, node2vec from walks biased by --p and "
+               "--q, and line from single edges; node2vec+ is node2vec for weighted graphs"),
         choice("input-format", options.input_format, {"edges", "adjacency"},
-               "A line is an edge, or a node and all its neighbours (default: edges, but for "
-               "*.adjlist)"),
+               "Whether a line holds one edge, or a node and all its neighbours (default: "
+               "adjacency for *.adjlist, else edges)"),
         encoding_option(options.encoding),
         option("directed", options.directed,
                "An edge leads only from its first node to its second"),
@@ -148,9 +148,10 @@ class GraphKind final : public VectorKind {
             "The column of the edges' first nodes, by name or by number from 1 (default: a usual "
             "name, such as source; else 1)"),
         option("target-column", options.target_column, "NAME",
-               "The column of their second nodes, likewise"),
+               "The column of the edges' second nodes (default: a usual name, such as target; else "
+               "2)"),
         option("weight-column", options.weight_column, "NAME",
-               "The column of their weights, likewise; it implies --weighted"),
+               "The column of the edges' weights; it implies --weighted"),
         option("attributes", options.attributes, "FILE",
                "A table of nodes with their categories, tags or titles"),
         option("node-column", options.node_column, "NAME",
@@ -158,12 +159,15 @@ class GraphKind final : public VectorKind {
                "edge)"),
         option("walks", options.walks, {1, 1'000'000}, "Walks from each node (default: 80)"),
         option("walk-length", options.walk_length, {2, 100'000}, "Nodes in a walk (default: 40)"),
-        option("p", options.p, {1e-6, 1e6}, "node2vec: a step back weighs 1/p (default: 1)"),
-        option("q", options.q, {1e-6, 1e6}, "node2vec: a step away weighs 1/q (default: 1)"),
-        choice(
-            "order", options.order, {"1", "2", "both"},
-            "LINE: nodes are alike if they are joined, or if their neighbours are; both gives each "
-            "half of the vector (default: both)"),
+        option("p", options.p, {1e-6, 1e6},
+               "node2vec's return parameter: a step back to the previous node weighs 1/p (default: "
+               "1)"),
+        option("q", options.q, {1e-6, 1e6},
+               "node2vec's in-out parameter: a step away from the previous node weighs 1/q "
+               "(default: 1)"),
+        choice("order", options.order, {"1", "2", "both"},
+               "LINE: order 1 makes joined nodes alike, and 2 nodes with the same neighbours; both "
+               "gives each order half of the vector (default: both)"),
         option(
             "edge-samples", options.edge_samples, {1, 1e13},
             "LINE: edges drawn for each order (default: 100 for each edge, and 100,000 at least)"),
@@ -171,7 +175,7 @@ class GraphKind final : public VectorKind {
                "Train without a tenth of the edges, and fit and score the link model on them"),
     };
     OptionList vectors = vector_options(options, "128", "0.001, or 10 / nodes if that is more",
-                                        "adagrad, but sgd for line");
+                                        "sgd for line, else adagrad");
     std::ranges::find(vectors, "window", &Option::name)->help += "; line has none";
     return own + table_options(options.separator, options.header, options.quoting) + vectors +
            start_options(options) + OptionList{keep_edges};

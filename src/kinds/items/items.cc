@@ -91,8 +91,8 @@ class ItemsKind final : public VectorKind {
     auto& options = std::get<ItemOptions>(any);
     const OptionList first = {
         choice("method", options.method, {"history", "skipgram"},
-               "A user's past predicts the next basket; or item2vec (default: history, but "
-               "skipgram if one of its own options is given)"),
+               "history predicts each basket from the user's earlier ones; skipgram is item2vec "
+               "(default: skipgram if one of its own options is given, else history)"),
         encoding_option(options.encoding)};
     const OptionList own = {
         option("name-column", options.name_column, "NAME",

@@ -62,7 +62,7 @@ class WordsKind final : public VectorKind {
   WordsKind()
       : VectorKind({.name = "words",
                     .defaults = WordOptions(),
-                    .summary = "Learn word vectors from text",
+                    .summary = "Learn word embeddings from text (word2vec, fastText)",
                     .example = "firth train words corpus.txt.gz -o words.firth --dim 300",
                     .input_help = "Text with a sentence or a paragraph on each line, or a table",
                     .title = "Word vectors",
@@ -72,7 +72,7 @@ class WordsKind final : public VectorKind {
     auto& options = std::get<WordOptions>(any);
     const OptionList own = {
         choice("method", options.method, {"skipgram", "cbow"},
-               "Predict a word from each context word, or from their mean"),
+               "skipgram predicts a word from each of its context words, and cbow from their mean"),
         option("subwords", options.subwords,
                "Also learn character n-grams, as fastText does, so that any word has a vector"),
         option("min-n", options.min_n, {1, kLongestNgram},
