@@ -47,7 +47,7 @@ python: packages $(VENV)
 	cmake --preset release --log-level=WARNING -DFIRTH_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 	cmake --build --preset release -j $(JOBS) --target _core
 
-generate: python
+generate: all python
 	PYTHONPATH=build/release/python $(PYTHON) scripts/generate.py
 
 # The manual as a searchable site. A broken link or anchor is an error.

@@ -1,28 +1,38 @@
-"""Writes the files that follow from the library's option lists. `make generate` runs it."""
+"""Writes the files that follow from the code: the keywords' types, and the reference pages.
 
+`make generate` runs it, on the command and the package in build/release or $FIRTH_BUILD.
+With --check it writes nothing, and fails if a file is out of date.
+"""
+
+import os
+import sys
 from pathlib import Path
+
+from command_reference import command_reference
+from python_reference import python_reference
 
 from firth._keywords import KINDS, Option, options_in
 
 ROOT = Path(__file__).resolve().parents[1]
+BUILD = Path(os.environ.get("FIRTH_BUILD", ROOT / "build" / "release"))
 
-# Each list's name, its type in Python, and who takes it.
+# Each list's name, its type in Python, and a command that takes it.
 LISTS = [
-    ("words", "WordOptions", "`firth train words`"),
-    ("docs", "DocOptions", "`firth train docs`"),
-    ("items", "ItemOptions", "`firth train items`"),
-    ("graph", "GraphOptions", "`firth train graph`"),
-    ("topics", "TopicOptions", "`firth train topics`"),
-    ("classifier", "ClassifierOptions", "`firth train classifier`"),
-    ("run", "RunOptions", "Every `firth train`, and `firth resume`"),
-    ("text", "TextOptions", "`firth vocab`"),
-    ("infer", "InferOptions", "`firth infer`"),
-    ("predict", "PredictOptions", "`firth predict`"),
-    ("score", "ScoreOptions", "`firth eval --texts`, for a classifier"),
-    ("recommend", "RecommendOptions", "`firth recommend`, and `firth eval --events`"),
-    ("report", "ReportOptions", "`firth report`"),
-    ("reading", "InputOptions", "`firth export`, for the input of a topic model"),
-    ("search", "SearchOptions", "`firth similar`, and the export of neighbours"),
+    ("words", "WordOptions", "train words"),
+    ("docs", "DocOptions", "train docs"),
+    ("items", "ItemOptions", "train items"),
+    ("graph", "GraphOptions", "train graph"),
+    ("topics", "TopicOptions", "train topics"),
+    ("classifier", "ClassifierOptions", "train classifier"),
+    ("run", "RunOptions", "resume"),
+    ("text", "TextOptions", "vocab"),
+    ("infer", "InferOptions", "infer"),
+    ("predict", "PredictOptions", "predict"),
+    ("score", "ScoreOptions", "eval"),
+    ("recommend", "RecommendOptions", "recommend"),
+    ("report", "ReportOptions", "report"),
+    ("reading", "InputOptions", "export"),
+    ("search", "SearchOptions", "similar"),
 ]
 
 
@@ -61,28 +71,17 @@ from ._types import Data, Key, Keys, Names, Path, SeedWords
     return text
 
 
-def reference() -> str:
-    text = """# Options
-
-A Python keyword, and a field in C++, is its flag with underscores. `--help` shows the same, with
-the few flags that only one command has. `make generate` writes this page.
-"""
-    for name, _, taker in LISTS:
-        text += f"\n## {taker}\n\n| Flag | Default | Meaning |\n|---|---|---|\n"
-        for option in options_in(name).values():
-            meaning, _, default = option.help.removesuffix(")").partition(" (default: ")
-            flag = f"--{option.flag} {option.placeholder}".strip().replace("|", "\\|")
-            text += f"| `{flag}` | {default or option.default} | {meaning} |\n"
-    return text
-
-
-def files() -> dict[Path, str]:
+def files() -> dict[str, str]:
     return {
-        ROOT / "python/firth/_options.pyi": keyword_types(),
-        ROOT / "docs/options.md": reference(),
+        "python/firth/_options.pyi": keyword_types(),
+        "docs/reference/commands.md": command_reference(BUILD / "firth"),
+        "docs/reference/python.md": python_reference({name: taker for name, _, taker in LISTS}),
     }
 
 
 if __name__ == "__main__":
-    for path, content in files().items():
-        path.write_text(content)
+    for name, content in files().items():
+        if "--check" not in sys.argv:
+            (ROOT / name).write_text(content)
+        elif (ROOT / name).read_text() != content:
+            sys.exit(f"{name} is out of date: run `make generate`")

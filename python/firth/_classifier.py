@@ -33,7 +33,7 @@ def _strings(texts: Data) -> tuple[str, ...] | None:
 
 
 class Classifier(Model):
-    """Labels texts. Its keys are its words."""
+    """A text classifier. Its keys are its words."""
 
     _native: _core.Classifier
 
@@ -50,7 +50,7 @@ class Classifier(Model):
 
     @property
     def labels(self) -> NDArray[np.object_]:
-        """Commonest first, and without the prefix `__label__`."""
+        """The labels, commonest first and without the prefix `__label__`."""
         return self._labels_or_none[:-1]
 
     @property

@@ -154,6 +154,7 @@ def takes(*lists: str) -> Callable[[Function], Function]:
             lines += textwrap.wrap(text, 92, initial_indent=" " * 4, subsequent_indent=" " * 8)
         function.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         function.__doc__ = "\n".join(lines)
+        vars(function)["option_lists"] = lists  # For the reference page.
         return function
 
     return describe

@@ -87,12 +87,15 @@ class Model:
         return row
 
     def __len__(self) -> int:
+        """The number of keys."""
         return self._native.size
 
     def __iter__(self) -> Iterator[str]:
+        """The keys, in the order of their rows."""
         return iter(self.keys)
 
     def __contains__(self, key: Key) -> bool:
+        """Whether the model has this key, as typed or case-folded."""
         return self._native.find(key_text(key)) is not None
 
     def tokenize(self, text: str) -> list[str]:

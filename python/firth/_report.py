@@ -4,7 +4,7 @@ import html
 
 
 class Report:
-    """A page that shows a model. A notebook displays it."""
+    """A page that shows a model. A notebook displays it, and its attribute `html` is its text."""
 
     def __init__(self, page: str) -> None:
         self.html = page

@@ -29,12 +29,16 @@ if TYPE_CHECKING:
 
 @dataclass
 class Epoch:
-    """What `on_epoch` is given after each epoch, or each sweep of topics."""
+    """What `on_epoch` is given after each epoch, or each sweep of topics.
 
-    number: int  # From 1.
+    It is epoch `number`, counting from 1, of `epochs`. Vectors and classifiers have its `loss`, and
+    topics their `log_likelihood` as last computed; the other is None.
+    """
+
+    number: int
     epochs: int
     loss: float | None
-    log_likelihood: float | None  # Of topics, as last traced.
+    log_likelihood: float | None
     _make_model: Callable[[], _core.Model] = field(repr=False)
 
     @functools.cached_property
@@ -211,7 +215,7 @@ def resume(
     quiet: bool = False,
     **options: Unpack[_options.RunOptions],
 ) -> Any:
-    """Goes on from a checkpoint. Keywords left out stay as they were, but for `max_time`.
+    """Continues from a checkpoint. Keywords left out stay as they were, except `max_time`.
 
     With `sweeps`, a topic model or its checkpoint is taken on to that many in all. The result
     replaces a model's file, unless `output` names another.

@@ -38,7 +38,7 @@ class VectorModel(Model):
 
     @property
     def dim(self) -> int:
-        """The numbers in a vector."""
+        """The number of dimensions."""
         return self._native.dim
 
     @property
@@ -219,7 +219,7 @@ class VectorModel(Model):
 
     @takes("recommend")
     def score_events(self, events: Data, **options: Unpack[RecommendOptions]) -> dict[str, float]:
-        """How well the lists foretell later events, beside popularity and item-to-item counts."""
+        """How well the recommendations predict later events, beside two baselines' scores."""
         with Job(options, "recommend") as job:
             paths = job.inputs(self.kind, events)
             return self._native.score_events(paths, job.flags, job.listener)

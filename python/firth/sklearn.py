@@ -65,6 +65,7 @@ class TextClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         self._keep(options)
 
     def fit(self, X: Any, y: Any) -> TextClassifier:
+        """Trains on the texts and their labels."""
         check_classification_targets(y)
         init = self.init if self.init is None or isinstance(self.init, Model) else load(self.init)
         if isinstance(init, Classifier):  # Each fit numbers its classes anew.
@@ -89,7 +90,7 @@ class TextClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return self
 
     def predict_proba(self, X: Any) -> Floats:
-        """A column for each of `classes_`."""
+        """The probabilities, with a row for each text and a column for each of `classes_`."""
         check_is_fitted(self)
         labels, found = self.model_.predict(_texts(X), threshold=0, threads=self.threads)
         probabilities = np.zeros((len(found), len(self.classes_) + 1), np.float32)
@@ -97,6 +98,7 @@ class TextClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
         return probabilities[:, :-1]
 
     def predict(self, X: Any) -> NDArray[Any]:
+        """Each text's likeliest class; or, if y was a matrix, a row of 0 and 1."""
         check_is_fitted(self)
         if self.multilabel_:
             return (self.predict_proba(X) >= 0.5).astype(np.int64)
@@ -106,6 +108,7 @@ class TextClassifier(ClassifierMixin, _Estimator):  # type: ignore[misc]
 
 class _Vectorizer(TransformerMixin, _Estimator):  # type: ignore[misc]
     def transform(self, X: Any) -> Floats:
+        """A row for each text."""
         check_is_fitted(self)
         rows: Floats = self.model_.infer(_texts(X), quiet=True, threads=self.threads)
         return rows
@@ -119,10 +122,12 @@ class TextVectorizer(_Vectorizer):
         self._keep(options)
 
     def fit(self, X: Any, y: Any = None) -> TextVectorizer:
+        """Trains word vectors on the texts; y is ignored."""
         self._train(train_words, {"text": _texts(X)})
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names of the columns that `transform` gives."""
         return np.array([f"dim_{i}" for i in range(self.model_.dim)], dtype=object)
 
 
@@ -134,8 +139,10 @@ class TopicVectorizer(_Vectorizer):
         self._keep(options)
 
     def fit(self, X: Any, y: Any = None) -> TopicVectorizer:
+        """Trains topics on the texts; y is ignored."""
         self._train(train_topics, {"text": _texts(X)})
         return self
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """The names of the columns that `transform` gives."""
         return np.array([f"topic_{i}" for i in range(self.model_.topics)], dtype=object)

@@ -1,5 +1,5 @@
 import inspect
-import runpy
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -60,8 +60,22 @@ def test_help_shows_every_flag(command):
 
 
 def test_generated_files_are_current():
-    for path, content in runpy.run_path(ROOT / "scripts" / "generate.py")["files"]().items():
-        assert path.read_text() == content, "run `make generate`"
+    check = [sys.executable, ROOT / "scripts" / "generate.py", "--check"]
+    assert subprocess.run(check, check=False).returncode == 0
+
+
+def test_the_reference_has_every_public_name_and_flag(command):
+    page = (ROOT / "docs/reference/python.md").read_text()
+    assert [name for name in firth.__all__ if f"{name}`" not in page] == []
+    for member in dir(firth.TopicModel):
+        assert member.startswith("_") or f"Model.{member}`" in page
+
+    page = (ROOT / "docs/reference/commands.md").read_text()
+    section = page.partition("## firth train topics\n")[2].partition("\n## ")[0]
+    flags = set(re.findall(r"--[a-z-]+", command("train topics --help"))) - {"--help"}
+    assert flags == set(re.findall(r"--[a-z][a-z-]*", section))
+    assert "(required unless `--init` is given)" in section
+    assert page.count("| `--threads N` |") == 1
 
 
 def test_numpy_is_the_only_import():

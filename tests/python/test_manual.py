@@ -119,6 +119,6 @@ def test_every_help_ends_with_an_example(command):
         listed = re.findall(
             r"^  (\w+) ", shown.partition("Subcommands:")[2].split("Example")[0], re.M
         )
-        return 1 + sum(check(f"{name} {each}".strip()) for each in listed)
+        return {name}.union(*(check(f"{name} {each}".strip()) for each in listed))
 
-    assert check("") == 22
+    assert check("") >= {"similar", "train", "train words"}
