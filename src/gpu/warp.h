@@ -58,6 +58,8 @@ template <class T>
 FIRTH_WARP T load_fresh(const T* at) {
   return *static_cast<const volatile T*>(at);
 }
+// For a row that other warps write too. Whatever they have stored since its load is lost.
+FIRTH_WARP void store_racing(Quad* at, Quad value) { *at = value; }
 
 #else
 
@@ -74,9 +76,19 @@ T atomic_add(T* at, T amount) {
   *at += amount;
   return *at - amount;
 }
+
+// Other warps run between a load and the first store or warp operation after it.
+void issue_load();
+void await_loads();
+
 template <class T>
 T load_fresh(const T* at) {
+  issue_load();
   return *at;
+}
+inline void store_racing(Quad* at, Quad value) {
+  await_loads();
+  *at = value;
 }
 
 #endif

@@ -4,7 +4,7 @@
 // do: the lanes write their parts of up to 32 of them to shared memory, and each then sums one.
 //
 // Warps race on rows by design (Hogwild). Atomic updates would add up thousands of stale gradients
-// on the most frequent rows, where plain stores drop those that collide.
+// on the most frequent rows and diverge, where plain stores drop those that collide.
 #pragma once
 
 #include <cmath>
@@ -216,10 +216,10 @@ class StepRunner {
       };
       slope = {adapt(squares.x, slope.x), adapt(squares.y, slope.y), adapt(squares.z, slope.z),
                adapt(squares.w, slope.w)};
-      at[columns()] = squares;
+      store_racing(at + columns(), squares);
     }
     add(now, rate_, slope);
-    *at = now;
+    store_racing(at, now);
   }
 
   static constexpr float kFlat = 20;  // Beyond this margin the slope no longer changes.

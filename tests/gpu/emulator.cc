@@ -1,6 +1,9 @@
 // - Lanes run one at a time up to their next warp operation, forward and backward by turns, so a
 //   missing `sync` gives a wrong result. Lanes that reach different operations are an error.
-// - Warps take turns at every such operation, so they work from stale rows as on a device.
+// - All warps of a launch are under way at once, and time passes in round trips to memory. In each,
+//   every warp gets one turn, in a seeded random order. A turn ends where the warp needs what it
+//   has loaded: at a store or a warp operation. So gradients are stale, and colliding updates are
+//   lost.
 // - A kernel runs only in `wait`, so it sees whatever the host has overwritten since the launch.
 // - Memory starts as NaNs, ends at a guard page, and is closed to the host. A job that points
 //   anywhere else is an error.
@@ -11,10 +14,12 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <boost/context/fiber.hpp>
 #include <deque>
 #include <map>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "base/matrix.h"
@@ -29,16 +34,24 @@ enum class Operation : std::uint8_t { kShuffle, kBallot, kSync, kEnd };
 using Kernel = std::function<void(void* shared)>;
 using Fiber = boost::context::fiber;
 
+// With more for each warp, an A100's multiprocessor has no room for 32 of them.
+constexpr std::size_t kSharedBytesPerGibbsWarp = 4 << 10;
+constexpr std::size_t kSharedBytesPerBlock = 48 << 10;
+// Not a power of two, or the tops of all stacks would share a few sets of the cache.
+constexpr std::size_t kLaneStackBytes = (32 << 10) + 768;
+
 class Warp {
  public:
   static inline Warp* running = nullptr;
 
   explicit Warp(unsigned own_number) : number(own_number) {
-    for (Fiber& fiber : fibers_) {
-      fiber = {std::allocator_arg, boost::context::fixedsize_stack(1 << 15), [this](Fiber&& back) {
-                 scheduler_ = std::move(back);
+    for (Fiber& fiber : lanes_) {
+      fiber = {std::allocator_arg, boost::context::fixedsize_stack(kLaneStackBytes),
+               [this](Fiber&& from) {
+                 *suspended_ = std::move(from);
                  for (; kernel_ != nullptr; meet(Operation::kEnd, 0)) (*kernel_)(shared_.data());
-                 return std::move(scheduler_);
+                 suspended_ = &lanes_[lane];
+                 return std::move(next_fiber());
                }};
     }
   }
@@ -46,7 +59,7 @@ class Warp {
   Warp& operator=(const Warp&) = delete;
   ~Warp() {
     kernel_ = nullptr;
-    if (operations_[0] == Operation::kEnd) resume_lanes();
+    if (storing_ == 0 && operations_[0] == Operation::kEnd) run_lanes(kAllLanes, false);
   }
 
   void start(const Kernel& kernel, std::size_t shared_bytes) {
@@ -54,50 +67,82 @@ class Warp {
     shared_.assign(divide_up(shared_bytes, sizeof(Quad)), {NAN, NAN, NAN, NAN});
   }
 
-  // False once the kernel has ended.
-  bool step() {
-    resume_lanes();
-    if (std::ranges::count(operations_, operations_[0]) != kLanes)
-      throw std::logic_error("the lanes of a warp reached different operations");
-    taken_ = offered_;
-    return operations_[0] != Operation::kEnd;
+  // Runs until the warp waits for memory. False once the kernel has ended.
+  bool take_turn(Random& random) {
+    for (loading_ = 0; loading_ == 0;) {
+      run_lanes(storing_ != 0 ? std::exchange(storing_, 0) : kAllLanes, random.below(2) == 1);
+      if (storing_ != 0) break;
+      if (std::ranges::count(operations_, operations_[0]) != kLanes)
+        throw std::logic_error("the lanes of a warp reached different operations");
+      taken_ = offered_;
+      if (operations_[0] == Operation::kEnd) return false;
+    }
+    return true;
   }
 
   // What each lane brought to the operation.
   const std::array<std::uint32_t, kLanes>& meet(Operation operation, std::uint32_t value) {
     operations_[lane] = operation;
     offered_[lane] = value;
-    Fiber back = std::move(scheduler_).resume();
-    scheduler_ = std::move(back);
+    suspend(lanes_[lane]);
     return taken_;
+  }
+
+  void issue_load() { loading_ |= 1U << lane; }
+
+  void await_loads() {
+    if ((loading_ >> lane & 1) == 0) return;
+    storing_ |= 1U << lane;
+    suspend(lanes_[lane]);
   }
 
   const unsigned number;
   unsigned lane = 0;
 
  private:
-  void resume_lanes() {
+  static constexpr std::uint32_t kAllLanes = ~0U;
+
+  // Each lane resumes the next, and the last one resumes the scheduler.
+  void run_lanes(std::uint32_t lanes, bool backward) {
     running = this;
-    const unsigned flip = order_.below(2) * (kLanes - 1);
-    for (unsigned i = 0; i < kLanes; ++i) {
-      lane = i ^ flip;
-      fibers_[lane] = std::move(fibers_[lane]).resume();
-    }
+    to_run_ = lanes;
+    backward_ = backward;
+    suspend(scheduler_);
+  }
+
+  Fiber& next_fiber() {
+    if (to_run_ == 0) return scheduler_;
+    lane = backward_ ? std::bit_width(to_run_) - 1 : std::countr_zero(to_run_);
+    to_run_ ^= 1U << lane;
+    return lanes_[lane];
+  }
+
+  // A fiber's handle comes into being as it is left, so the one that is resumed files it.
+  void suspend(Fiber& own) {
+    suspended_ = &own;
+    Fiber from = std::move(next_fiber()).resume();
+    *suspended_ = std::move(from);
   }
 
   const Kernel* kernel_ = nullptr;
   std::vector<Quad> shared_;
-  Random order_{1, Stream::kTest};
+  // Sets of lanes.
+  std::uint32_t to_run_ = 0;
+  std::uint32_t loading_ = 0;  // They have loaded in this turn.
+  std::uint32_t storing_ = 0;  // They wait at a store for the next turn.
+  bool backward_ = false;
   std::array<Operation, kLanes> operations_{};
   std::array<std::uint32_t, kLanes> offered_{};
   std::array<std::uint32_t, kLanes> taken_{};
+  Fiber* suspended_ = nullptr;
   Fiber scheduler_;
-  std::array<Fiber, kLanes> fibers_;
+  std::array<Fiber, kLanes> lanes_;
 };
 
 class Emulator final : public Device {
  public:
-  explicit Emulator(std::size_t multiprocessors) : multiprocessors_(multiprocessors) {}
+  Emulator(std::size_t multiprocessors, std::uint64_t seed)
+      : multiprocessors_(multiprocessors), random_(seed, Stream::kTest) {}
 
   std::size_t multiprocessors() const override { return multiprocessors_; }
   std::size_t free_bytes() const override { return std::size_t{8} << 30; }
@@ -149,13 +194,19 @@ class Emulator final : public Device {
       sample_runs(job, job.scratch == nullptr ? static_cast<float*>(shared)
                                               : job.scratch + warp() * job.topics);
     };
-    start(kernel, warps, job.scratch == nullptr ? job.topics * sizeof(float) : 0);
+    const std::size_t shared_bytes = job.scratch == nullptr ? job.topics * sizeof(float) : 0;
+    if (shared_bytes > kSharedBytesPerGibbsWarp)
+      throw std::logic_error("shared memory would leave room for only some of the warps");
+    start(kernel, warps, shared_bytes);
   }
 
   void wait() override {
     if (!kernel_) return;
     for (const auto& [start, array] : arrays_) array.protect(PROT_READ | PROT_WRITE);
-    while (!busy_.empty()) std::erase_if(busy_, [](Warp* each) { return !each->step(); });
+    while (!busy_.empty()) {
+      random_.shuffle(busy_);
+      std::erase_if(busy_, [this](Warp* each) { return !each->take_turn(random_); });
+    }
     for (const auto& [start, array] : arrays_) array.protect(PROT_NONE);
     kernel_ = nullptr;
   }
@@ -189,7 +240,7 @@ class Emulator final : public Device {
   }
 
   void start(Kernel kernel, std::size_t warps, std::size_t shared_bytes) {
-    if (kernel_ || warps == 0 || shared_bytes > 48 << 10)
+    if (kernel_ || warps == 0 || shared_bytes > kSharedBytesPerBlock)
       throw std::logic_error("a device would not start this kernel");
     kernel_ = std::move(kernel);
     while (warps_.size() < warps) warps_.emplace_back(warps_.size());
@@ -199,6 +250,7 @@ class Emulator final : public Device {
   }
 
   std::size_t multiprocessors_;
+  Random random_;
   std::size_t page_ = getpagesize();
   std::map<const char*, Array> arrays_;
   Kernel kernel_;
@@ -210,6 +262,8 @@ class Emulator final : public Device {
 
 unsigned lane() { return Warp::running->lane; }
 unsigned warp() { return Warp::running->number; }
+void issue_load() { Warp::running->issue_load(); }
+void await_loads() { Warp::running->await_loads(); }
 void sync() { Warp::running->meet(Operation::kSync, 0); }
 
 std::uint32_t shuffle(std::uint32_t own, unsigned from) {
@@ -223,8 +277,8 @@ std::uint32_t ballot(bool vote) {
   return votes;
 }
 
-std::shared_ptr<Device> open_emulator(std::size_t multiprocessors) {
-  return std::make_shared<Emulator>(multiprocessors);
+std::shared_ptr<Device> open_emulator(std::size_t multiprocessors, std::uint64_t seed) {
+  return std::make_shared<Emulator>(multiprocessors, seed);
 }
 
 }  // namespace firth::gpu

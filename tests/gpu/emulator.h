@@ -6,6 +6,9 @@
 
 namespace firth::gpu {
 
-std::shared_ptr<Device> open_emulator(std::size_t multiprocessors);
+inline constexpr std::size_t kH100Multiprocessors = 132;
+
+// The seed decides the order of the warps, and so every race.
+std::shared_ptr<Device> open_emulator(std::size_t multiprocessors, std::uint64_t seed = 1);
 
 }  // namespace firth::gpu
