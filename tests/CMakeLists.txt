@@ -3,6 +3,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
+list(FILTER test_sources EXCLUDE REGEX "/cuda/[^/]*$") # A program of its own, below.
 add_executable(firth_tests ${test_sources} ../fuzz/targets.cc)
 # Parsing GoogleTest is most of the cost of a test file, so they share one unit.
 set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
@@ -26,6 +27,13 @@ if(FIRTH_PYTHON)
 endif()
 
 if(CMAKE_CUDA_COMPILER_LOADED)
+  add_executable(firth_cuda_tests gpu/cuda/current_device_test.cc ../src/gpu/cuda/present.cc
+    ../src/base/fail.cc)
+  set_target_properties(firth_cuda_tests PROPERTIES UNITY_BUILD OFF)
+  target_include_directories(firth_cuda_tests SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_link_libraries(firth_cuda_tests PRIVATE firth_internal GTest::gtest_main)
+  add_test(NAME cuda_current_device COMMAND firth_cuda_tests)
+
   foreach(architecture 75 80 90)
     add_test(NAME no_register_spills_sm_${architecture}
       COMMAND ${CMAKE_CUDA_COMPILER} -std=c++17 -use_fast_math -arch=sm_${architecture} -cubin

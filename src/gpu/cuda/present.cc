@@ -10,6 +10,21 @@
 namespace firth::gpu {
 namespace {
 
+constexpr int kDeviceNumber = 0;  // The first that CUDA_VISIBLE_DEVICES shows.
+
+// Calls the runtime with Firth's GPU as the thread's current device, and then puts back the one
+// that was. Each thread has its own, which another library in the process, such as PyTorch, may
+// have set.
+template <class Call>
+cudaError_t on_own_device(const Call& call) {
+  int before = kDeviceNumber;
+  cudaError_t result = cudaGetDevice(&before);
+  if (result == cudaSuccess) result = cudaSetDevice(kDeviceNumber);
+  if (result == cudaSuccess) result = call();
+  const cudaError_t restored = before == kDeviceNumber ? cudaSuccess : cudaSetDevice(before);
+  return result == cudaSuccess ? restored : result;
+}
+
 void check_cuda(cudaError_t result, std::string_view doing) {
   if (result != cudaSuccess)
     fail<Error>("the GPU failed while {}: {}", doing, cudaGetErrorString(result));
@@ -35,7 +50,8 @@ void check_usable() {
   }
   if (found != cudaSuccess) fail_unusable(cudaGetErrorString(found));
   cudaFuncAttributes unused{};
-  const cudaError_t loaded = cudaFuncGetAttributes(&unused, kernel_for(VectorJob()));
+  const cudaError_t loaded =
+      on_own_device([&] { return cudaFuncGetAttributes(&unused, kernel_for(VectorJob())); });
   if (loaded != cudaSuccess) fail_unusable(cudaGetErrorString(loaded));
 }
 
@@ -44,32 +60,37 @@ class Cuda final : public Device {
  public:
   Cuda() {
     check_usable();
-    check_cuda(cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount, 0),
-               "describing itself");
-    check_cuda(cudaStreamCreateWithFlags(&copies_, cudaStreamNonBlocking), "starting");
+    call("describing itself", [this] {
+      return cudaDeviceGetAttribute(&multiprocessors_, cudaDevAttrMultiProcessorCount,
+                                    kDeviceNumber);
+    });
+    call("starting", [this] { return cudaStreamCreateWithFlags(&copies_, cudaStreamNonBlocking); });
   }
   Cuda(const Cuda&) = delete;
   Cuda& operator=(const Cuda&) = delete;
   // Every result was read before this, so a failure here can lose nothing.
-  ~Cuda() override { static_cast<void>(cudaStreamDestroy(copies_)); }
+  ~Cuda() override {
+    on_own_device([this] { return cudaStreamDestroy(copies_); });
+  }
 
   std::size_t multiprocessors() const override { return multiprocessors_; }
 
   std::size_t free_bytes() const override {
     std::size_t free = 0;
     std::size_t total = 0;
-    check(cudaMemGetInfo(&free, &total), "measuring its memory");
+    call("measuring its memory", [&] { return cudaMemGetInfo(&free, &total); });
     return free;
   }
 
   void* allocate(std::size_t bytes) override {
     void* memory = nullptr;
-    check(cudaMalloc(&memory, bytes), fmt::format("setting {} bytes aside", bytes));
+    call(fmt::format("setting {} bytes aside", bytes), [&] { return cudaMalloc(&memory, bytes); });
     return memory;
   }
 
   void release(void* memory) noexcept override {
-    if (const cudaError_t result = cudaFree(memory); result != cudaSuccess) released_ = result;
+    const cudaError_t result = on_own_device([&] { return cudaFree(memory); });
+    if (result != cudaSuccess) released_ = result;
   }
 
   void upload(void* to, const void* from, std::size_t bytes) override {
@@ -83,25 +104,29 @@ class Cuda final : public Device {
   void launch(const GibbsJob& job, std::size_t warps) override {
     start(job, warps, job.scratch == nullptr ? job.topics * sizeof(float) : 0);
   }
-  void wait() override { check(cudaStreamSynchronize(nullptr), "running a kernel"); }
+  void wait() override {
+    call("running a kernel", [] { return cudaStreamSynchronize(nullptr); });
+  }
 
  private:
-  void check(cudaError_t result, std::string_view doing) const {
+  template <class Call>
+  void call(std::string_view doing, const Call& runtime) const {
     check_cuda(released_, "freeing memory");
-    check_cuda(result, doing);
+    check_cuda(on_own_device(runtime), doing);
   }
 
   void copy(void* to, const void* from, std::size_t bytes, cudaMemcpyKind direction) const {
-    check(cudaMemcpyAsync(to, from, bytes, direction, copies_), "copying");
-    check(cudaStreamSynchronize(copies_), "copying");
+    call("copying", [&] { return cudaMemcpyAsync(to, from, bytes, direction, copies_); });
+    call("copying", [&] { return cudaStreamSynchronize(copies_); });
   }
 
   template <class Job>
   void start(Job job, std::size_t warps, std::size_t shared_bytes) const {
     void* arguments[] = {&job};
-    check(cudaLaunchKernel(kernel_for(job), dim3(warps), dim3(kLanes), arguments, shared_bytes,
-                           nullptr),
-          "starting a kernel");
+    call("starting a kernel", [&] {
+      return cudaLaunchKernel(kernel_for(job), dim3(warps), dim3(kLanes), arguments, shared_bytes,
+                              nullptr);
+    });
   }
 
   int multiprocessors_ = 0;
