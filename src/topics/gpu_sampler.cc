@@ -4,7 +4,9 @@
 #include <mutex>
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/workers.h"
+#include "gpu/width.h"
 
 namespace firth {
 namespace {
@@ -12,6 +14,9 @@ namespace {
 constexpr std::size_t kGibbsWarpsPerMultiprocessor = 32;
 // Warps see each other's changes late, so only a small share of the tokens may be under way.
 constexpr std::size_t kTokensPerWarp = 16 * gpu::kPiece;
+// With more, shared memory would have no room for all those warps, so their weights go in global
+// memory. The multiprocessor's cache, which is the same storage, then holds what it can of them.
+constexpr std::size_t kMostSharedTopics = 1024;
 constexpr std::size_t kLeastChunkBytes = 1 << 14;
 
 }  // namespace
@@ -23,15 +28,13 @@ GpuSampler::GpuSampler(const EncodedText& text, std::size_t vocabulary, std::siz
       threads_(threads),
       lengths_(document_lengths(text)),
       memory_(std::move(device)),
-      warps_(std::clamp<std::size_t>(
-          text.size() / kTokensPerWarp, 1,
-          memory_.device().multiprocessors() * kGibbsWarpsPerMultiprocessor)),
-      job_{
-          .topics = static_cast<std::uint32_t>(topics),
-          .word_counts = memory_.allocate<std::int32_t>(vocabulary * topics),
-          .totals = memory_.allocate<std::uint64_t>(topics),
-          .scratch = memory_.allocate<float>(topics > gpu::kMostSharedTopics ? warps_ * topics : 0),
-          .claimed = memory_.allocate<std::uint32_t>(1)},
+      warps_(gpu::choose_warps(memory_.device(), kGibbsWarpsPerMultiprocessor,
+                               text.size() / kTokensPerWarp)),
+      job_{.topics = static_cast<std::uint32_t>(topics),
+           .word_counts = memory_.allocate<std::int32_t>(vocabulary * topics),
+           .totals = memory_.allocate<std::uint64_t>(topics),
+           .scratch = memory_.allocate<float>(topics > kMostSharedTopics ? warps_ * topics : 0),
+           .claimed = memory_.allocate<std::uint32_t>(1)},
       alpha_(memory_.allocate<float>(topics)) {
   job_.alpha = alpha_;
   const std::size_t whole =
@@ -51,6 +54,13 @@ GpuSampler::GpuSampler(const EncodedText& text, std::size_t vocabulary, std::siz
   memory_.check(advice("use fewer --topics or a smaller --max-vocab"));
   state_.word_counts.resize(vocabulary * topics);
   state_.totals.resize(topics);
+}
+
+// The host has a copy of all that the device holds, and a chunk's words while it sorts them.
+std::uint64_t GpuSampler::host_bytes(std::uint64_t documents, std::uint64_t tokens,
+                                     std::size_t vocabulary, std::size_t topics) {
+  return vocabulary * topics * sizeof(std::int32_t) +
+         most_chunk_bytes(documents, tokens, vocabulary) + tokens * sizeof(Id);
 }
 
 void GpuSampler::begin(const InitialState& state) {
@@ -117,6 +127,7 @@ void GpuSampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t n
     buffer.job.seed = seed;
     buffer.job.sweep = number;
     memory_.device().wait();
+    Interruption::point();
     memory_.upload(job_.claimed, std::array{0U});
     memory_.device().launch(buffer.job, warps_);
     if (meanwhile) meanwhile();

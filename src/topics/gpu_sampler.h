@@ -16,6 +16,10 @@ class GpuSampler final : public Chain {
   GpuSampler(const EncodedText& text, std::size_t vocabulary, std::size_t topics,
              std::size_t threads, std::shared_ptr<gpu::Device> device);
 
+  // The most memory that it takes on the host, however much the device has.
+  static std::uint64_t host_bytes(std::uint64_t documents, std::uint64_t tokens,
+                                  std::size_t vocabulary, std::size_t topics);
+
   void sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
              const std::function<void()>& meanwhile) override;
 

@@ -60,6 +60,12 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
   const std::size_t topics = hyper.topics;
   const std::uint64_t tokens = corpus.tokens();
   const std::uint64_t documents = corpus.records;
+  if (resources.device) {
+    return {GpuSampler::host_bytes(documents, tokens, corpus.vocabulary.size(), topics) +
+                documents * kBytesPerDocument,
+            advice("lower --topics from {} or --max-vocab, take sparse counts with --device cpu",
+                   topics)};
+  }
   const SamplerShape shape = choose_shape(topics, corpus.text, documents, 1, 1, false);
   std::uint64_t bytes = tokens * (sizeof(Id) + sizeof(Topic));
   for (const std::uint64_t count : corpus.frequencies)

@@ -12,6 +12,11 @@ namespace firth {
 // It can pretend to have little memory, and notes how it is used.
 class TestDevice final : public gpu::Device {
  public:
+  explicit TestDevice(std::size_t emulated_multiprocessors = 1)
+      : real_(std::getenv("FIRTH_TEST_CUDA") != nullptr
+                  ? gpu::open_cuda()
+                  : gpu::open_emulator(emulated_multiprocessors)) {}
+
   std::size_t room = -1;
   std::size_t most_warps = 0;
   std::size_t bytes_beside_kernels = 0;  // Uploaded while one ran.
@@ -41,8 +46,7 @@ class TestDevice final : public gpu::Device {
     busy_ = true;
   }
 
-  std::shared_ptr<gpu::Device> real_ =
-      std::getenv("FIRTH_TEST_CUDA") != nullptr ? gpu::open_cuda() : gpu::open_emulator(1);
+  std::shared_ptr<gpu::Device> real_;
   bool busy_ = false;
 };
 
@@ -51,7 +55,13 @@ class OnGpu : public testing::Test {
   OnGpu() {
     gpu::open_device = [this] { return device; };
   }
-  ~OnGpu() override { gpu::open_device = gpu::open_cuda; }
+  ~OnGpu() override {
+    gpu::open_device = gpu::open_cuda;
+    force_warps("");
+  }
+
+  // A test's input is too small to be given more than one warp.
+  static void force_warps(const char* count) { setenv("FIRTH_GPU_WARPS", count, 1); }
 
   std::shared_ptr<TestDevice> device = std::make_shared<TestDevice>();
   Folder folder;

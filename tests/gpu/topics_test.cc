@@ -1,4 +1,8 @@
+#include <thread>
+
+#include "base/interruption.h"
 #include "gpu/test_device.h"
+#include "platform/machine.h"
 #include "topics/chains.h"
 #include "topics/gpu_sampler.h"
 
@@ -37,16 +41,43 @@ TEST_F(OnGpu, RacingWarpsKeepExactCounts) {
   EXPECT_EQ(device->most_warps, 2);
 }
 
-TEST_F(OnGpu, SamplesMoreTopicsThanSharedMemoryHolds) {
-  const Texts texts = random_texts(5, 3);
+// The emulator refuses a launch whose shared memory would keep some of the warps waiting.
+TEST_F(OnGpu, SamplesAnyNumberOfTopicsWithAllItsWarps) {
+  force_warps("32");
+  const Texts texts = random_texts(40, 6);
   const EncodedText text = encode_texts(texts);
-  const Priors priors{.alpha = std::vector(gpu::kMostSharedTopics + 1, 1e-3), .beta = 0.05};
-  GpuSampler chain(text, 5, priors.alpha.size(), 1, device);
+  for (const std::size_t topics : {1024, 1025, 10'000}) {
+    const Priors priors{.alpha = std::vector(topics, 1e-3), .beta = 0.05};
+    GpuSampler chain(text, 40, topics, 1, device);
+    chain.start(1);
+    const double before = log_joint(texts, state_of(chain), priors, 40);
+    for (int sweep = 0; sweep < 3; ++sweep) chain.sweep(priors, 1, sweep, true, {});
+    expect_exact_counts(chain, texts, 40, priors);
+    EXPECT_GT(log_joint(texts, state_of(chain), priors, 40), before + 100);
+  }
+  EXPECT_EQ(device->most_warps, 32);
+}
+
+// The CPU's sparse counts for these words would take a few megabytes.
+TEST_F(OnGpu, TheHostMustHaveRoomForTheDenseCounts) {
+  TopicOptions options;
+  options.topics = 30'000;
+  options.min_count = 1;
+  std::string text;
+  for (std::size_t word = available_memory() / (2 * 30'000); word > 0; --word)
+    text += fmt::format("w{}{}", word, word % 100 == 0 ? '\n' : ' ');
+  const Path path = folder.write("text", text);
+  EXPECT_THAT(message_of<MemoryError>([&] { train_topics({path}, options, cuda); }),
+              AllOf(HasSubstr("lower --topics from 30000"), HasSubstr("--device cpu")));
+}
+
+TEST_F(OnGpu, AnInterruptionIsSeenInASweep) {
+  const EncodedText text = encode_texts({{0}});
+  GpuSampler chain(text, 1, 2, 1, device);
   chain.start(1);
-  const double before = log_joint(texts, state_of(chain), priors, 5);
-  for (int sweep = 0; sweep < 3; ++sweep) chain.sweep(priors, 1, sweep, true, {});
-  expect_exact_counts(chain, texts, 5, priors);
-  EXPECT_GT(log_joint(texts, state_of(chain), priors, 5), before + 100);
+  const Interruption at_once([] { throw Interrupted("Ctrl-C"); });
+  std::this_thread::sleep_for(std::chrono::milliseconds(60));
+  EXPECT_THROW(chain.sweep({.alpha = {1, 1}, .beta = 1}, 1, 0, true, {}), Interrupted);
 }
 
 TEST_F(OnGpu, TopicsReachTheCpusLikelihoodAndMoveBetweenDevices) {

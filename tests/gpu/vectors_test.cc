@@ -1,3 +1,6 @@
+#include <thread>
+
+#include "base/interruption.h"
 #include "gpu/test_device.h"
 
 namespace firth {
@@ -21,6 +24,7 @@ std::vector<bool> trained_flags(const VectorModel& model) {
 }
 
 TEST_F(OnGpu, WordsFindPlantedGroups) {
+  force_warps("3");
   const Path text = folder.write("text", planted_text(4, 25, 300, 12));
   for (const int mode : {0, 1, 2, 3}) {
     auto options = small_options<WordOptions>(3);
@@ -39,6 +43,7 @@ TEST_F(OnGpu, WordsFindPlantedGroups) {
 
 // Lines and documents cross the ends of pieces and of blocks, and some have no example.
 TEST_F(OnGpu, MakesTheSameExamplesAsTheCpu) {
+  force_warps("2");
   std::string text = "lone\n\n" + planted_text(1, 80, 1, 700);
   for (std::size_t line = 0; line < 450; ++line) text += planted_text(1, 80, 1, line % 37);
   const Path path = folder.write("text", text);
@@ -112,6 +117,7 @@ TEST_F(OnGpu, DocumentsFindPlantedGroupsAndNewOnesTheirPlace) {
 }
 
 TEST_F(OnGpu, NodesFindPlantedGroups) {
+  force_warps("2");
   const Path edges = folder.write("edges", planted_edges(4, 16, 400));
   auto walks = small_options<GraphOptions>(1);
   walks.method = GraphMethod::kNode2vec;
@@ -160,6 +166,48 @@ TEST_F(OnGpu, ARunMovesBetweenDevicesThroughItsCheckpoint) {
   const VectorModel moved(resume(checkpoint, cuda));
   EXPECT_NEAR(moved.account().loss.back(), whole.account().loss.back(), 0.05);
   EXPECT_GT(share_of_own_group(moved), 0.9);
+}
+
+// The rare words allow 100 warps, which would take the whole text at once.
+TEST_F(OnGpu, AShortRunOrASmallVocabularyGetsFewWarpsAndTheCpusLoss) {
+  device = std::make_shared<TestDevice>(gpu::kH100Multiprocessors);
+  const Path few_words = folder.write("few", planted_text(4, 20, 2000, 100));
+  auto options = small_options<WordOptions>(1);
+  options.subsample = 1e-7;
+  train_words({few_words}, options, cuda);
+  EXPECT_EQ(device->most_warps, 2);
+
+  std::string text = planted_text(4, 25, 600, 12);
+  for (int word = 0; word < 3100; ++word) text += fmt::format("rare{}\n", word);
+  const Path path = folder.write("text", text);
+  options.subsample = 0;
+  options.hierarchical = true;
+  const double on_cpu = train_words({path}, options).account().loss.back();
+  EXPECT_NEAR(train_words({path}, options, cuda).account().loss.back(), on_cpu, 0.03 * on_cpu);
+  options.epochs = 20;
+  options.subsample = 1e-7;
+  train_words({path}, options, cuda);
+  EXPECT_EQ(device->most_warps, 3);
+
+  force_warps("many");
+  EXPECT_THAT(message_of<OptionError>([&] { train_words({path}, options, cuda); }),
+              HasSubstr("FIRTH_GPU_WARPS must be a whole number above 0"));
+}
+
+// Python looks for Ctrl-C in such a check, which is due 50 ms after the last.
+TEST_F(OnGpu, AnInterruptionIsSeenAfterEachLaunch) {
+  const Path text = folder.write("text", planted_text(2, 10, 10, 12));
+  std::int64_t epochs_done = -1;
+  const Monitor slow{.on_progress = [&](const Progress& now) {
+    if (now.epochs > 0) std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    epochs_done = now.epochs_done;
+    return true;
+  }};
+  const Interruption once_launched([&] {
+    if (device->most_warps > 0) throw Interrupted("Ctrl-C");
+  });
+  EXPECT_THROW(train_words({text}, small_options<WordOptions>(3), cuda, slow), Interrupted);
+  EXPECT_EQ(epochs_done, 0);
 }
 
 TEST_F(OnGpu, RefusesWhatItCannotDo) {

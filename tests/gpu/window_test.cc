@@ -153,7 +153,7 @@ TEST_F(OnGpu, ARoundMatchesTheReference) {
       GpuRound{128, distinct_keys(4), 0, 32, bag, adagrad}.check(device);
       GpuRound{130, distinct_keys(bag ? 40 : 8), 5, 14, bag, adagrad}.check(device);
     }
-    GpuRound{1024, distinct_keys(7), 3, 7, bag, bag}.check(device);
+    GpuRound{1100, distinct_keys(7), 3, 7, bag, bag}.check(device);
   }
 }
 

@@ -5,16 +5,22 @@
 #include <cmath>
 #include <utility>
 
+#include "base/interruption.h"
 #include "base/stopwatch.h"
 #include "embed/examples/windows.h"
 #include "embed/executors/executor.h"
 #include "embed/gpu_job.h"
+#include "gpu/width.h"
 
 namespace firth {
 namespace {
 
 // Warps that meet on a row work from stale values, so a small vocabulary gets few of them.
 constexpr std::size_t kKeysPerWarp = 32;
+// A row that all warps write keeps about one update for each round trip to memory, however many
+// warps there are. So a run must last many round trips: each warp gets at least so many of its
+// tokens.
+constexpr std::size_t kRunTokensPerWarp = 1 << 16;
 // The work of one launch. With less, warps idle at its end for too much of it; more delays a pause.
 constexpr std::size_t kPiecesPerWarp = 16;
 constexpr double kSecondsPerReport = 0.1;
@@ -25,9 +31,10 @@ class GpuExecutor final : public Executor {
               std::span<const std::uint64_t> frequencies, const Resources& resources)
       : context_(context),
         memory_(resources.device),
-        warps_(std::clamp<std::size_t>(
-            frequencies.size() / kKeysPerWarp, 1,
-            resources.device->multiprocessors() * kVectorWarpsPerMultiprocessor)),
+        warps_(gpu::choose_warps(
+            *resources.device, kVectorWarpsPerMultiprocessor,
+            std::min(frequencies.size() / kKeysPerWarp,
+                     context.examples.tokens() * context.hyper.epochs / kRunTokensPerWarp))),
         blocks_at_once_(std::min(
             context.examples.blocks(),
             divide_up(warps_ * kPiecesPerWarp * gpu::kPiece, block_length(context.hyper)))),
@@ -66,6 +73,7 @@ class GpuExecutor final : public Executor {
       memory_.device().launch(running.job, warps_);
       prepare(next);
       finish(running);
+      Interruption::point();
       if (since_report.seconds() < kSecondsPerReport) continue;
       if (!keep_going()) return;
       since_report = {};

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/interruption.h"
 #include "embed/gpu_job.h"
 
 namespace firth {
@@ -74,6 +75,7 @@ Matrix<float> GpuInference::infer(Range which) {
   job_.block_count = blocks.size();
   memory_.device().launch(job_, std::min(warps_, blocks.size()));
   memory_.device().wait();
+  Interruption::point();
   memory_.download(report, job_.report);
   if (std::isnan(report[0].loss)) fail_inference_diverged();
   memory_.download(all, on_device);
