@@ -3,6 +3,7 @@ PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev 
 	libopenmpi-dev openmpi-bin libstemmer-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev \
 	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev \
 	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
+TUTORIAL_DATA := dict-foldoc dict-gcide wordnet-base
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
@@ -14,7 +15,7 @@ UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|Plant
 # Slow tests of code that runs on one thread.
 UNTHREADED := ^Simd/|^Parsers
 
-.PHONY: all packages parquet demo library install python generate site wheel test test-install sanitize fuzz lint clean
+.PHONY: all packages parquet demo library install python generate tutorials site wheel test test-install sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
@@ -50,6 +51,11 @@ python: packages $(VENV)
 generate: all python
 	PYTHONPATH=build/release/python $(PYTHON) scripts/generate.py
 
+# Runs the tutorials, and writes their output into their pages.
+tutorials: all python
+	@scripts/install-packages $(TUTORIAL_DATA)
+	$(PYTHON) tests/manual/tutorial.py
+
 # The manual as a searchable site. A broken link or anchor is an error.
 site: build/sphinx/installed
 	rm -rf build/site
@@ -74,6 +80,7 @@ test-install: library wheel
 # Without Chromium, which Ubuntu has only as a snap, the report's tests in a browser are skipped.
 test: python
 	-@scripts/install-packages chromium
+	@scripts/install-packages $(TUTORIAL_DATA)
 	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 

@@ -24,6 +24,8 @@ if(FIRTH_PYTHON)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
   set_tests_properties(python PROPERTIES
     ENVIRONMENT "FIRTH_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+  add_test(NAME tutorials COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/manual)
+  set_tests_properties(tutorials PROPERTIES ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
 endif()
 
 if(CMAKE_CUDA_COMPILER_LOADED)
