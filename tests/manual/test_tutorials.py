@@ -51,3 +51,9 @@ def test_the_comparison_can_fail(comments, output, passes):
 def test_a_failing_command_fails_its_tutorial(language, body, tmp_path):
     with pytest.raises(RuntimeError, match="this failed"):
         run(Block("", language, body), tmp_path)
+
+
+def test_progress_and_times_are_left_out(tmp_path):
+    lines = "reading\nscoring   50%\nepoch 1/5   20%  loss 2.5\nsweeps      9\ntime        1.0 s\n"
+    (tmp_path / "log").write_text(lines)
+    assert run(Block("", "console", "$ cat log\n"), tmp_path).body == "$ cat log\nsweeps      9\n"

@@ -37,7 +37,7 @@ README = ROOT / "README.md"
 
 BLOCK = re.compile(r"^((?:<!-- .* -->\n)*)```(sh|python|console)\n((?:.*\n)*?)```$", re.MULTILINE)
 STEP = re.compile(r"^\$ ((?:.*[\\|]\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-PROGRESS_OR_TIME = re.compile(r"^(\w.*  \d+%(  .*)?|time  .*)\n", re.MULTILINE)
+PROGRESS_OR_TIME = re.compile(r"^((epoch|sweep) \d+/\d+|[a-z]+ing|time)(  .*)?\n", re.MULTILINE)
 DECIMAL = re.compile(r"-?\d+\.\d+(?:e-\d+)?")
 UNREPEATABLE = ("loss ", "traffic ", "rows ")
 
