@@ -194,6 +194,16 @@ TEST_F(OnGpu, AShortRunOrASmallVocabularyGetsFewWarpsAndTheCpusLoss) {
               HasSubstr("FIRTH_GPU_WARPS must be a whole number above 0"));
 }
 
+// The text is four blocks.
+TEST_F(OnGpu, WarpsDoNotMeetInABlockOfDocuments) {
+  const Path text = folder.write("text", planted_text(4, 10, 8, 4000));
+  auto options = small_options<DocOptions>(1);
+  options.subsample = 1e-3;
+  force_warps("12");
+  train_docs({text}, options, cuda);
+  EXPECT_EQ(device->most_warps, 2);
+}
+
 // Python looks for Ctrl-C in such a check, which is due 50 ms after the last.
 TEST_F(OnGpu, AnInterruptionIsSeenAfterEachLaunch) {
   const Path text = folder.write("text", planted_text(2, 10, 10, 12));

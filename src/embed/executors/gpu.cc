@@ -23,6 +23,9 @@ constexpr std::size_t kKeysPerWarp = 32;
 constexpr std::size_t kRunTokensPerWarp = 1 << 16;
 // The work of one launch. With less, warps idle at its end for too much of it; more delays a pause.
 constexpr std::size_t kPiecesPerWarp = 16;
+// Two warps in one document would overwrite each other's updates of its row, which has few. Warps
+// take a piece of each block in turn, so with this many blocks for each they do not meet in one.
+constexpr std::size_t kDocumentBlocksPerWarp = 2;
 constexpr double kSecondsPerReport = 0.1;
 
 class GpuExecutor final : public Executor {
@@ -35,9 +38,6 @@ class GpuExecutor final : public Executor {
             *resources.device, kVectorWarpsPerMultiprocessor,
             std::min(frequencies.size() / kKeysPerWarp,
                      context.examples.tokens() * context.hyper.epochs / kRunTokensPerWarp))),
-        blocks_at_once_(std::min(
-            context.examples.blocks(),
-            divide_up(warps_ * kPiecesPerWarp * gpu::kPiece, block_length(context.hyper)))),
         job_(make_gpu_job(context.hyper, frequencies, objective, memory_)) {}
 
   // Allocates all that it needs on the device. False if the examples have no GPU support.
@@ -49,6 +49,10 @@ class GpuExecutor final : public Executor {
     const std::optional<GpuLoader> loader = context_.examples.gpu_loader(job_, memory_);
     if (!loader) return false;
     loader_ = *loader;
+    const std::size_t wanted = has_documents() ? warps_ * kDocumentBlocksPerWarp
+                                               : divide_up(warps_ * kPiecesPerWarp * gpu::kPiece,
+                                                           block_length(context_.hyper));
+    blocks_at_once_ = std::min(context_.examples.blocks(), wanted);
     add_scratch(job_, warps_, memory_);
     for (Launch& launch : launches_) {
       launch.blocks = memory_.allocate<gpu::Block>(blocks_at_once_);
@@ -70,7 +74,7 @@ class GpuExecutor final : public Executor {
     auto& [running, next] = launches_;
     Stopwatch since_report;
     for (prepare(running); !running.tasks.empty(); std::swap(running, next)) {
-      memory_.device().launch(running.job, warps_);
+      memory_.device().launch(running.job, warps_for(running));
       prepare(next);
       finish(running);
       Interruption::point();
@@ -96,6 +100,13 @@ class GpuExecutor final : public Executor {
     std::vector<Task> tasks;
     gpu::VectorJob job;
   };
+
+  bool has_documents() const { return job_.owned && job_.source == gpu::Source::kText; }
+
+  std::size_t warps_for(const Launch& launch) const {
+    if (!has_documents()) return warps_;
+    return std::min(warps_, divide_up(launch.tasks.size(), kDocumentBlocksPerWarp));
+  }
 
   // Calls `visit` with each table's address on the device and, under a lease, all its numbers here.
   void for_each_table(const std::function<void(float*&, std::span<float>)>& visit) {
@@ -149,7 +160,7 @@ class GpuExecutor final : public Executor {
   TrainingContext context_;
   gpu::Memory memory_;
   std::size_t warps_;
-  std::size_t blocks_at_once_;
+  std::size_t blocks_at_once_ = 0;
   gpu::VectorJob job_;
   GpuLoader loader_;
   std::array<Launch, 2> launches_;
