@@ -14,9 +14,11 @@ foreach(folder platform base json options text io cluster graph gpu formats voca
   list(FILTER sources EXCLUDE REGEX "/(mpi|cuda|parquet|snowball)/[^/]*$") # Chosen below.
   target_sources(firth_layers PRIVATE ${sources})
   if(FIRTH_ONE_UNIT)
-    set(folder all)
+    set(unit all)
+  elseif(NOT FIRTH_FEW_UNITS OR folder MATCHES "^(platform|store|classify|kinds)$")
+    set(unit ${folder}) # Each of those four begins about a quarter of the work.
   endif()
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${folder})
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
 endforeach()
 
 include(report/embed.cmake)
@@ -49,9 +51,8 @@ add_library(firth_kernels OBJECT ${sources})
 target_link_libraries(firth_kernels PRIVATE firth_internal hwy::hwy)
 # Highway includes a kernel's file once for each target, so kernels cannot share a unit.
 set_target_properties(firth_kernels PROPERTIES UNITY_BUILD OFF)
-# Tiles are arrays of vectors, which SVE and RVV do not allow; Arm machines use NEON.
-target_compile_definitions(firth_kernels PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+include(${PROJECT_SOURCE_DIR}/cmake/simd.cmake)
+target_compile_definitions(firth_kernels PRIVATE "HWY_DISABLED_TARGETS=(${unused_simd_targets})")
 # The only places where threads race by design.
 set_source_files_properties(kernels/window.cc kernels/bags.cc kernels/history.cc kernels/output_layer.cc
   PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)

@@ -27,7 +27,7 @@ HWY_INLINE void store_sum_of_blocks(D tag, hn::Vec<D> v, float* sums) {
   if constexpr (hn::MaxLanes(D()) == 4) {
     hn::StoreU(v, tag, sums);
   } else {
-    const hn::Half<D> half;
+    const HalfTag<D> half;
     store_sum_of_blocks(half, hn::Add(hn::LowerHalf(half, v), hn::UpperHalf(half, v)), sums);
   }
 }

@@ -25,7 +25,7 @@ HWY_INLINE Floats lanes_before(Floats v) {
     const Floats earlier =
         hn::TableLookupLanes(sums, hn::IndicesFromVec(kFloats, hn::Max(source, hn::Zero(kInts))));
     sums = hn::Add(sums, hn::IfThenElseZero(
-                             hn::RebindMask(kFloats, hn::Gt(source, hn::Zero(kInts))), earlier));
+                             hn::RebindMask(kFloats, hn::Lt(hn::Zero(kInts), source)), earlier));
   }
   return hn::Sub(sums, v);
 #endif

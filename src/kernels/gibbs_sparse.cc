@@ -21,7 +21,7 @@ HWY_INLINE hn::Vec<D> look_up(D tag, const float* table, const Topic* indices) {
         tag, table,
         hn::PromoteTo(hn::RebindToSigned<D>(), hn::LoadU(hn::Rebind<Topic, D>(), indices)));
   } else if constexpr (kCount == 8) {
-    const hn::Half<D> half;
+    const HalfTag<D> half;
     return Combine(tag, look_up(half, table, indices + 4), look_up(half, table, indices));
   } else {
     auto values = hn::Set(tag, table[indices[0]]);
@@ -93,7 +93,7 @@ class SparseSampler {
       const Ints topic = hn::PromoteTo(kInts, hn::LoadU(hn::Rebind<Topic, IntTag>(), topics + at));
       const Ints count = hn::Load(kInts, counts + at);
       const auto is_old =
-          hn::And(hn::Eq(topic, hn::Set(kInts, old)), hn::Gt(count, hn::Zero(kInts)));
+          hn::And(hn::Eq(topic, hn::Set(kInts, old)), hn::Lt(hn::Zero(kInts), count));
       old_position = hn::IfThenElse(is_old, positions, old_position);
       positions = hn::Add(positions, hn::Set(kInts, kLanes));
       const Floats others = hn::ConvertTo(kFloats, hn::Add(count, hn::VecFromMask(kInts, is_old)));

@@ -40,7 +40,7 @@ HWY_INLINE void multiply_tile(LeftFactor left, Rows right, std::size_t depth, bo
   Floats sums[kTileRows][kVectors];
   FIRTH_UNROLLED for (std::size_t r = 0; r < kTileRows; ++r) {
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v)
-      sums[r][v] = add ? load(product[r] + v * kLanes) : hn::Zero(kFloats);
+      sums[r][v] = add ? load(product[r] + v * kLanes) : splat(0);
   }
   for (std::size_t k = 0; k < depth; ++k) {
     Floats line[kVectors];
@@ -246,7 +246,7 @@ class MinibatchRunner {
     for (std::size_t at = 0; at < columns(); at += kLanes) {
       Floats total = hn::Zero(kFloats);
       for (Slot n = 0, count = negatives_; n < count; ++n) {
-        const Floats score =
+        const auto score =
             hn::Min(hn::Max(load(odds[n] + at), splat(-kLargestScore)), splat(kLargestScore));
         const Floats each = hn::Exp(kFloats, score);
         store(each, odds[n] + at);

@@ -71,7 +71,8 @@ class Logistic {
   static HWY_INLINE Floats load_signs(D tag, const std::int8_t* signs, std::size_t count) {
     const hn::RebindToSigned<D> ints;
     const auto all = hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::int8_t, D>(), signs));
-    const auto line = hn::ConvertTo(tag, hn::IfThenElseZero(hn::FirstN(ints, count), all));
+    // Masking the integers instead crashes g++ 13.
+    const auto line = hn::IfThenElseZero(hn::FirstN(tag, count), hn::ConvertTo(tag, all));
     if constexpr (hn::MaxLanes(D()) < kLanes) {
       return Combine(kFloats, line, line);
     } else {

@@ -65,7 +65,7 @@ double negate_sigmoids(float* scores, std::size_t count) {
   const Floats one = splat(1);
   Floats loss = splat(0);
   for (std::size_t first = 0; first < count; first += 64 * kLanes) {
-    Floats product = one;
+    auto product = hn::Set(kFloats, 1);
     for (std::size_t at = first; at < std::min(count, first + 64 * kLanes); at += kLanes) {
       const auto real = hn::FirstN(kFloats, count - at);
       const Floats score = hn::IfThenElseZero(real, load(scores + at));

@@ -32,7 +32,7 @@ HWY_INLINE void add_columns(Tag tag, PlainRows table, std::span<const std::uint3
     __builtin_prefetch(row + kVectors * kStep - 1);
   };
   for (std::size_t i = 0; i < std::min(kAhead, rows.size()); ++i) prefetch(i);
-  hn::Vec<Tag> sums[kVectors];
+  std::conditional_t<HWY_HAVE_SCALABLE, Floats, hn::Vec<Tag>> sums[kVectors];  // See FIRTH_SIZED.
   FIRTH_UNROLLED for (auto& each : sums)
     each = hn::Zero(tag);
   for (std::size_t i = 0; i < rows.size(); ++i) {

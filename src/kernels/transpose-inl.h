@@ -22,7 +22,7 @@ HWY_INLINE hn::Vec<D> load_blocks(D tag, const float* from, std::size_t stride) 
   if constexpr (hn::MaxLanes(D()) == 4) {
     return hn::Load(tag, from);
   } else {
-    const hn::Half<D> half;
+    const HalfTag<D> half;
     return Combine(tag, load_blocks(half, from + hn::MaxLanes(half) * stride, stride),
                    load_blocks(half, from, stride));
   }

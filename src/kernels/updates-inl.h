@@ -101,9 +101,9 @@ HWY_INLINE void update_slice(const Tile& tile, float* const* rows, const Inputs&
     Floats sum[kVectors];
     FIRTH_UNROLLED for (std::size_t v = 0; v < kVectors; ++v) {
       x[v] = in_register(load(row + v * kLanes));
-      sum[v] = kLast ? optimizer.start(x[v]) : hn::Zero(kFloats);
-      if constexpr (!kFirst)
-        sum[v] = kLast ? hn::Add(sum[v], load(carry + v * kLanes)) : load(carry + v * kLanes);
+      sum[v] = kLast ? optimizer.start(x[v]) : splat(0);
+      if constexpr (!kFirst && kLast) sum[v] = hn::Add(sum[v], load(carry + v * kLanes));
+      if constexpr (!kFirst && !kLast) sum[v] = load(carry + v * kLanes);
     }
     Floats odd[kVectors];  // Two accumulators halve the chain of dependent multiply-adds.
     FIRTH_UNROLLED for (std::size_t o = 0; o < kOutputs; ++o) {

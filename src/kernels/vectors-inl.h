@@ -19,20 +19,41 @@
 // An array of vectors stays in registers only if every loop over it is unrolled.
 #define FIRTH_UNROLLED _Pragma("GCC unroll 16")
 
+// Tiles are arrays of vectors. SVE's types allow that only where the build fixes their length, and
+// Highway must be told that the fixed types are vectors too.
+#undef FIRTH_SIZED
+#if HWY_TARGET == HWY_SVE_256 || HWY_TARGET == HWY_SVE2_128
+#define FIRTH_SIZED __attribute__((arm_sve_vector_bits(__ARM_FEATURE_SVE_BITS)))
+namespace hwy::HWY_NAMESPACE {
+using SizedFloats FIRTH_SIZED = svfloat32_t;
+using SizedInts FIRTH_SIZED = svint32_t;
+template <>
+struct DFromV_t<SizedFloats> : DFromV_t<svfloat32_t> {};
+template <>
+struct DFromV_t<SizedInts> : DFromV_t<svint32_t> {};
+}  // namespace hwy::HWY_NAMESPACE
+#else
+#define FIRTH_SIZED
+#endif
+
 HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
 using FloatTag = hn::CappedTag<float, 16>;  // At most a cache line, the unit of a row's padding.
-using Floats = hn::Vec<FloatTag>;
+using Floats FIRTH_SIZED = hn::Vec<FloatTag>;
 constexpr FloatTag kFloats;
 using IntTag = hn::RebindToSigned<FloatTag>;
-using Ints = hn::Vec<IntTag>;
+using Ints FIRTH_SIZED = hn::Vec<IntTag>;
 constexpr IntTag kInts;
 constexpr std::size_t kLanes = hn::MaxLanes(kFloats);
 constexpr std::size_t kRegisters = kLanes == 16 || HWY_ARCH_ARM_A64 ? 32 : 16;
 constexpr std::size_t kFloatsPerCacheLine = kCacheLine / sizeof(float);
+
+// On SVE, Highway 1.0.3 gives its own `Half` a quarter of the lanes.
+template <class D>
+using HalfTag = hn::CappedTag<float, hn::MaxLanes(D()) / 2>;
 
 HWY_INLINE Floats load(const float* from) { return hn::Load(kFloats, from); }
 HWY_INLINE void store(Floats v, float* to) { hn::Store(v, kFloats, to); }
