@@ -4,10 +4,11 @@ project(firth VERSION 0.1.0 LANGUAGES CXX)
 option(FIRTH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FIRTH_PYTHON "Build the Python module; it needs nanobind" OFF)
 option(FIRTH_FUZZ "Build the fuzzer, with Clang" OFF)
-option(FIRTH_ONE_UNIT "Merge the folders of a unity build: less work, but on one core" OFF)
+option(FIRTH_FEW_UNITS "Merge the folders of a unity build into four: a quicker first build" OFF)
+option(FIRTH_ONE_UNIT "Merge them all: the least work, but on one core" OFF)
 option(FIRTH_MPI "Train on clusters, if MPI is installed" ON)
 option(FIRTH_PARQUET "Read and write Parquet, if Arrow is found" ON)
-option(FIRTH_CUDA "Train on NVIDIA GPUs, if nvcc is found" ON)
+option(FIRTH_CUDA "Train on NVIDIA GPUs, if nvcc works" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -44,14 +45,7 @@ if(FIRTH_PARQUET)
   include(cmake/parquet.cmake)
 endif()
 if(FIRTH_CUDA)
-  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_PATH PATHS /usr/local/cuda PATH_SUFFIXES bin)
-endif()
-if(FIRTH_CUDA AND CMAKE_CUDA_COMPILER)
-  # Newer GPUs compile the last one's portable code when the program starts.
-  set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "The GPUs to compile for")
-  set(CMAKE_CUDA_STANDARD 17) # CMake 3.25 knows no later one.
-  enable_language(CUDA)
-  find_package(CUDAToolkit REQUIRED)
+  include(cmake/cuda.cmake)
 endif()
 
 # What code inside the project needs in order to include the library's own headers.
@@ -61,12 +55,16 @@ target_link_libraries(firth_internal INTERFACE fmt::fmt nlohmann_json::nlohmann_
 
 add_subdirectory(src)
 
+# The command's code is also in the Python module, where it runs as the command that pip installs.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cc)
-add_executable(firth_cli ${cli_sources})
+add_library(firth_commands STATIC ${cli_sources})
+target_compile_definitions(firth_commands PRIVATE FIRTH_VERSION="${PROJECT_VERSION}")
+target_compile_options(firth_commands PRIVATE -O1) # Nothing here is hot, and it builds twice as fast.
+target_link_libraries(firth_commands PRIVATE firth_internal CLI11::CLI11)
+
+add_executable(firth_cli $<TARGET_OBJECTS:firth_commands>)
 set_target_properties(firth_cli PROPERTIES OUTPUT_NAME firth)
-target_compile_definitions(firth_cli PRIVATE FIRTH_VERSION="${PROJECT_VERSION}")
-target_compile_options(firth_cli PRIVATE -O1) # Nothing here is hot, and it builds twice as fast.
-target_link_libraries(firth_cli PRIVATE firth firth_internal CLI11::CLI11)
+target_link_libraries(firth_cli PRIVATE firth firth_internal)
 
 if(FIRTH_PYTHON)
   add_subdirectory(python)
@@ -74,7 +72,10 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND NOT SKBUILD)
   include(cmake/install.cmake)
 endif()
-if(FIRTH_TESTS)
+if(FIRTH_TESTS AND CMAKE_CROSSCOMPILING)
+  enable_testing()
+  add_subdirectory(tests/arm)
+elseif(FIRTH_TESTS)
   enable_testing()
   add_subdirectory(bench)
   add_subdirectory(examples)

@@ -1,11 +1,12 @@
+#include "main.h"
+
 #include <csignal>
 #include <string_view>
 
 #include "commands.h"
 #include "present/process.h"
 
-int main(int argc, char** argv) {
-  using namespace firth::cli;  // NOLINT(google-build-using-namespace)
+int firth::cli::run_command_line(int argc, const char* const* argv) {
   // Under a launcher, only training needs every rank. Rank 0 alone runs any other command.
   const std::string_view command = argc > 1 ? argv[1] : "";
   if (firth::is_later_rank() && command != "train" && command != "resume") return 0;
@@ -18,3 +19,5 @@ int main(int argc, char** argv) {
     add_file_commands(program);
   });
 }
+
+int main(int argc, char** argv) { return firth::cli::run_command_line(argc, argv); }

@@ -1,5 +1,7 @@
 #include "bindings.h"
+#include "cli/main.h"
 #include "firth/error.h"
+#include "gil.h"
 #include "records.h"
 
 namespace firth::python {
@@ -34,12 +36,21 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) try {
   set_error(PyExc_RuntimeError, error);
 }
 
+int run_command_line(const nb::list& words) {
+  std::vector<const char*> argv;
+  for (const nb::handle word : words) argv.push_back(nb::cast<nb::bytes>(word).c_str());
+  int status = 0;
+  without_gil([&] { status = cli::run_command_line(static_cast<int>(argv.size()), argv.data()); });
+  return status;
+}
+
 }  // namespace
 
 NB_MODULE(_core, module) {       // NOLINT
   nb::set_leak_warnings(false);  // Notebooks and caches hold models until the process ends.
   nb::register_exception_translator(translate);
   module.attr("version") = FIRTH_VERSION;
+  module.def("run_command_line", run_command_line);
   bind_inputs(module);
   bind_records(module);
   bind_models(module);

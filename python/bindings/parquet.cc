@@ -13,10 +13,31 @@ nb::object parquet_class(const char* name) {
   return nb::module_::import_("firth._parquet").attr(name);
 }
 
+// Python gets the exception back as it was raised. The command prints it without its traceback.
+class PyarrowError final : public nb::python_error {
+ public:
+  explicit PyarrowError(const nb::python_error& error)
+      : nb::python_error(error), message_(to_bytes(nb::str(error.value()))) {}
+  const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  // Unlike a string, it is copied without throwing.
+};
+
+void with_pyarrow(const std::function<void()>& call) {
+  with_gil([&] {
+    try {
+      call();
+    } catch (const nb::python_error& error) {
+      throw PyarrowError(error);
+    }
+  });
+}
+
 class PyarrowReader final : public ParquetReader {
  public:
   explicit PyarrowReader(const Path& path) {
-    with_gil([&] {
+    with_pyarrow([&] {
       file_ = share(parquet_class("Reader")(to_text(path.string())));
       names_ = to_vector<std::string>(file_->attr("names"));
       rows_ = nb::cast<std::vector<std::uint64_t>>(file_->attr("rows_per_group"));
@@ -28,7 +49,7 @@ class PyarrowReader final : public ParquetReader {
 
   std::unique_ptr<RecordSource> read(Range groups, std::span<const std::size_t> columns) override {
     std::unique_ptr<RecordSource> rows;
-    with_gil([&] {
+    with_pyarrow([&] {
       rows = to_arrow_records(file_->attr("read")(groups.first, groups.last,
                                                   std::vector(columns.begin(), columns.end())));
     });
@@ -44,7 +65,7 @@ class PyarrowReader final : public ParquetReader {
 // The call returns the file's next bytes.
 void pass_on(const Sink& sink, const std::function<nb::object()>& call) {
   std::string bytes;
-  with_gil([&] {
+  with_pyarrow([&] {
     const auto written = nb::cast<nb::bytes>(call());
     bytes.assign(written.c_str(), written.size());
   });
@@ -55,7 +76,7 @@ class PyarrowWriter final : public ParquetWriter {
  public:
   PyarrowWriter(const std::string& name, std::span<const ColumnBuffer> columns, Sink sink)
       : sink_(std::move(sink)) {
-    with_gil([&] {
+    with_pyarrow([&] {
       nb::list fields;
       for (const ColumnBuffer& column : columns)
         fields.append(nb::make_tuple(to_text(column.name), static_cast<int>(column.type)));
@@ -86,11 +107,11 @@ class PyarrowWriter final : public ParquetWriter {
 class PyarrowFilter final : public ParquetFilter {
  public:
   PyarrowFilter(const std::string& name, Sink sink) : sink_(std::move(sink)) {
-    with_gil([&] { filter_ = share(parquet_class("Filter")(to_text(name))); });
+    with_pyarrow([&] { filter_ = share(parquet_class("Filter")(to_text(name))); });
   }
 
   void copy(const Path& path, std::string_view keep) override {
-    with_gil([&] {
+    with_pyarrow([&] {
       filter_->attr("begin")(to_text(path.string()), nb::bytes(keep.data(), keep.size()));
     });
     for (bool more = true; more;) {

@@ -17,6 +17,16 @@ ArrowArrayStream* stream_in(nb::handle capsule) {
   return static_cast<ArrowArrayStream*>(stream);
 }
 
+// Strings are encoded here, which is far quicker than a call of `to_string`.
+nb::bytes bytes_of(nb::handle value, nb::handle to_string) {
+  if (PyUnicode_CheckExact(value.ptr())) {
+    if (PyObject* const utf8 = PyUnicode_AsUTF8String(value.ptr()))
+      return nb::steal<nb::bytes>(utf8);
+    PyErr_Clear();  // It has surrogate escapes.
+  }
+  return nb::cast<nb::bytes>(to_string(value));
+}
+
 // One batch of one column, copied so that it can be read without the interpreter's lock.
 class ColumnBatch {
  public:
@@ -28,13 +38,8 @@ class ColumnBatch {
     bytes_.clear();
     ends_.assign(1, 0);
     for (const nb::handle value : nb::borrow<nb::list>(values)) {
-      const bool is_plain = PyUnicode_CheckExact(value.ptr()) && PyUnicode_IS_ASCII(value.ptr());
-      if (is_plain) {
-        bytes_.append(static_cast<const char*>(PyUnicode_DATA(value.ptr())), nb::len(value));
-      } else {
-        const auto encoded = nb::cast<nb::bytes>(to_string(value));
-        bytes_.append(encoded.c_str(), encoded.size());
-      }
+      const nb::bytes encoded = bytes_of(value, to_string);
+      bytes_.append(encoded.c_str(), encoded.size());
       ends_.push_back(bytes_.size());
     }
     return ends_.size() - 1;

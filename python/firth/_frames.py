@@ -21,7 +21,7 @@ ARRAY_COLUMNS = {"events": ("user", "item", "time"), "edges": ("source", "target
 class Batch(NamedTuple):
     type: str  # "integer", "real", "time" (in seconds) or "object".
     values: Any
-    to_bytes: Callable[[Any], bytes]  # For any object but a string in ASCII.
+    to_bytes: Callable[[Any], bytes]  # For any object but a string of valid Unicode.
 
 
 def _cell_bytes(value: Any) -> bytes:

@@ -4,7 +4,9 @@
 namespace firth {
 
 std::shared_ptr<Transport> connect_ranks() {
-  fail<Error>("this Firth was built without MPI; install libopenmpi-dev and build it again");
+  fail<Error>(
+      "this Firth was built without MPI; install MPI with its headers (libopenmpi-dev on Debian), "
+      "and then build Firth from its source, with `make` or `pip install .`");
 }
 
 }  // namespace firth

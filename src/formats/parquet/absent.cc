@@ -6,8 +6,8 @@ namespace firth {
 namespace {
 
 constexpr std::string_view kArrowRemedy =
-    "this Firth was built without Arrow. Build it with `make parquet`, use it from Python with "
-    "pyarrow installed, or use CSV";
+    "this Firth was built without Arrow. Build it with `make parquet`, install it with "
+    "`pip install '.[parquet]'`, or use CSV";
 
 }  // namespace
 

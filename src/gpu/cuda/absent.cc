@@ -5,8 +5,9 @@ namespace firth::gpu {
 
 std::shared_ptr<Device> open_cuda() {
   fail<Error>(
-      "--device cuda cannot be used: Firth was built without CUDA; build it with nvcc on the PATH, "
-      "or use --device cpu");
+      "--device cuda cannot be used: Firth was built without CUDA; use --device cpu, or put a "
+      "working "
+      "nvcc on the PATH and then build Firth from its source, with `make` or `pip install .`");
 }
 
 }  // namespace firth::gpu
