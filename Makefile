@@ -1,42 +1,59 @@
 # Shortcuts that install what is missing and then call CMake's presets.
 PACKAGES := cmake g++ ninja-build pkg-config libcli11-dev libfmt-dev libhwy-dev libicu-dev \
 	libopenmpi-dev openmpi-bin libstemmer-dev libxxhash-dev nlohmann-json3-dev rapidjson-dev \
-	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev \
-	libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
+	libbz2-dev liblzma-dev libzstd-dev zlib1g-dev
+TEST_PACKAGES := libboost-context-dev libgmock-dev libgtest-dev librapidcheck-dev
+ARM_PACKAGES := $(filter-out libopenmpi-dev libstemmer-dev libboost-context-dev, \
+	$(filter %-dev,$(PACKAGES) $(TEST_PACKAGES)))
 TUTORIAL_DATA := dict-foldoc dict-gcide wordnet-base
 PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 FIRTH := build/release/firth
 VENV := build/venv/installed
 PYTHON := $(CURDIR)/build/venv/bin/python
+GCIDE := $(firstword $(wildcard /usr/share/dictd/gcide.dict.dz) build/gcide.dict.dz)
+# A first build is a user's: as quick as can be, and without the tests' packages.
+CONFIGURE = cmake --preset release --log-level=WARNING \
+	$(if $(wildcard build/release/CMakeCache.txt),,-DFIRTH_FEW_UNITS=ON -DFIRTH_TESTS=OFF)
 # Long tests of quality, whose code the sanitizers see in shorter ones; and the GPU's emulator, whose
 # fibers they cannot follow.
 UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
-# Slow tests of code that runs on one thread.
-UNTHREADED := ^Simd/|^Parsers
+# Slow tests of code that runs on one thread, or whose threads ThreadSanitizer sees in quicker ones.
+UNTHREADED := ^Simd/|^Parsers|^ModelFile|^RoundTrip|^TrafficModel|/ReleasedCheckpoints|ThatIsStretched|AnyTextGives
 
-.PHONY: all packages parquet demo library install python generate tutorials site wheel test test-install sanitize fuzz lint clean
+.PHONY: all packages test-packages parquet demo library install python generate tutorials site \
+	wheel programs test test-install test-wheel test-arm sanitize fuzz lint clean
 .NOTPARALLEL:
 
 all: packages
-	cmake --preset release --log-level=WARNING
+	$(CONFIGURE)
 	cmake --build --preset release -j $(JOBS) --target firth_cli
 
 packages:
 	@scripts/install-packages $(PACKAGES)
+
+test-packages: packages
+	@scripts/install-packages $(TEST_PACKAGES)
 
 # The command with Parquet, whose libraries come from pyarrow's wheel unless Arrow is installed.
 parquet: packages
 	@scripts/install-packages python3-venv
 	python3 -m venv build/venv
 	build/venv/bin/pip install --quiet --no-compile --disable-pip-version-check 'pyarrow>=20'
-	cmake --preset release --log-level=WARNING -DPython_EXECUTABLE=$(PYTHON)
+	$(CONFIGURE) -DPython_EXECUTABLE=$(PYTHON)
 	cmake --build --preset release -j $(JOBS) --target firth_cli
 
-demo: all
-	@scripts/install-packages dict-gcide
-	$(FIRTH) train words /usr/share/dictd/gcide.dict.dz -o build/demo.firth --subwords --epochs 10
+demo: all $(GCIDE)
+	$(FIRTH) train words $(GCIDE) -o build/demo.firth --subwords --epochs 10
 	$(FIRTH) similar build/demo.firth river violin astronomey lighthous --top 5
+
+# Only the file is taken from the package: installing that would start a dictionary server too.
+build/gcide.dict.dz:
+	cd build && { apt-get -qq download dict-gcide || \
+	  { echo "The demo needs Debian's or Ubuntu's dict-gcide. Try apt-get update." >&2; exit 1; }; }
+	dpkg-deb --extract build/dict-gcide_*.deb build/gcide
+	mv build/gcide/usr/share/dictd/gcide.dict.dz $@
+	rm -r build/gcide build/dict-gcide_*.deb
 
 library: all
 	cmake --build --preset release -j $(JOBS) --target firth_shared
@@ -45,7 +62,7 @@ install: library
 	cmake --install build/release --prefix $(PREFIX)
 
 python: packages $(VENV)
-	cmake --preset release --log-level=WARNING -DFIRTH_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
+	$(CONFIGURE) -DFIRTH_PYTHON=ON -DPython_EXECUTABLE=$(PYTHON)
 	cmake --build --preset release -j $(JOBS) --target _core
 
 generate: all python
@@ -68,23 +85,37 @@ build/sphinx/installed: docs/requirements.txt
 	build/sphinx/bin/pip install --quiet --no-compile --disable-pip-version-check -r $<
 	touch $@
 
-# auditwheel copies the libraries that the module needs into the wheel.
-wheel: packages $(VENV)
-	rm -rf build/unbundled build/dist
-	$(PYTHON) -m pip wheel --quiet --no-deps --no-build-isolation -Cbuild-dir=build/wheel -w build/unbundled .
-	PATH="$(CURDIR)/build/venv/bin:$$PATH" auditwheel repair -w build/dist build/unbundled/*.whl
+wheel:
+	@scripts/install-packages libhwy-dev libstemmer-dev
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) scripts/wheel/build
 
-test-install: library wheel
-	tests/install/run
+programs: test-packages python
+	$(CONFIGURE) -DFIRTH_TESTS=ON
+	cmake --build --preset release -j $(JOBS)
 
 # Without Chromium, which Ubuntu has only as a snap, the report's tests in a browser are skipped.
-test: python
+test: programs
 	-@scripts/install-packages chromium
 	@scripts/install-packages $(TUTORIAL_DATA)
-	cmake --build --preset release -j $(JOBS)
 	ctest --preset release -j $(JOBS)
 
-sanitize: packages
+test-install: library $(VENV)
+	CMAKE_BUILD_PARALLEL_LEVEL=$(JOBS) tests/install/from-source
+
+test-wheel: wheel
+	tests/install/from-wheel
+
+test-arm: build/arm/root/unpacked
+	@scripts/install-packages cmake ninja-build pkg-config g++-aarch64-linux-gnu qemu-user
+	cmake --preset arm --log-level=WARNING
+	cmake --build build/arm -j $(JOBS) --target arm_tests
+	ctest --test-dir build/arm -j $(JOBS) --output-on-failure --no-tests=error
+
+build/arm/root/unpacked:
+	tests/arm/unpack-libraries $(CURDIR)/$(@D) $(ARM_PACKAGES)
+	touch $@
+
+sanitize: test-packages
 	set -e; for preset in asan tsan; do \
 	  cmake --preset $$preset --log-level=WARNING; \
 	  cmake --build --preset $$preset -j $(JOBS) --target firth_tests; \
@@ -98,7 +129,7 @@ fuzz: packages
 	cmake --build build/fuzz -j $(JOBS) --target firth_fuzz
 	fuzz/run
 
-lint: packages $(VENV)
+lint: test-packages $(VENV)
 	@scripts/install-packages clang-format-19 clang-tidy-22
 	scripts/lint
 

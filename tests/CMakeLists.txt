@@ -18,14 +18,15 @@ gtest_discover_tests(firth_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 
 add_test(NAME command
   COMMAND ${PROJECT_SOURCE_DIR}/build/venv/bin/python -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/cli)
-set_tests_properties(command PROPERTIES ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
+# The suites in Python are the longest, so they start first.
+set_tests_properties(command PROPERTIES COST 1000 TIMEOUT 900 ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
 
 if(FIRTH_PYTHON)
   add_test(NAME python COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/python)
-  set_tests_properties(python PROPERTIES
+  set_tests_properties(python PROPERTIES COST 1000 TIMEOUT 900
     ENVIRONMENT "FIRTH_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
   add_test(NAME tutorials COMMAND ${Python_EXECUTABLE} -m pytest -q ${CMAKE_CURRENT_SOURCE_DIR}/manual)
-  set_tests_properties(tutorials PROPERTIES ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
+  set_tests_properties(tutorials PROPERTIES COST 1000 TIMEOUT 900 ENVIRONMENT FIRTH_BUILD=${PROJECT_BINARY_DIR})
 endif()
 
 if(CMAKE_CUDA_COMPILER_LOADED)
