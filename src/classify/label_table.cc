@@ -30,7 +30,7 @@ Account write_label_table(const Predictor& predictor, std::span<const Path> inpu
   std::vector<std::string> cells(labels.size());
   for (Id label = 0; label < labels.size(); ++label) cells[label] = csv_id(labels[label]);
 
-  const auto prepare_cells = [&](const LabelledChunk& labelled) -> TextStream::InOrder {
+  const auto prepare_cells = [&](const LabelledChunk& labelled) -> InOrder {
     return [&] {
       for_each_table_row(labelled,
                          [&](std::string_view id, std::int64_t rank, Prediction prediction) {
@@ -41,7 +41,7 @@ Account write_label_table(const Predictor& predictor, std::span<const Path> inpu
                          });
     };
   };
-  const auto prepare_lines = [&](const LabelledChunk& labelled) -> TextStream::InOrder {
+  const auto prepare_lines = [&](const LabelledChunk& labelled) -> InOrder {
     const char separator = table.separator().value();
     std::string lines;
     for_each_table_row(labelled,

@@ -1,8 +1,5 @@
 #include "classify/text_stream.h"
 
-#include <condition_variable>
-
-#include "base/interruption.h"
 #include "base/workers.h"
 #include "formats/chunk_reader.h"
 #include "json/json.h"
@@ -11,102 +8,25 @@
 namespace firth {
 namespace {
 
-class OrderedLabelling {
- public:
-  OrderedLabelling(const TextStream& stream, std::span<const LabelChoice> choices)
-      : stream_(stream),
-        choices_(choices),
-        options_{stream.options},
-        warnings_(stream.part.warnings),
-        reader_(stream.part, options_, warnings_) {
-    options_.tokenizer = stream.predictor.tables.model.tokenizer();
-  }
+std::vector<std::string_view> texts_of(const Chunk& chunk) {
+  std::vector<std::string_view> texts;
+  for (std::size_t start = 0; const std::size_t end : chunk.ends)
+    texts.emplace_back(chunk.text.begin() + std::exchange(start, end), chunk.text.begin() + end);
+  return texts;
+}
 
-  void work(Labeller& labeller, const std::stop_token& stop,
-            const std::function<TextStream::InOrder(const LabelledChunk&)>& prepare) {
-    Chunk chunk;
-    std::vector<std::string_view> texts;
-    while (!stop.stop_requested()) {
-      const auto first_record = take(chunk);
-      if (!first_record) return;
-      texts.clear();
-      for (std::size_t start = 0; const std::size_t end : chunk.ends)
-        texts.emplace_back(chunk.text.begin() + std::exchange(start, end),
-                           chunk.text.begin() + end);
-      LabelledChunk labelled = {stream_.part.files[chunk.file], chunk, *first_record, texts,
-                                choices_.size()};
-      Account own;
-      labeller.label(texts, own, [&](std::size_t, LabelRanker& ranker) {
-        for (const LabelChoice choice : choices_) {
-          ranker.rank(choice, labelled.labels);
-          labelled.ends.push_back(labelled.labels.size());
-        }
-      });
-      const TextStream::InOrder in_order = prepare(labelled);
-
-      std::unique_lock lock(handing_on_);
-      if (!turn_changed_.wait(lock, stop, [&] { return account_.records == *first_record; }))
-        return;
-      in_order();
-      account_.records += texts.size();
-      account_.bytes += chunk.bytes;
-      account_.empty_records += own.empty_records;
-      account_.undecodable += own.undecodable;
-      tokens_ += own.tokens;
-      turn_changed_.notify_all();
+// Returns the account of the chunk's texts.
+Account label_chunk(Labeller& labeller, std::span<const std::string_view> texts,
+                    std::span<const LabelChoice> choices, LabelledChunk& labelled) {
+  Account own;
+  labeller.label(texts, own, [&](std::size_t, LabelRanker& ranker) {
+    for (const LabelChoice choice : choices) {
+      ranker.rank(choice, labelled.labels);
+      labelled.ends.push_back(labelled.labels.size());
     }
-  }
-
-  Progress progress() const {
-    Progress progress{.stage = Progress::Stage::kInferring};
-    if (const double fraction = fraction_; fraction > 0) {
-      progress.fraction = fraction;
-      progress.seconds_left = stopwatch_.seconds() * (1 - fraction) / fraction;
-    }
-    progress.tokens_per_second = static_cast<double>(tokens_) / stopwatch_.seconds();
-    return progress;
-  }
-
-  Account finish(const Monitor& monitor) {
-    warnings_.report(monitor);
-    if (account_.undecodable > 0)
-      warn(monitor, "text that is not UTF-8 in {} places; see --encoding", account_.undecodable);
-    account_.tokens = tokens_;
-    account_.vocabulary = stream_.predictor.tables.model.size();
-    account_.columns = reader_.account().columns;
-    account_.dropped_rows = reader_.account().dropped_rows;
-    account_.seconds.total = stopwatch_.seconds();
-    return account_;
-  }
-
- private:
-  // Reads the next chunk, and returns the number of records before it.
-  std::optional<std::uint64_t> take(Chunk& chunk) {
-    const std::scoped_lock lock(reading_);
-    // It stays ended if the reader throws, so that no other thread reads on.
-    if (std::exchange(ended_, true) || !reader_.next(chunk)) return std::nullopt;
-    ended_ = false;
-    fraction_ = reader_.fraction().value_or(0);
-    return std::exchange(records_taken_, records_taken_ + chunk.ends.size());
-  }
-
-  const TextStream& stream_;
-  std::span<const LabelChoice> choices_;
-  Stopwatch stopwatch_;
-  std::atomic<double> fraction_ = 0;
-  std::atomic<std::uint64_t> tokens_ = 0;
-
-  std::mutex reading_;
-  TextOptions options_;
-  InputWarnings warnings_;
-  ChunkReader reader_;
-  std::uint64_t records_taken_ = 0;
-  bool ended_ = false;
-
-  std::mutex handing_on_;
-  std::condition_variable_any turn_changed_;
-  Account account_;
-};
+  });
+  return own;
+}
 
 }  // namespace
 
@@ -125,20 +45,56 @@ TextStream::TextStream(const Predictor& classifier, std::span<const Path> inputs
 
 Account TextStream::run(std::span<const LabelChoice> choices, const Monitor& monitor,
                         const std::function<InOrder(const LabelledChunk&)>& prepare) const {
-  OrderedLabelling labelling(*this, choices);
-  const auto work = [&](std::size_t, const std::stop_token& stop) {
-    // A thread that waits for a silent pipe must stop too.
-    const Interruption stopped([&] {
-      if (stop.stop_requested()) fail<Interrupted>("stopped while predicting");
-    });
-    predictor.with_labeller([&](Labeller& labeller) { labelling.work(labeller, stop, prepare); });
+  const Stopwatch stopwatch;
+  TextOptions text_options{options};
+  text_options.tokenizer = predictor.tables.model.tokenizer();
+  InputWarnings warnings = part.warnings;
+  ChunkReader reader(part, text_options, warnings);
+  std::uint64_t records_taken = 0;
+  std::atomic<std::uint64_t> tokens = 0;
+  Account account;
+
+  const auto work = [&](OrderedLoop& loop, Labeller& labeller) {
+    Chunk chunk;
+    std::uint64_t first_record = 0;
+    const auto next = [&] {
+      const bool more = reader.next(chunk);
+      first_record = std::exchange(records_taken, records_taken + chunk.ends.size());
+      return more;
+    };
+    while (loop.take(next)) {
+      const std::vector<std::string_view> texts = texts_of(chunk);
+      LabelledChunk labelled = {part.files[chunk.file], chunk, first_record, texts, choices.size()};
+      const Account own = label_chunk(labeller, texts, choices, labelled);
+      const auto add = [&, in_order = prepare(labelled)] {
+        in_order();
+        account.records += texts.size();
+        account.bytes += chunk.bytes;
+        account.empty_records += own.empty_records;
+        account.undecodable += own.undecodable;
+        tokens = account.tokens += own.tokens;
+      };
+      if (!loop.hand_on(add)) return;
+    }
   };
-  run_workers(thread_count(options.threads), work, [&] {
-    if (monitor.on_progress && !monitor.on_progress(labelling.progress()))
-      fail<Interrupted>("stopped while predicting");
-    return true;
-  });
-  return labelling.finish(monitor);
+  OrderedLoop::run(
+      thread_count(options.threads),
+      [&](OrderedLoop& loop) { predictor.with_labeller([&](Labeller& own) { work(loop, own); }); },
+      [&] {
+        Progress progress = reader.progress(tokens);
+        progress.stage = Progress::Stage::kInferring;
+        if (monitor.on_progress && !monitor.on_progress(progress))
+          fail<Interrupted>("stopped while predicting");
+      });
+
+  warnings.report(monitor);
+  if (account.undecodable > 0)
+    warn(monitor, "text that is not UTF-8 in {} places; see --encoding", account.undecodable);
+  account.vocabulary = predictor.tables.model.size();
+  account.columns = reader.account().columns;
+  account.dropped_rows = reader.account().dropped_rows;
+  account.seconds.total = stopwatch.seconds();
+  return account;
 }
 
 }  // namespace firth

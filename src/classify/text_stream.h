@@ -2,6 +2,7 @@
 // thread holds one chunk, so memory does not grow with the input.
 #pragma once
 
+#include "base/ordered_loop.h"
 #include "classify/predictor.h"
 #include "formats/chunk.h"
 #include "formats/input_part.h"
@@ -37,7 +38,6 @@ struct TextStream {
              RecordRules rules);
 
   // Threads call `prepare` at the same time, and then call what it returns one by one, in order.
-  using InOrder = std::function<void()>;
   Account run(std::span<const LabelChoice> choices, const Monitor& monitor,
               const std::function<InOrder(const LabelledChunk&)>& prepare) const;
 };

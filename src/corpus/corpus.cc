@@ -14,10 +14,10 @@ namespace {
 // Spells the words of each stem as their commonest. Returns the stop words, which are left as they
 // are, one a line.
 std::string merge_stems(Scan& scan, EncodedText& text, const std::string& language,
-                        const WordFilter& filter) {
+                        const WordFilter& filter, std::size_t threads) {
   Stems stems = filter.stems(language);
   stems.add_commonest(scan.words);
-  text.renumber(stems.merge(scan.words));
+  text.renumber(stems.merge(scan.words), threads);
   std::string stop_words;
   for (Id id = 0; id < filter.stop_words().size(); ++id)
     stop_words.append(filter.stop_words()[id]) += '\n';
@@ -63,9 +63,11 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
                   : scan_text(part, options, place.threads, &file, monitor);
   EncodedText text(std::move(file));
   Spread spread{.cleaning = choose_cleaning(options, scan.words, comm)};
-  if (cleans(options) && !spread.cleaning.encoded) text.renumber(remove_marks(scan.words));
-  std::string unstemmed =
-      options.stemmer.empty() ? "" : merge_stems(scan, text, options.stemmer, filter);
+  if (cleans(options) && !spread.cleaning.encoded)
+    text.renumber(remove_marks(scan.words), place.threads);
+  std::string unstemmed = options.stemmer.empty()
+                              ? ""
+                              : merge_stems(scan, text, options.stemmer, filter, place.threads);
   const Phrases phrases =
       options.phrases ? join_phrases(scan, text, options, filter, spread.cleaning, place.threads)
                       : Phrases();
@@ -81,7 +83,7 @@ Corpus read_corpus(std::span<const Path> inputs, const TextOptions& options,
   auto sample = comm.is_root() ? sample_text(text, scan.words.keys, selection.new_ids)
                                : decltype(Corpus::sample)();
   scan.words = {};
-  text.renumber(selection.new_ids);
+  text.renumber(selection.new_ids, place.threads);
   if (comm.size() > 1 && labels == nullptr) text = scatter_text(text, split, place.scratch, comm);
   trim_heap();
 

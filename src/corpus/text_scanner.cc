@@ -1,15 +1,12 @@
 #include "corpus/text_scanner.h"
 
 #include <atomic>
-#include <condition_variable>
 #include <limits>
-#include <mutex>
 #include <utility>
 
 #include "base/fail.h"
-#include "base/interruption.h"
-#include "base/stopwatch.h"
-#include "base/workers.h"
+#include "base/ordered_loop.h"
+#include "base/shared_keys.h"
 #include "corpus/chunk_encoder.h"
 #include "corpus/word_spill.h"
 #include "formats/bag_of_words.h"
@@ -33,22 +30,24 @@ class Scanner {
     scan_.columns.resize(part.columns.size());
   }
 
-  void work(const std::stop_token& stop) {
+  void work(OrderedLoop& loop) {
     Chunk chunk;
     ChunkEncoder encoder(tokenizer_, tokenizer_version_, cleans_);
-    while (!stop.stop_requested()) {
-      const auto turn = take(chunk);
-      if (!turn) return;
+    while (loop.take([&] { return reader_.next(chunk); })) {
       encoder.encode(chunk.text);
-
-      std::unique_lock lock(merging_);
-      if (!turn_changed_.wait(lock, stop, [&] { return merged_ == *turn || full_; }) || full_)
-        return;
-      const std::uint64_t position = scan_.account.tokens + scan_.account.records;
-      const std::vector<Id> global_ids = merge(chunk, encoder);
-      ++merged_;
-      lock.unlock();
-      turn_changed_.notify_all();
+      std::vector<Id> global_ids = words_.find_all(encoder.keys());
+      std::uint64_t position = 0;
+      const auto add = [&] {
+        position = scan_.account.tokens + scan_.account.records;
+        if (const std::uint64_t room = max_tokens_ - scan_.account.tokens;
+            encoder.tokens() >= room) {
+          encoder.truncate(room);
+          loop.end();
+        }
+        add_records(chunk, encoder);
+        count_words(encoder, global_ids);
+      };
+      if (!loop.hand_on(add)) return;
 
       if (ids_ == nullptr) continue;
       for (Id& id : encoder.ids()) id = id == kEndOfRecord ? id : global_ids[id];
@@ -56,16 +55,7 @@ class Scanner {
     }
   }
 
-  Progress progress() {
-    Progress progress;
-    if (const double fraction = fraction_; fraction > 0) {
-      progress.fraction = fraction;
-      progress.seconds_left = stopwatch_.seconds() * (1 - fraction) / fraction;
-    }
-    const std::scoped_lock lock(merging_);
-    progress.tokens_per_second = static_cast<double>(scan_.account.tokens) / stopwatch_.seconds();
-    return progress;
-  }
+  Progress progress() const { return reader_.progress(tokens_); }
 
   Scan finish() {
     scan_.sources = reader_.finish();
@@ -76,24 +66,8 @@ class Scanner {
   }
 
  private:
-  // Reads the next chunk, and returns its place in the queue for merging.
-  std::optional<std::uint64_t> take(Chunk& chunk) {
-    const std::scoped_lock lock(reading_);
-    if (full_ || read_failed_) return std::nullopt;
-    read_failed_ = true;  // Stays so if the reader throws, so that no other thread reads on.
-    const bool more = reader_.next(chunk);
-    read_failed_ = false;
-    if (!more) return std::nullopt;
-    fraction_ = reader_.fraction().value_or(0);
-    return taken_++;
-  }
-
-  std::vector<Id> merge(const Chunk& chunk, ChunkEncoder& encoder) {
+  void add_records(const Chunk& chunk, const ChunkEncoder& encoder) {
     Account& account = scan_.account;
-    if (encoder.tokens() >= max_tokens_ - account.tokens) {
-      encoder.truncate(max_tokens_ - account.tokens);
-      full_ = true;
-    }
     if (std::exchange(file_, chunk.file) != chunk.file) {
       records_before_file_ = account.records;
       first_byte_ = part_.files[file_].bytes.first == 0 ? 0 : chunk.position;
@@ -111,27 +85,29 @@ class Scanner {
     account.undecodable += encoder.undecodable().size();
     account.bytes += chunk.bytes;
     account.records += encoder.records();
-    account.tokens += encoder.tokens();
-
-    if (spill_ != nullptr && spill_->is_full(scan_.words)) return count_known_words(encoder);
-    std::vector<Id> global_ids = scan_.words.keys.add_all(encoder.keys());
-    scan_.words.counts.resize(scan_.words.keys.size());
-    for (std::size_t i = 0; i < global_ids.size(); ++i) {
-      scan_.words.counts[global_ids[i]] += encoder.counts()[i];
-    }
-    return global_ids;
+    tokens_ = account.tokens += encoder.tokens();
   }
 
-  std::vector<Id> count_known_words(ChunkEncoder& encoder) {
-    std::vector<Id> global_ids(encoder.keys().size());
+  void count_words(ChunkEncoder& encoder, std::span<Id> global_ids) {
+    if (spill_ != nullptr && spill_->is_full(scan_.words)) {
+      spill_new_words(encoder, global_ids);
+    } else {
+      words_.add_absent(encoder.keys(), global_ids);
+      scan_.words.counts.resize(scan_.words.keys.size());
+    }
     for (std::size_t i = 0; i < global_ids.size(); ++i) {
-      global_ids[i] = scan_.words.keys.find(encoder.keys()[i]).value_or(kDropped);
       if (global_ids[i] != kDropped) scan_.words.counts[global_ids[i]] += encoder.counts()[i];
+    }
+  }
+
+  void spill_new_words(ChunkEncoder& encoder, std::span<Id> global_ids) {
+    for (std::size_t i = 0; i < global_ids.size(); ++i) {
+      if (global_ids[i] == SharedKeys::kAbsent)
+        global_ids[i] = scan_.words.keys.find(encoder.keys()[i]).value_or(kDropped);
     }
     for (const Id id : encoder.ids()) {
       if (id != kEndOfRecord && global_ids[id] == kDropped) spill_->add(encoder.keys()[id]);
     }
-    return global_ids;
   }
 
   // Of a record of the chunk that is being merged.
@@ -155,20 +131,15 @@ class Scanner {
   bool cleans_;
   const File* ids_;
   WordSpill* spill_;  // Or null.
-  Stopwatch stopwatch_;
-  std::atomic<double> fraction_ = 0;
-  std::atomic<bool> full_ = false;
+  std::atomic<std::uint64_t> tokens_ = 0;
 
-  std::mutex reading_;
+  // For the thread that takes a chunk.
   InputWarnings warnings_;
   ChunkReader reader_;
-  std::uint64_t taken_ = 0;
-  bool read_failed_ = false;
 
-  std::mutex merging_;
-  std::condition_variable_any turn_changed_;
-  std::uint64_t merged_ = 0;
+  // For the thread that hands one on.
   Scan scan_;
+  SharedKeys words_{scan_.words.keys};
   std::size_t file_ = -1;
   std::uint64_t records_before_file_ = 0;
   std::uint64_t first_byte_ = 0;
@@ -178,21 +149,10 @@ Scan run_scanner(const InputPart& part, const TextOptions& options, std::size_t 
                  const File* ids, const Monitor& monitor, WordSpill* spill) {
   constexpr std::size_t kMostReaders = 16;  // More would only wait for their turn to merge.
   Scanner scanner(part, options, ids, spill);
-  run_workers(
-      std::min(threads, kMostReaders),
-      [&](std::size_t, const std::stop_token& stop) {
-        // A thread that waits for a silent pipe must stop too.
-        const Interruption stopped([&] {
-          if (stop.stop_requested()) fail<Interrupted>("stopped while reading");
-        });
-        scanner.work(stop);
-      },
-      [&] {
-        if (monitor.on_progress && !monitor.on_progress(scanner.progress())) {
-          fail<Interrupted>("stopped while reading; nothing was written");
-        }
-        return true;
-      });
+  OrderedLoop::run(std::min(threads, kMostReaders), std::bind_front(&Scanner::work, &scanner), [&] {
+    if (monitor.on_progress && !monitor.on_progress(scanner.progress()))
+      fail<Interrupted>("stopped while reading; nothing was written");
+  });
   return scanner.finish();
 }
 

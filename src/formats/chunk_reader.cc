@@ -96,6 +96,7 @@ bool ChunkReader::next(Chunk& chunk) {
     const bool more = chunks_ && chunks_->fill(chunk);
     if (!chunk.text.empty() && chunk.cells.size() < part_.columns.size()) add_folder_cells(chunk);
     chunk.bytes = input_->position() - chunk.position;
+    raw_bytes_ = closed_raw_bytes_ + input_->raw_bytes();
     if (!more) close_file();
   }
   return !chunk.text.empty();
@@ -122,10 +123,14 @@ void ChunkReader::close_file() {
   ++file_;
 }
 
-std::optional<double> ChunkReader::fraction() const {
-  if (!total_raw_bytes_ || *total_raw_bytes_ == 0) return std::nullopt;
-  const std::uint64_t read = closed_raw_bytes_ + (input_ ? input_->raw_bytes() : 0);
-  return std::min(1.0, static_cast<double>(read) / static_cast<double>(*total_raw_bytes_));
+Progress ChunkReader::progress(std::uint64_t tokens) const {
+  Progress progress{.tokens_per_second = static_cast<double>(tokens) / stopwatch_.seconds()};
+  const auto read = static_cast<double>(std::min(raw_bytes_.load(), total_raw_bytes_.value_or(0)));
+  if (read == 0) return progress;
+  const double fraction = read / static_cast<double>(total_raw_bytes_.value());
+  progress.fraction = fraction;
+  progress.seconds_left = stopwatch_.seconds() * (1 - fraction) / fraction;
+  return progress;
 }
 
 std::vector<InputStamp> ChunkReader::finish() {

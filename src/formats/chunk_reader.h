@@ -1,9 +1,11 @@
 // The chunks of all the files that a rank reads, each in its format.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 
+#include "base/stopwatch.h"
 #include "firth/account.h"
 #include "formats/bag_chunks.h"
 #include "formats/chunk.h"
@@ -19,7 +21,8 @@ class ChunkReader {
 
   // False at the end of the last file.
   bool next(Chunk& chunk);
-  std::optional<double> fraction() const;
+  // Any thread may ask, with the tokens that the chunks so far have had.
+  Progress progress(std::uint64_t tokens) const;
   // Only its `columns` and `dropped_rows` are filled.
   const Account& account() const { return account_; }
   // Ends the reading, and returns a stamp for each file that was read.
@@ -37,6 +40,8 @@ class ChunkReader {
   BagVocabulary word_list_;
   std::optional<std::uint64_t> total_raw_bytes_ = 0;
   std::uint64_t closed_raw_bytes_ = 0;
+  std::atomic<std::uint64_t> raw_bytes_ = 0;
+  Stopwatch stopwatch_;
   std::size_t file_ = 0;
   Account account_;
   std::optional<OpenFile> input_;

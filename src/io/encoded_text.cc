@@ -4,8 +4,14 @@
 #include <utility>
 
 #include "base/interruption.h"
+#include "base/ordered_loop.h"
 
 namespace firth {
+namespace {
+
+constexpr std::uint64_t kPieceIds = 1 << 16;
+
+}  // namespace
 
 void EncodedText::read(std::uint64_t first, std::uint64_t last, std::vector<Id>& ids) const {
   ids.resize(last - first);
@@ -13,10 +19,9 @@ void EncodedText::read(std::uint64_t first, std::uint64_t last, std::vector<Id>&
 }
 
 void EncodedText::for_each_piece(const std::function<void(std::span<Id>)>& visit) const {
-  constexpr std::uint64_t kPiece = 1 << 16;
   std::vector<Id> ids;
-  for (std::uint64_t first = own_.first; first < own_.last; first += kPiece) {
-    read(first, std::min(own_.last, first + kPiece), ids);
+  for (std::uint64_t first = own_.first; first < own_.last; first += kPieceIds) {
+    read(first, std::min(own_.last, first + kPieceIds), ids);
     Interruption::point();
     visit(ids);
   }
@@ -24,9 +29,14 @@ void EncodedText::for_each_piece(const std::function<void(std::span<Id>)>& visit
 
 std::uint64_t EncodedText::count_filled_records() const {
   std::uint64_t filled = 0;
-  std::size_t next = 0;
-  for_each_token(
-      [&](std::size_t record, Id) { filled += std::exchange(next, record + 1) <= record ? 1 : 0; });
+  Id before = kEndOfRecord;
+  for_each_piece([&](std::span<const Id> ids) {
+    std::uint32_t starts = before == kEndOfRecord && ids[0] != kEndOfRecord ? 1 : 0;
+    for (std::size_t i = 1; i < ids.size(); ++i)
+      starts += (ids[i - 1] == kEndOfRecord ? 1 : 0) & (ids[i] != kEndOfRecord ? 1 : 0);
+    filled += starts;
+    before = ids.back();
+  });
   return filled;
 }
 
@@ -41,16 +51,26 @@ void EncodedText::rewrite(const std::function<std::span<Id>(std::span<Id>)>& cha
   file_.truncate(size_ * sizeof(Id));
 }
 
-void EncodedText::renumber(std::span<const Id> new_ids) {
-  rewrite([&](std::span<Id> ids) {
+// A piece is written after all the earlier ones have been read, and never past its own end.
+void EncodedText::renumber(std::span<const Id> new_ids, std::size_t threads) {
+  std::uint64_t written = 0;
+  for_each_in_order(divide_up(size_, kPieceIds), threads, [&](std::size_t piece) -> InOrder {
+    std::vector<Id> ids;
+    read(piece * kPieceIds, std::min(size_, (piece + 1) * kPieceIds), ids);
     std::size_t kept = 0;
     for (const Id id : ids) {
       const Id new_id = id == kEndOfRecord ? id : new_ids[id];
       ids[kept] = new_id;
       kept += new_id == kDropped ? 0 : 1;
     }
-    return ids.first(kept);
+    ids.resize(kept);
+    return [&, ids = std::move(ids)] {
+      file_.write_at(written * sizeof(Id), bytes_of(std::span(ids)));
+      written += ids.size();
+    };
   });
+  size_ = own_.last = written;
+  file_.truncate(size_ * sizeof(Id));
 }
 
 void EncodedText::stream(const Sink& sink) const {

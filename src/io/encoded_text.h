@@ -63,7 +63,7 @@ class EncodedText {
   // rank must own the whole text.
   void rewrite(const std::function<std::span<Id>(std::span<Id>)>& change);
   // Likewise replaces each id by `new_ids[id]`.
-  void renumber(std::span<const Id> new_ids);
+  void renumber(std::span<const Id> new_ids, std::size_t threads = 1);
 
   // Whether every id is below `keys`.
   bool fits(std::size_t keys) const;

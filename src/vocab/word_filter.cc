@@ -12,8 +12,23 @@
 namespace firth {
 namespace {
 
+// Stable, with the commonest first. Nearly all counts are small, and those need no comparisons.
 void sort_by_count(std::vector<Id>& ids, const std::vector<std::uint64_t>& counts) {
-  std::ranges::stable_sort(ids, std::greater(), [&](Id id) { return counts[id]; });
+  constexpr std::uint64_t kLarge = 1024;
+  const auto bin = [&](Id id) { return kLarge - std::min(counts[id], kLarge); };
+  std::vector<std::size_t> next(kLarge + 1);
+  for (const Id id : ids) ++next[bin(id)];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::size_t{0});
+  std::vector<Id> sorted(ids.size());
+  for (const Id id : ids) sorted[next[bin(id)]++] = id;
+  std::ranges::stable_sort(std::span(sorted).first(next[0]), std::greater(),
+                           [&](Id id) { return counts[id]; });
+  ids = std::move(sorted);
+}
+
+// Spares the hash if there are no keys, as there mostly are not.
+std::optional<Id> find_if_any(const KeyTable& keys, std::string_view key) {
+  return keys.size() == 0 ? std::nullopt : keys.find(key);
 }
 
 [[noreturn]] void fail_empty(const std::map<std::string, std::uint64_t>& dropped) {
@@ -100,9 +115,9 @@ std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& text,
       reasons[id] = "too_long";
     } else if (spread.cleaning.encoded && is_marked(key)) {
       reasons[id] = "encoded";
-    } else if (stop_words_.find(key)) {
+    } else if (find_if_any(stop_words_, key)) {
       reasons[id] = "stop_words";
-    } else if (inherited_.keys.find(key)) {
+    } else if (find_if_any(inherited_.keys, key)) {
       continue;
     } else if (const char* const shape = misshapen(key)) {
       reasons[id] = shape;
@@ -116,6 +131,7 @@ std::vector<const char*> WordFilter::drop_reasons(const Vocabulary& text,
       newcomers.push_back(id);
     }
   }
+  if (newcomers.size() <= max_vocab_ - inherited_.size()) return reasons;
   sort_by_count(newcomers, candidates.counts);
   for (std::size_t i = max_vocab_ - inherited_.size(); i < newcomers.size(); ++i) {
     reasons[newcomers[i]] = "max_vocab";
@@ -141,36 +157,51 @@ Selection WordFilter::select(const Vocabulary& text, const Spread& spread,
   if (const auto id = candidates.keys.find("</s>"); id && !text.keys.find("</s>"))
     reasons[*id] = "vocab";
 
-  Vocabulary merged = inherited_;
-  for (Id id = 0; id < candidates.size(); ++id) {
-    if (reasons[id] == nullptr) merged.add(candidates.keys[id], candidates.counts[id]);
-  }
-  std::vector<Id> order(merged.size());
+  // Until they are sorted, the inherited words keep their ids, and the other candidates follow.
+  const auto old = static_cast<Id>(inherited_.size());
+  std::vector<std::uint64_t> counts = inherited_.counts;
+  counts.insert(counts.end(), candidates.counts.begin(), candidates.counts.end());
+  std::vector<Id> order(old);
   std::iota(order.begin(), order.end(), 0);
-  sort_by_count(order, merged.counts);
+  std::vector<Id> places(candidates.size());
+  for (Id id = 0; id < candidates.size(); ++id) {
+    if (reasons[id] != nullptr) continue;
+    const Id place = places[id] =
+        find_if_any(inherited_.keys, candidates.keys[id]).value_or(old + id);
+    if (place >= old) {
+      order.push_back(place);
+    } else if (__builtin_add_overflow(counts[place], candidates.counts[id], &counts[place])) {
+      fail<DataError>("the count of {} does not fit in 64 bits", excerpt(candidates.keys[id]));
+    }
+  }
+  sort_by_count(order, counts);
 
   Selection selection{.dropped = std::move(dropped)};
-  for (const Id id : order) {
-    selection.vocabulary.add(merged.keys[id], merged.counts[id]);
-    selection.frequencies.push_back(merged.counts[id] -
-                                    (id < inherited_.size() ? inherited_.counts[id] : 0));
+  selection.vocabulary.counts.reserve(order.size());
+  selection.frequencies.reserve(order.size());
+  std::vector<Id> sorted_ids(counts.size());
+  for (const Id place : order) {
+    sorted_ids[place] = selection.vocabulary.keys.add(place < old ? inherited_.keys[place]
+                                                                  : candidates.keys[place - old]);
+    selection.vocabulary.counts.push_back(counts[place]);
+    selection.frequencies.push_back(counts[place] - (place < old ? inherited_.counts[place] : 0));
   }
 
   std::uint64_t kept = 0;
+  std::map<const char*, std::uint64_t> tokens_of_reason;
   selection.new_ids.assign(text.size(), kDropped);
   for (Id id = 0; id < text.size(); ++id) {
     if (text.counts[id] == 0) continue;  // It lay past --max-tokens, or only in phrases.
     const auto candidate = given_ ? candidates.keys.find(text.keys[id]) : id;
-    const char* const reason = candidate ? reasons[*candidate] : "vocab";
-    if (reason != nullptr) {
-      selection.dropped[reason] += text.counts[id];
+    if (!candidate || reasons[*candidate] != nullptr) {
+      tokens_of_reason[candidate ? reasons[*candidate] : "vocab"] += text.counts[id];
       continue;
     }
-    const Id new_id = selection.vocabulary.keys.find(text.keys[id]).value_or(kDropped);
-    selection.new_ids[id] = new_id;
+    const Id new_id = selection.new_ids[id] = sorted_ids[places[*candidate]];
     selection.frequencies[new_id] = std::max<std::uint64_t>(selection.frequencies[new_id], 1);
     kept += text.counts[id];
   }
+  for (const auto& [reason, tokens] : tokens_of_reason) selection.dropped[reason] += tokens;
   if (kept == 0) fail_empty(selection.dropped);
   return selection;
 }
