@@ -51,6 +51,9 @@ struct TensorReader {
   std::size_t rows_per_piece;
   std::function<std::vector<float>(std::size_t piece)> read;
   std::span<const std::uint8_t> trained;  // For rows of the input table.
+  // In one process, the rows themselves, for any thread to read. On a cluster it is null.
+  const float* rows = nullptr;
+  std::size_t stride = 0;
 };
 using OpenTensor = std::function<TensorReader(const std::string& name)>;
 

@@ -203,19 +203,28 @@ void Parameters::sync() {
 
 ByteStream Parameters::stream_own(const Part& part, Range rows, std::size_t first_column) const {
   return [=, &part, this](const Sink& sink) {
-    Worker worker = store_.worker();
-    std::vector<Key> keys(rows.size());
-    std::iota(keys.begin(), keys.end(), part.first_row + rows.first);
-    const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
     // Training can diverge and stay finite. AdaGrad's sums may grow large without harm.
     const float most = first_column == 0 ? kLargestParameter : std::numeric_limits<float>::max();
-    for (std::size_t at = first_column; at < pulled.size(); at += tables_[part.table].width) {
-      const auto row = std::span(pulled).subspan(at, columns_.size());
+    const auto stream_row = [&](std::span<const float> whole) {
+      const auto row = whole.subspan(first_column, columns_.size());
       int faults = 0;
       for (const float value : row) faults |= std::abs(value) <= most ? 0 : 1;
       if (faults != 0) fail_diverged(spec_.hyper.rate);
       sink(bytes_of(row));
+    };
+    Worker worker = store_.worker();
+    if (comm_.size() == 1) {
+      const Lease all = worker.lease_all(part.table);
+      for (std::size_t row = rows.first; row < rows.last; ++row)
+        stream_row(all[part.first_row + row]);
+      return;
     }
+    std::vector<Key> keys(rows.size());
+    std::iota(keys.begin(), keys.end(), part.first_row + rows.first);
+    const std::vector<float> pulled = worker.wait(worker.pull(part.table, keys));
+    const std::size_t width = tables_[part.table].width;
+    for (std::size_t at = 0; at < pulled.size(); at += width)
+      stream_row(std::span(pulled).subspan(at, width));
   };
 }
 
@@ -240,6 +249,21 @@ std::vector<ByteStream> Parameters::pieces(const Part& part, std::size_t first_c
   return all;
 }
 
+Tensor Parameters::rows_tensor(const Part& part, bool squares, StreamingGather& gather) const {
+  const std::string name = (squares ? kSquaresPrefix : "") + part.name;
+  const std::size_t first_column = squares ? tables_[part.table].state_columns : 0;
+  if (comm_.size() == 1) {
+    return tensor_by_rows<float>(name, {part.rows, dim_},
+                                 [=, &part, this](Range rows, const Sink& sink) {
+                                   stream_own(part, rows, first_column)(sink);
+                                 });
+  }
+  return streamed_tensor<float>(name, {part.rows, dim_},
+                                [all = pieces(part, first_column, gather)](const Sink& sink) {
+                                  for (const ByteStream& piece : all) piece(sink);
+                                });
+}
+
 Tensor Parameters::mean_squares(const Part& part, StreamingGather& gather) const {
   const auto stream = [all = pieces(part, tables_[part.table].state_columns, gather),
                        dim = static_cast<std::ptrdiff_t>(dim_)](const Sink& sink) {
@@ -260,12 +284,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
   for (const Part& part : parts_) {
     for (const bool squares : {false, true}) {
       if (squares && !(state && adagrad_)) continue;
-      const auto stream = [all = pieces(part, squares ? tables_[part.table].state_columns : 0,
-                                        gather)](const Sink& sink) {
-        for (const ByteStream& piece : all) piece(sink);
-      };
-      draft.tensors.push_back(streamed_tensor<float>((squares ? kSquaresPrefix : "") + part.name,
-                                                     {part.rows, dim_}, stream));
+      draft.tensors.push_back(rows_tensor(part, squares, gather));
     }
     if (part.keeps_squares && adagrad_) draft.tensors.push_back(mean_squares(part, gather));
     if (part.has_flags()) draft.tensors.push_back(tensor_of(flags_name(part.name), flags(part)));
@@ -278,8 +297,14 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
     const auto read = [all = pieces(part, 0, gather)](std::size_t piece) {
       return gathered_floats(all.at(piece));
     };
-    return TensorReader{rows_per_piece(), read,
-                        part.has_flags() ? flags(part) : std::span<const std::uint8_t>()};
+    TensorReader reader = {rows_per_piece(), read,
+                           part.has_flags() ? flags(part) : std::span<const std::uint8_t>()};
+    if (comm_.size() > 1) return reader;
+    Worker worker = store_.worker();
+    const Lease all = worker.lease_all(part.table);
+    reader.rows = all[part.first_row].data();
+    reader.stride = all.stride();
+    return reader;
   });
 }
 

@@ -68,6 +68,7 @@ class Parameters {
   // The part's whole rows, in pieces of `rows_per_piece`.
   std::vector<ByteStream> pieces(const Part& part, std::size_t first_column,
                                  StreamingGather& gather) const;
+  Tensor rows_tensor(const Part& part, bool squares, StreamingGather& gather) const;
   Tensor mean_squares(const Part& part, StreamingGather& gather) const;
   std::size_t rows_per_piece() const { return divide_up(1 << 18, dim_); }
   std::span<const std::uint8_t> flags(const Part& part) const;

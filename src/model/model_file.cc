@@ -43,7 +43,7 @@ std::uint64_t ModelDraft::bytes() const {
 void ModelDraft::write(Output& output) const {
   Metadata complete = metadata;
   complete["account"] = json_text(account);
-  write_tensors(output, complete, tensors);
+  write_tensors(output, complete, tensors, threads);
 }
 
 ModelFile::ModelFile(const File& file, const std::function<KeyType(const ModelFile&)>& key_type)

@@ -39,6 +39,7 @@ struct ModelDraft {
   Account account;
   Metadata metadata;
   std::vector<Tensor> tensors;
+  std::size_t threads = 1;  // That may write it.
 };
 
 class ModelFile : public TensorFile {

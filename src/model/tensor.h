@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "base/hash.h"
+#include "base/range.h"
 #include "base/sink.h"
 #include "io/output.h"
 
@@ -35,6 +36,9 @@ constexpr std::string_view dtype_of() {
 using Metadata = std::map<std::string, std::string>;
 using Shape = std::vector<std::uint64_t>;
 
+// Streams some of a tensor's rows. Threads may call it at the same time.
+using RowStream = std::function<void(Range rows, const Sink&)>;
+
 // A tensor that is yet to be written. It streams its bytes, so nothing has to be held twice.
 struct Tensor {
   std::string name;
@@ -42,6 +46,7 @@ struct Tensor {
   std::size_t element_bytes;
   Shape shape;
   ByteStream stream;
+  RowStream stream_rows;  // Or empty. With it, all threads help to write the tensor.
 
   std::uint64_t bytes() const;
 };
@@ -52,13 +57,24 @@ Tensor streamed_tensor(std::string name, Shape shape, ByteStream stream) {
   return {std::move(name), dtype_of<T>(), sizeof(T), std::move(shape), std::move(stream)};
 }
 
+template <class T>
+Tensor tensor_by_rows(std::string name, Shape shape, const RowStream& stream_rows) {
+  const ByteStream whole = std::bind_front(stream_rows, Range{0, shape.at(0)});
+  Tensor tensor = streamed_tensor<T>(std::move(name), std::move(shape), whole);
+  tensor.stream_rows = stream_rows;
+  return tensor;
+}
+
 // `values` must outlive the tensor.
 template <class T>
 Tensor tensor_of(std::string name, std::span<const T> values) {
-  return streamed_tensor<T>(std::move(name), {values.size()},
-                            [values](const Sink& sink) { sink(bytes_of(values)); });
+  return tensor_by_rows<T>(std::move(name), {values.size()},
+                           [values](Range rows, const Sink& sink) {
+                             sink(bytes_of(values.subspan(rows.first, rows.size())));
+                           });
 }
 
-void write_tensors(Output& output, const Metadata& metadata, std::vector<Tensor> tensors);
+void write_tensors(Output& output, const Metadata& metadata, std::vector<Tensor> tensors,
+                   std::size_t threads);
 
 }  // namespace firth

@@ -297,6 +297,7 @@ bool Driver::save(const Trainer& trainer, const Corpus& corpus, const ModelHeade
                   bool state, bool may_fail, const Write& write) const {
   StreamingGather gather(comm_);
   ModelDraft draft = trainer.draft(state, gather);
+  draft.threads = resources_.threads;
   draft.set_kind(header.kind);
   draft.require_version(header.format_version);
   draft.metadata["options"] = header.options;

@@ -1,9 +1,37 @@
 #include "model/model_file.h"
 
+#include <numeric>
+
 #include "support/support.h"
 
 namespace firth {
 namespace {
+
+TEST(ModelFile, ThreadsWriteTheBytesThatOneDoes) {
+  const Folder folder;
+  constexpr std::size_t kWidth = 1001;  // So that chunks begin within rows.
+  std::vector<std::uint32_t> values(900 * kWidth);
+  std::iota(values.begin(), values.end(), 0);
+  const std::span<const std::uint32_t> all = values;
+  const auto stream_rows = [&](Range rows, const Sink& sink) {
+    for (std::size_t row = rows.first; row < rows.last; ++row)
+      sink(bytes_of(all.subspan(row * kWidth, kWidth)));
+  };
+  const auto written_by = [&](std::size_t threads) {
+    Output output(folder / "tensors");
+    write_tensors(
+        output, {},
+        {tensor_of("aligned", all.first(kChecksumChunk / 4)), tensor_of("odd", all.first(7)),
+         tensor_by_rows<std::uint32_t>("rows", {900, kWidth}, stream_rows),
+         tensor_of("empty", all.first(0))},
+        threads);
+    output.commit();
+    return read_file(folder / "tensors");
+  };
+  EXPECT_TRUE(written_by(1) == written_by(3));
+  const TensorFile file(File::open(folder / "tensors"));
+  EXPECT_TRUE(std::ranges::equal(file.view<std::uint32_t>("rows").all(), all));
+}
 
 TEST(ModelFile, EveryTruncationAndEveryFlippedByteIsRefused) {
   const Folder folder;

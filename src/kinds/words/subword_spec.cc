@@ -78,7 +78,33 @@ void set_gains(Bags& bags, std::size_t rows, const Corpus& corpus, const Hyperpa
                              : static_cast<float>(kMostLoad / loads[row]));
 }
 
-// Streams the vectors of some words. The rows may lie on other ranks, so it reads them all once, in
+// Streams the vectors of some words, in one process. It adds their rows in the same order as below.
+void stream_pooled_here(const Bags& bags, Range words, std::size_t dim,
+                        std::span<const TensorReader> tensors, const Sink& sink) {
+  const auto row_at = [&](Id row) {
+    const bool is_ngram = row >= bags.size();
+    const TensorReader& tensor = tensors[is_ngram ? 1 : 0];
+    return tensor.rows + (row - (is_ngram ? bags.size() : 0)) * tensor.stride;
+  };
+  std::vector<std::pair<Id, float>> uses;
+  std::vector<float> sum(dim);
+  for (std::size_t word = words.first; word < words.last; ++word) {
+    uses.clear();
+    for (std::size_t at = bags.offsets[word]; at < bags.offsets[word + 1]; ++at) {
+      uses.emplace_back(bags.rows[at], bags.weights[at]);
+      prefetch_bytes(row_at(bags.rows[at]), dim * sizeof(float));
+    }
+    std::ranges::sort(uses);
+    std::ranges::fill(sum, 0);
+    for (const auto& [row, weight] : uses) {
+      const float* const values = row_at(row);
+      for (std::size_t d = 0; d < dim; ++d) sum[d] += weight * values[d];
+    }
+    sink(bytes_of(std::span(sum)));
+  }
+}
+
+// The same on a cluster. The rows may lie on other ranks, so it reads them all once, in
 // order, and adds each to the words that have it.
 void stream_pooled(const Bags& bags, Range words, std::size_t dim,
                    std::span<const TensorReader> tensors, std::span<const std::size_t> sizes,
@@ -145,8 +171,13 @@ std::shared_ptr<Bags> add_subwords(ModelSpec& spec, const Corpus& corpus, const 
       for (std::size_t pass = 0; pass < passes; ++pass)
         stream_pooled(layout->words, even_part(sizes[0], pass, passes), dim, tensors, sizes, sink);
     };
+    const auto stream_rows = [=](Range words, const Sink& sink) {
+      stream_pooled_here(layout->words, words, dim, tensors, sink);
+    };
     draft.tensors.push_back(
-        streamed_tensor<float>(kVectorsTensor, {sizes[0], dim}, stream_vectors));
+        tensors[0].rows != nullptr
+            ? tensor_by_rows<float>(kVectorsTensor, {sizes[0], dim}, stream_rows)
+            : streamed_tensor<float>(kVectorsTensor, {sizes[0], dim}, stream_vectors));
     draft.tensors.push_back(tensor_of(flags_name(kVectorsTensor), tensors[0].trained));
     add_bucket_tensor(draft, layout->buckets);
   };
