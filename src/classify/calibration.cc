@@ -46,6 +46,11 @@ void Calibrator::add(const OutputStep& scored) {
   if (scored.softmax) ends_.push_back(answers_.size());
 }
 
+void Calibrator::append(const Calibrator& more) {
+  for (const std::size_t end : more.ends_) ends_.push_back(answers_.size() + end);
+  answers_.insert(answers_.end(), more.answers_.begin(), more.answers_.end());
+}
+
 Calibrator::Derivatives Calibrator::derivatives_at(double scale, double shift) const {
   const auto calibrated = [&](const Answer& answer) {
     return scale * answer.score + shift * answer.shifted;

@@ -14,6 +14,7 @@ class Calibrator {
   explicit Calibrator(const ClassifierSettings& settings) : shifts_(settings.one_vs_all) {}
 
   void add(const OutputStep& scored);
+  void append(const Calibrator& more);
   // To the texts of all the ranks, which call it together.
   Calibration fit(const Communicator& comm) const;
 

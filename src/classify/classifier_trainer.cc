@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/ordered_loop.h"
 #include "classify/calibration.h"
 #include "classify/label_clusters.h"
 #include "classify/label_examples.h"
@@ -40,7 +41,8 @@ class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
       : ClassifierParts(std::move(parts)),
         VectorTrainer(corpus, std::move(spec), resources),
         labelled_(corpus),
-        ranks_(resources.group) {}
+        ranks_(resources.group),
+        workers_(resources.threads) {}
 
   void train(const std::function<bool()>& keep_going) override {
     const auto is_due = [this] {
@@ -74,23 +76,32 @@ class ClassifierTrainer final : private ClassifierParts, public VectorTrainer {
     const TrainingContext& training = context();
     const LabelledBlocks blocks(labelled_);
     Calibrator calibrator(settings);
-    {
+    std::size_t next = blocks.own().first;
+    OrderedLoop::run(workers_, [&](OrderedLoop& loop) {
       Worker worker = training.parameters.store().worker();
       ExampleBatch batch;
-      for (std::size_t block = blocks.own().first; block < blocks.own().last; ++block) {
-        if (!blocks.calibrates(block)) continue;
-        batch.task = {.block = block};
-        blocks.load(block, batch.text);
+      const auto take = [&] {
+        while (next < blocks.own().last && !blocks.calibrates(next)) ++next;
+        batch.task = {.block = next};
+        return next++ < blocks.own().last;
+      };
+      while (loop.take(take)) {
+        blocks.load(batch.task.block, batch.text);
         training.make_batch(batch);
-        const BatchLease lease(worker, batch, training.parameters.tables().size());
-        objective->score(batch, lease.tables(), std::bind_front(&Calibrator::add, &calibrator));
+        Calibrator own(settings);
+        {
+          const BatchLease lease(worker, batch, training.parameters.tables().size());
+          objective->score(batch, lease.tables(), std::bind_front(&Calibrator::add, &own));
+        }
+        if (!loop.hand_on([&] { calibrator.append(own); })) return;
       }
-    }
+    });
     settings.calibration = calibrator.fit(ranks_);
   }
 
   const Corpus& labelled_;
   Communicator ranks_;
+  std::size_t workers_;
 };
 
 std::uint64_t texts_behind_labels(const ModelFile& classifier) {
@@ -192,12 +203,12 @@ std::unique_ptr<Trainer> make_classifier_trainer(const ClassifierRequest& reques
   parts.objective = objective.get();
   const FeatureSpace space = {parts.settings, corpus.vocabulary.size(), parts.features.index,
                               parts.features.weights};
-  ModelSpec spec = {
-      .hyper = hyper,
-      .keys = &corpus.vocabulary,
-      .tables = classifier_tables(request, parts),
-      .examples = std::make_unique<LabelExamples>(corpus, space, parts.calibrated_from),
-      .objective = std::move(objective)};
+  ModelSpec spec = {.hyper = hyper,
+                    .keys = &corpus.vocabulary,
+                    .tables = classifier_tables(request, parts),
+                    .examples = std::make_unique<LabelExamples>(
+                        corpus, space, parts.calibrated_from, request.resources.threads),
+                    .objective = std::move(objective)};
   request.reserve_memory(
       {table_bytes(spec), advice("give a --dim below {}, or keep fewer than {} rows with "
                                  "--min-count, --buckets or --word-ngrams 1",

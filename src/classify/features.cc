@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-#include "base/interruption.h"
+#include "base/ordered_loop.h"
 
 namespace firth {
 
@@ -71,23 +71,37 @@ TokenFeatures::TokenFeatures(const FeatureSpace& space, const KeyTable& tokens,
   add(space, kEndOfLine, find_word(kEndOfLine));
 }
 
-TokenFeatures::TokenFeatures(const FeatureSpace& space, const KeyTable& words) {
+TokenFeatures::TokenFeatures(const FeatureSpace& space, const KeyTable& words,
+                             std::size_t threads) {
   tokens_.reserve(words.size() + 1);
-  for (Id id = 0; id < words.size(); ++id) {
-    if (id % 1024 == 0) Interruption::point();
-    add(space, words[id], id);
-  }
+  const std::size_t parts = divide_up(words.size(), 4096);
+  for_each_in_order(parts, threads, [&](std::size_t part) -> InOrder {
+    const Range own = even_part(words.size(), part, parts);
+    TokenFeatures some;
+    for (auto id = static_cast<Id>(own.first); id < own.last; ++id) some.add(space, words[id], id);
+    return [this, some = std::move(some)] { append(some); };
+  });
   add(space, kEndOfLine, words.find(kEndOfLine));
 }
 
 void TokenFeatures::add(const FeatureSpace& space, std::string_view token, std::optional<Id> word) {
   const auto first = static_cast<std::uint32_t>(rows_.size());
   const auto counted = static_cast<std::uint32_t>(space.add_token_rows(token, word, rows_));
-  if (rows_.size() > kMaxKeys)
-    fail<DataError>("the words have more than {} n-grams in all; lower --max-n or --max-vocab",
-                    kMaxKeys);
+  check_size();
   tokens_.push_back(
       {first, static_cast<std::uint32_t>(rows_.size() - first), counted, fasttext_hash(token)});
+}
+
+void TokenFeatures::append(const TokenFeatures& more) {
+  for (const Token& token : more.tokens_) tokens_.emplace_back(token).first += rows_.size();
+  rows_.insert(rows_.end(), more.rows_.begin(), more.rows_.end());
+  check_size();
+}
+
+void TokenFeatures::check_size() const {
+  if (rows_.size() <= kMaxKeys) return;
+  fail<DataError>("the words have more than {} n-grams in all; lower --max-n or --max-vocab",
+                  kMaxKeys);
 }
 
 void BagMaker::count(std::span<const Id> text, const TokenFeatures& features, Bags& bags) {

@@ -51,7 +51,7 @@ class TokenFeatures {
   using FindWord = std::function<std::optional<Id>(std::string_view)>;
   TokenFeatures(const FeatureSpace& space, const KeyTable& tokens, const FindWord& find_word);
   // For the tokens that are the model's words.
-  TokenFeatures(const FeatureSpace& space, const KeyTable& words);
+  TokenFeatures(const FeatureSpace& space, const KeyTable& words, std::size_t threads = 1);
 
  private:
   friend class BagMaker;
@@ -61,7 +61,10 @@ class TokenFeatures {
     std::uint32_t counted;
     std::uint32_t hash;
   };
+  TokenFeatures() = default;
   void add(const FeatureSpace& space, std::string_view token, std::optional<Id> word);
+  void append(const TokenFeatures& more);
+  void check_size() const;
 
   std::vector<Token> tokens_;  // The end of a line comes last.
   std::vector<Id> rows_;

@@ -12,11 +12,12 @@ namespace firth {
 class LabelExamples final : public ExampleSource {
  public:
   // The blocks that calibrate have no examples before the epoch `calibrated_from`.
-  LabelExamples(const Corpus& corpus, const FeatureSpace& space, std::size_t calibrated_from)
+  LabelExamples(const Corpus& corpus, const FeatureSpace& space, std::size_t calibrated_from,
+                std::size_t threads)
       : corpus_(corpus),
         blocks_(corpus),
         space_(space),
-        features_(space, corpus.vocabulary.keys),
+        features_(space, corpus.vocabulary.keys, threads),
         calibrated_from_(calibrated_from) {}
 
   std::size_t blocks() const override { return blocks_.size(); }

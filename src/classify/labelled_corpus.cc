@@ -117,14 +117,14 @@ RecordCounts add_records(const Corpus& corpus, const RecordIds& labels, RecordSh
     words.clear();
   };
   corpus.text.for_each_piece([&](std::span<Id> ids) {
-    for (const Id id : ids) {
-      if (id == kEndOfRecord) {
-        end_record();
-      } else if (words.size() < kMostTextTokens) {
-        words.push_back(id);
-      } else {
-        ++counts.dropped_tokens;
-      }
+    for (auto start = ids.begin();; ++start) {
+      const auto end = std::find(start, ids.end(), kEndOfRecord);
+      const auto taken = std::min<std::ptrdiff_t>(end - start, kMostTextTokens - words.size());
+      words.insert(words.end(), start, start + taken);
+      counts.dropped_tokens += end - start - taken;
+      if (end == ids.end()) break;
+      end_record();
+      start = end;
     }
   });
   return counts;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/interruption.h"
+#include "platform/large_vector.h"
 
 namespace firth {
 
@@ -13,7 +14,9 @@ RecordShuffle::RecordShuffle(std::uint64_t ids, std::uint64_t seed, const Path& 
       spool_(File::scratch(scratch)),
       piles_(ids / (pile_ids * comm.size()) + 1),
       waiting_(piles_.size() * comm.size()),
-      pile_ids_(pile_ids) {}
+      pile_ids_(pile_ids) {
+  if (waiting_.size() == 1) reserve_large(waiting_[0], ids + ids / 8);
+}
 
 // A rank that has finished adding still joins the others' exchanges, in `finish`.
 void RecordShuffle::add(std::span<const Id> record) {
@@ -24,30 +27,39 @@ void RecordShuffle::add(std::span<const Id> record) {
 }
 
 void RecordShuffle::exchange() {
+  waiting_ids_ = 0;
+  if (comm_.size() == 1) {
+    for (std::size_t pile = 0; pile < piles_.size(); ++pile)
+      spool(std::exchange(waiting_[pile], {}), piles_[pile]);
+    return;
+  }
   std::vector<Writer> messages(comm_.size());
   for (std::size_t pile = 0; pile < waiting_.size(); ++pile)
     messages[pile / piles_.size()].list(std::exchange(waiting_[pile], {}));
-  waiting_ids_ = 0;
   for (const std::string& message : comm_.all_to_all(messages)) {
     Reader lists(message);
-    for (std::vector<Range>& pile : piles_) {
-      const auto ids = lists.list<Id>();
-      if (ids.empty()) continue;
-      spool_.write_at(spooled_ * sizeof(Id), bytes_of(ids));
-      pile.push_back({spooled_, spooled_ + ids.size()});
-      spooled_ += ids.size();
-    }
+    for (std::vector<Range>& pile : piles_) spool(lists.list<Id>(), pile);
   }
 }
 
+void RecordShuffle::spool(std::span<const Id> ids, std::vector<Range>& pile) {
+  if (ids.empty()) return;
+  spool_.write_at(spooled_ * sizeof(Id), bytes_of(ids));
+  pile.push_back({spooled_, spooled_ + ids.size()});
+  spooled_ += ids.size();
+}
+
 void RecordShuffle::finish(const std::function<void(std::span<const Id>)>& visit) {
-  while (comm_.any(waiting_ids_ > 0)) exchange();
+  const bool in_memory = waiting_.size() == 1 && spooled_ == 0;
+  while (!in_memory && comm_.any(waiting_ids_ > 0)) exchange();
   std::vector<Id> ids;
   std::vector<std::span<const Id>> records;
   for (const std::vector<Range>& pile : piles_) {
     Interruption::point();
     ids.clear();
+    if (in_memory) ids.swap(waiting_[0]);
     for (const Range stretch : pile) {
+      reserve_large(ids, ids.size() + stretch.size());
       ids.resize(ids.size() + stretch.size());
       spool_.read_at(stretch.first, std::span(ids).last(stretch.size()));
     }

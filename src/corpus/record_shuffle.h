@@ -21,6 +21,7 @@ class RecordShuffle {
 
  private:
   void exchange();
+  void spool(std::span<const Id> ids, std::vector<Range>& pile);
 
   const Communicator& comm_;
   Random random_;

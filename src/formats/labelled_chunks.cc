@@ -82,7 +82,7 @@ class LabelledLines final : public FileChunks {
   }
 
   void take_labels(Chunk& chunk) {
-    std::string kept;
+    std::size_t kept = 0;
     std::vector<std::uint32_t> ends;
     for (std::size_t line = 0, start = 0; line < chunk.ends.size(); start = chunk.ends[line++]) {
       const auto text = std::span(chunk.text).subspan(start, chunk.ends[line] - start);
@@ -91,10 +91,11 @@ class LabelledLines final : public FileChunks {
       erase_labels(text, &labels);
       if (labels.empty()) labels = composed(file_.top_folder);
       if (!give_labels(std::move(labels), chunk, log_, [&] { return place(line); })) continue;
-      ends.push_back(kept.append(text.data(), text.size()).size());
+      if (kept < start) std::ranges::copy(text, &chunk.text[kept]);
+      ends.push_back(kept += text.size());
       chunk.lines.push_back(line_ + line + 1);
     }
-    chunk.text = std::move(kept);
+    chunk.text.resize(kept);
     chunk.ends = std::move(ends);
     chunk.ids.clear();
   }
