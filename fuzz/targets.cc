@@ -19,6 +19,7 @@
 #include "options/option_lists.h"
 #include "present/flags.h"
 #include "report/groups.h"
+#include "table_pieces.h"
 
 namespace firth {
 namespace {
@@ -145,6 +146,20 @@ void parse_graph(const Path& file, unsigned mode) {
   choose_dialect(options, mode / 12);
   WordFilter filter({}, {}, {});
   read_graph({{&file, 1}, filter, nullptr, {.scratch = file.parent_path()}}, options);
+}
+
+// Threads that share a table must read what one thread reads.
+void parse_in_pieces(const Path& file, unsigned mode) {
+  const auto compare = [&](auto options) {
+    choose_dialect(options, mode / 12);
+    const std::string whole = describe_reading(file, options, 1, kOnePiece);
+    if (describe_reading(file, options, 2, 8 << mode / 3 % 4) != whole)
+      throw std::logic_error("reading in pieces changed the result");
+    if (whole.starts_with("error: ")) fail<DataError>("the table is unsound");
+  };
+  EdgeFormat edges;
+  edges.weighted = edges.directed = mode % 3 == 1;
+  mode % 3 == 2 ? compare(ItemOptions()) : compare(edges);
 }
 
 const Path kSampleUpdate = Path(FIRTH_TEST_DATA) / "v2" / "graph-update.firth";
@@ -441,6 +456,12 @@ std::vector<FuzzTarget> fuzz_targets() {
         seed_of(1, "Source,Target,Weight\n\"a, b\",c,2.5\n"),
         seed_of(4, "a b {'weight': np.float64(2.5)}\n"), seed_of(2, "a: b, c\nd:\n"),
         seed_of(1, R"({"source":1,"target":"b","weight":2} {"node":3})")}},
+      {"pieces",
+       parse_in_pieces,
+       {seed_of(3, "a b\r\n# \"\nb c d\n\"c\" a\rd e\ne f\n"),
+        seed_of(4, "source;target;weight\na;b;1,5\n\"b\n\";c;2\n;d;1\nd;e;0,5\n"),
+        seed_of(11,
+                "user,item,time\na,x,01/02/2024\nb,\"y\"\"\",13/02/2024\na,,\nb,x,2024-01-01\n")}},
       {"links",
        parse_for_graph,
        {seed_of(0, "source,target,label\n1,2,1\n9,x,0\n"), seed_of(1, "x 1 2\nx y 1\nv w 1\n"),

@@ -1,7 +1,9 @@
 #include "formats/csv_reader.h"
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
+#include <cstring>
 #include <utility>
 
 #include "base/fail.h"
@@ -14,8 +16,44 @@ namespace {
 constexpr std::size_t kPreviewLines = 30;
 constexpr std::size_t kNowhere = std::string_view::npos;
 
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 std::size_t line_end(std::string_view text, std::size_t at) {
   return std::find_if(text.begin() + at, text.end(), is_line_break) - text.begin();
+}
+
+// Passes over bytes that are neither `lead` nor a tab or a line break, eight at a time. It may stop
+// early, at another control character or near the end.
+std::size_t skip_plain_bytes(std::string_view text, std::size_t at, char lead) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  for (; at + 8 <= text.size(); at += 8) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, text.data() + at, 8);
+    const std::uint64_t others = bytes ^ (kOnes * static_cast<unsigned char>(lead));
+    const std::uint64_t stops =
+        (((bytes - kOnes * ('\r' + 1)) & ~bytes) | ((others - kOnes) & ~others)) & (kOnes << 7);
+    if (stops != 0) return at + std::countr_zero(stops) / 8;
+  }
+  return at;
+}
+
+// The line breaks of a text that ends with a whole one, or is empty.
+std::uint64_t count_lines(std::string_view text) {
+  constexpr std::size_t kBlock = 240;  // A count that fits in a byte is quick in SIMD.
+  std::uint64_t lines = text.empty() ? 0 : 1;
+  for (std::size_t first = 0; first + 1 < text.size(); first += kBlock) {
+    std::uint8_t count = 0;
+    for (std::size_t at = first; at < std::min(first + kBlock, text.size() - 1); ++at)
+      count += (text[at] == '\n' ? 1 : 0) |
+               ((text[at] == '\r' ? 1 : 0) & (text[at + 1] != '\n' ? 1 : 0));
+    lines += count;
+  }
+  return lines;
+}
+
+bool is_skipped(std::string_view text, std::string_view comment_marks) {
+  return comment_marks.find(text[0]) != kNowhere &&
+         (text.size() == 1 || text[1] == ' ' || is_line_break(text[1]));
 }
 
 // Moves to the first line that begins at or after `position`.
@@ -110,9 +148,9 @@ std::optional<CsvRow::Extent> CsvRow::split(std::string_view text, const CsvDial
     }
     if (!quoted) {
       const std::size_t first = at;
-      while (!ends_cell(at)) ++at;
+      while (!ends_cell(at = skip_plain_bytes(text, at, lead))) ++at;
       const std::string_view cell = text.substr(first, at - first);
-      bytes_.resize(start);
+      if (bytes_.size() > start) bytes_.resize(start);
       if (!dialect.na_is_empty || cell != "NA")
         bytes_ += cell.substr(0, cell.find_last_not_of(" \t") + 1);
     }
@@ -188,17 +226,40 @@ void CsvReader::start(std::size_t lines, CsvDialect dialect, Range bytes) {
   lines_read_ = 0;
 }
 
+// A line without a quote is a row, so only the others need to be split to find their ends.
+InputPiece CsvReader::take_rows(std::size_t bytes, std::string_view comment_marks) {
+  std::string_view text = input_.peek(std::min(bytes, end_ - std::min(end_, input_.position())));
+  if (text.ends_with('\r')) text.remove_suffix(1);  // It may be half of a CRLF.
+  InputPiece piece = {.lines_before = lines_read_};
+  CsvRow row;
+  std::string_view rest = text;
+  for (;;) {
+    const std::size_t quote = rest.find('"');
+    const std::string_view plain = rest.substr(0, rest.substr(0, quote).find_last_of("\r\n") + 1);
+    lines_read_ += count_lines(plain);
+    rest.remove_prefix(plain.size());
+    if (quote == kNowhere || rest.starts_with(kByteOrderMark) || is_skipped(rest, comment_marks))
+      break;
+    const auto extent = row.split(rest, dialect_, false);
+    if (!extent || !extent->well_quoted || row.size() > kMaxCells) break;
+    lines_read_ += extent->lines;
+    rest.remove_prefix(extent->bytes);
+  }
+  piece.bytes = text.substr(0, text.size() - rest.size());
+  input_.skip(piece.bytes.size());
+  return piece;
+}
+
 bool CsvReader::next(std::string_view comment_marks) {
   for (std::size_t wanted = 4096;;) {
     const std::string_view text = input_.peek(wanted);
     if (text.empty() || input_.position() >= end_) return false;
-    if (text.starts_with("\xEF\xBB\xBF")) {  // Of a file that was joined on.
+    if (text.starts_with(kByteOrderMark)) {  // Of a file that was joined on.
       input_.skip(3);
       continue;
     }
     input_.line = lines_read_ + 1;
-    const bool skipped = comment_marks.find(text[0]) != kNowhere &&
-                         (text.size() == 1 || text[1] == ' ' || is_line_break(text[1]));
+    const bool skipped = is_skipped(text, comment_marks);
     // Past the limit, a quote that has not closed is a stray one.
     const bool at_limit = wanted >= kMaxRecordBytes;
     const bool all = text.size() < wanted || at_limit;

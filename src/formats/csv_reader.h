@@ -87,6 +87,9 @@ class CsvReader {
  public:
   // The input gives text, and must outlive the reader.
   explicit CsvReader(Input& input) : input_(input) {}
+  // For a piece that `take_rows` gave.
+  CsvReader(Input& piece, CsvDialect dialect)
+      : input_(piece), dialect_(std::move(dialect)), lines_read_(piece.line) {}
 
   // The first lines that are not empty, for finding the header and the separator.
   std::vector<std::string> preview();
@@ -97,6 +100,9 @@ class CsvReader {
   // Passes over empty rows, and over lines whose first word is one of the comment marks. A line
   // that is just "" is a row: that is how a table of one column holds an empty cell.
   bool next(std::string_view comment_marks = "");
+  // Takes up to `bytes` of whole rows, for another reader to split. It stops before any row that
+  // only `next` can judge, such as a faulty one or the last, and so may take none.
+  InputPiece take_rows(std::size_t bytes, std::string_view comment_marks = "");
   const CsvRow& row() const { return row_; }
   std::string_view raw() const { return raw_; }  // The row's bytes, with its line break.
   const CsvDialect& dialect() const { return dialect_; }
@@ -111,7 +117,7 @@ class CsvReader {
   Input& input_;
   std::vector<Mark> previewed_ = {{}};  // The start of the file, and the end of each of the lines.
   CsvDialect dialect_;
-  std::uint64_t end_ = 0;
+  std::uint64_t end_ = -1;
   CsvRow row_;
   std::string_view raw_;
   std::uint64_t lines_read_ = 0;

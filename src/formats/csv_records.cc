@@ -47,6 +47,12 @@ CsvRecords::CsvRecords(Input& input, Range bytes, std::span<const Column> wanted
   reader_.start(above, dialect_, bytes);
 }
 
+CsvRecords::CsvRecords(const CsvRecords& whole, Input& piece)
+    : reader_(piece, whole.dialect_),
+      header_(whole.header_),
+      width_(whole.width_),
+      rest_column_(whole.rest_column_) {}
+
 std::size_t CsvRecords::find_header(std::span<const std::string> lines,
                                     std::span<const Column> wanted) {
   std::vector<std::string> separators = {",", "\t", ";", "|", " "};

@@ -2,18 +2,19 @@
 // header, below any title, and the header shows the separator.
 #pragma once
 
-#include "firth/records.h"
 #include "formats/columns.h"
 #include "formats/csv_reader.h"
+#include "formats/delimited_source.h"
 #include "formats/input_warnings.h"
 
 namespace firth {
 
-class CsvRecords final : public RecordSource {
+class CsvRecords final : public DelimitedSource {
  public:
   // The input gives text. Only the rows that begin within `bytes` are read.
   CsvRecords(Input& input, Range bytes, std::span<const Column> wanted, TableFormat format,
              InputWarnings& warnings);
+  CsvRecords(const CsvRecords& whole, Input& piece);
 
   // Of the wanted columns.
   const Positions& positions() const { return positions_; }
@@ -22,6 +23,10 @@ class CsvRecords final : public RecordSource {
   std::vector<std::string> columns() const override { return names_; }
   bool next() override;
   Cell cell(std::size_t column) override;
+  InputPiece take_rows(std::size_t bytes) override { return reader_.take_rows(bytes); }
+  std::unique_ptr<DelimitedSource> source_of(OpenFile& piece, bool /*in_turn*/) const override {
+    return std::make_unique<CsvRecords>(*this, *piece.text());
+  }
 
   std::string_view raw() const { return reader_.raw(); }
   const std::string& raw_header() const { return raw_header_; }  // Without its line break.

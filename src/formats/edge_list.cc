@@ -11,6 +11,8 @@
 namespace firth {
 namespace {
 
+constexpr std::string_view kEdgeComments = "#%";
+
 std::optional<std::size_t> find_edge_column(std::span<const std::string> names,
                                             const Column& column, std::string_view place) {
   if (!column.asked.empty()) return column.find(names, place);
@@ -85,7 +87,7 @@ EdgeList::EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& war
     : file_(file),
       options_(options),
       format_(table_format(options)),
-      warnings_(warnings),
+      warnings_(&warnings),
       reader_(*file.text()),
       names_(3) {
   const std::vector<std::string> lines = reader_.preview();
@@ -100,11 +102,20 @@ EdgeList::EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& war
   reader_.start(*above, dialect_, file.file().bytes);
 }
 
+EdgeList::EdgeList(const EdgeList& whole, OpenFile& piece)
+    : file_(piece),
+      options_(whole.options_),
+      reader_(*piece.text(), whole.dialect_),
+      dialect_(whole.dialect_),
+      positions_(whole.positions_),
+      bipartite_(whole.bipartite_),
+      both_ways_(whole.both_ways_) {}
+
 void EdgeList::keep_sides_apart() {
   bipartite_ = true;
   if (file_.file().bytes.first > 0) return;
-  warnings_.note("the graph has two sides, so its nodes are named like left:1 and right:1",
-                 file_.name());
+  warnings_->note("the graph has two sides, so its nodes are named like left:1 and right:1",
+                  file_.name());
 }
 
 std::optional<std::size_t> EdgeList::start_matrix_market(std::span<const std::string> lines) {
@@ -156,7 +167,7 @@ std::optional<std::size_t> EdgeList::start_at_header(std::span<const std::string
     if (!by_name &&
         std::ranges::count_if(rows.first(i), is_edge) > (dialect_.separator == " " ? 0 : 1))
       continue;
-    note_headings(lines, rows.first(i), file_, warnings_);
+    note_headings(lines, rows.first(i), file_, *warnings_);
     use_header(header, *found);
     return rows[i] + 1;
   }
@@ -187,7 +198,7 @@ std::size_t EdgeList::start_without_names(std::span<const std::string> lines,
     });
     while (first + 1 < rows.size() && CsvRow(lines[rows[first]], dialect_).filled() < 2) ++first;
     if (is_numbered_header(lines, rows.subspan(first), dialect_)) ++first;
-    note_headings(lines, rows.first(first), file_, warnings_);
+    note_headings(lines, rows.first(first), file_, *warnings_);
   }
   if (first > 0) {
     use_header(CsvRow(lines[rows[first - 1]], dialect_),
@@ -196,14 +207,48 @@ std::size_t EdgeList::start_without_names(std::span<const std::string> lines,
   return first < rows.size() ? rows[first] : lines.size();
 }
 
+InputPiece EdgeList::take_rows(std::size_t bytes) {
+  return reader_.take_rows(bytes, kEdgeComments);
+}
+
+bool EdgeList::has_more_records() const {
+  return both_ways_ && !reversed_ && reader_.row()[0] != reader_.row()[1];
+}
+
+std::unique_ptr<DelimitedSource> EdgeList::source_of(OpenFile& piece, bool in_turn) const {
+  auto list = std::make_unique<EdgeList>(*this, piece);
+  if (in_turn) list->decimal_marks_ = decimal_marks_;
+  return list;
+}
+
+bool EdgeList::absorb(const DelimitedSource& piece) {
+  const auto& later = dynamic_cast<const EdgeList&>(piece);
+  const std::array marks = {decimal_marks_[0] || later.decimal_marks_[0],
+                            decimal_marks_[1] || later.decimal_marks_[1]};
+  if (marks[0] && marks[1]) return false;
+  decimal_marks_ = marks;
+  weightless_ += later.weightless_;
+  if (other_columns_at_.empty()) other_columns_at_ = later.other_columns_at_;
+  return true;
+}
+
+void EdgeList::note_findings() const {
+  note_weightless(weightless_, file_.name(), *warnings_);
+  if (other_columns_at_.empty()) return;
+  warnings_->note(options_.weighted ? "columns besides the two nodes and the weight are ignored"
+                                    : advice("columns besides the two nodes are ignored; see "
+                                             "--weighted, or --input-format adjacency"),
+                  other_columns_at_);
+}
+
 bool EdgeList::next() {
-  const CsvRow& row = reader_.row();
-  reversed_ = both_ways_ && !reversed_ && row[0] != row[1];
+  reversed_ = has_more_records();
   if (reversed_) return true;
-  if (!reader_.next("#%")) {
-    note_weightless(weightless_, file_.name(), warnings_);
+  if (!reader_.next(kEdgeComments)) {
+    if (warnings_ != nullptr) note_findings();
     return false;
   }
+  const CsvRow& row = reader_.row();
   // An empty cell is a missing value, but a line without the cell is no edge at all.
   const bool by_spaces = dialect_.separator == " ";
   const std::size_t cells = by_spaces ? row.filled() : row.size();
@@ -216,13 +261,10 @@ bool EdgeList::next() {
 
   const bool chosen =
       options_.of_pairs || !options_.source_column.empty() || !options_.weight_column.empty();
-  if (chosen || row.filled() <= (options_.weighted ? 3 : 2) || row[2] == "{}" ||
-      std::exchange(noted_other_columns_, true) || (options_.weighted && row[2].starts_with('{')))
+  if (chosen || !other_columns_at_.empty() || row.filled() <= (options_.weighted ? 3 : 2) ||
+      row[2] == "{}" || (options_.weighted && row[2].starts_with('{')))
     return true;
-  warnings_.note(options_.weighted ? "columns besides the two nodes and the weight are ignored"
-                                   : advice("columns besides the two nodes are ignored; see "
-                                            "--weighted, or --input-format adjacency"),
-                 file_.place());
+  other_columns_at_ = file_.place();
   return true;
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "formats/columns.h"
+#include "formats/delimited_source.h"
 #include "formats/list_start.h"
 
 namespace firth {
@@ -29,10 +30,11 @@ std::optional<Positions> find_edge_columns(std::span<const std::string> names,
 void note_weightless(std::size_t edges, std::string_view name, InputWarnings& warnings);
 
 // A source whose three columns are those of `edge_columns`.
-class EdgeList final : public RecordSource {
+class EdgeList final : public DelimitedSource {
  public:
   // The file gives text. All the arguments must outlive this.
   EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& warnings);
+  EdgeList(const EdgeList& whole, OpenFile& piece);
 
   bool has_header() const { return has_header_; }
 
@@ -40,6 +42,10 @@ class EdgeList final : public RecordSource {
   std::vector<std::string> columns() const override { return names_; }
   bool next() override;
   Cell cell(std::size_t column) override;
+  InputPiece take_rows(std::size_t bytes) override;
+  bool has_more_records() const override;
+  std::unique_ptr<DelimitedSource> source_of(OpenFile& piece, bool in_turn) const override;
+  bool absorb(const DelimitedSource& piece) override;
 
  private:
   // Each returns the number of previewed lines above the first edge.
@@ -51,11 +57,12 @@ class EdgeList final : public RecordSource {
   void use_header(const CsvRow& header, const Positions& positions);
   void keep_sides_apart();
   Cell weight();
+  void note_findings() const;
 
   OpenFile& file_;
   const EdgeFormat& options_;
   TableFormat format_;
-  InputWarnings& warnings_;
+  InputWarnings* warnings_ = nullptr;  // Null for a piece.
   CsvReader reader_;
   CsvDialect dialect_;
   std::vector<std::string> names_;
@@ -65,7 +72,9 @@ class EdgeList final : public RecordSource {
   bool bipartite_ = false;  // Each column numbers its own nodes.
   bool both_ways_ = false;  // Each line is given twice, the second time reversed.
   bool reversed_ = false;
-  bool noted_other_columns_ = false;
+
+  // What the rows so far have shown.
+  std::string other_columns_at_;         // The place of the first row with cells that are ignored.
   std::array<bool, 2> decimal_marks_{};  // Whether a weight has had a point, and a comma.
   std::size_t weightless_ = 0;
 };

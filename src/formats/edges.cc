@@ -20,15 +20,20 @@ float checked_weight(Table& table) {
   return static_cast<float>(weight);
 }
 
-void add_edges(Table table, const EdgeFormat& options, RowTally& tally, Edges& edges) {
+struct EdgePiece {
+  std::vector<Edge> edges;
+  std::size_t weightless = 0;
+  bool ignores_weights = false;
+};
+
+EdgePiece read_edge_piece(Table& table, const EdgeFormat& options, RowTally& tally) {
   const OpenFile& file = table.file();
   const bool weighted = options.weighted;
   std::string buffer;
   const auto node = [&](EdgeColumn column, Side side) {
     return key_on(options.bipartite ? side : Side::kNeither, table.text(column), buffer);
   };
-  std::size_t weightless = 0;
-  bool ignores_weights = false;
+  EdgePiece piece;
   for (; table.next(); tally.end_row()) {
     if (table.is_json() && !is_missing(table.cell(kLoneNode)) && is_missing(table.cell(kSource))) {
       tally.add_key(table.text(kLoneNode), "node", file);
@@ -40,12 +45,28 @@ void add_edges(Table table, const EdgeFormat& options, RowTally& tally, Edges& e
     if (table.drops_row_without(kSource) || table.drops_row_without(kTarget) ||
         (weighs && table.drops_row_without(kWeight)))
       continue;
-    edges.push_back({tally.add_key(node(kSource, Side::kLeft), "source", file),
-                     tally.add_key(node(kTarget, Side::kRight), "target", file),
-                     weighs ? checked_weight(table) : 1});
-    weightless += weighted && lacks_field ? 1 : 0;
-    ignores_weights = ignores_weights || (!weighted && !is_missing(table.cell(kWeight)));
+    piece.edges.push_back({tally.add_key(node(kSource, Side::kLeft), "source", file),
+                           tally.add_key(node(kTarget, Side::kRight), "target", file),
+                           weighs ? checked_weight(table) : 1});
+    piece.weightless += weighted && lacks_field ? 1 : 0;
+    piece.ignores_weights |= !weighted && !is_missing(table.cell(kWeight));
   }
+  return piece;
+}
+
+void add_edges(Table table, const EdgeFormat& options, RowTally& tally, Edges& edges) {
+  std::size_t weightless = 0;
+  bool ignores_weights = false;
+  tally.read_pieces(table, [&](Table& rows, RowTally& own, bool /*in_turn*/) {
+    return [&, piece = read_edge_piece(rows, options, own)](std::span<const Id> nodes) {
+      for (const Edge& edge : piece.edges)
+        edges.push_back({nodes[edge.from], nodes[edge.to], edge.weight});
+      weightless += piece.weightless;
+      ignores_weights |= piece.ignores_weights;
+      return true;
+    };
+  });
+  const OpenFile& file = table.file();
   InputWarnings& warnings = tally.scan.warnings;
   if (ignores_weights && !options.of_pairs)
     warnings.note(advice("the weights are ignored; see --weighted"), file.name());

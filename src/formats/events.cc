@@ -1,39 +1,17 @@
 #include "formats/events.h"
 
-#include <array>
 #include <utility>
 
 #include "formats/time_column.h"
+#include "platform/large_vector.h"
 
 namespace firth {
 namespace {
 
 enum EventColumn : std::uint8_t { kUser, kItem, kTime, kBasket, kQuantity, kName };
 
-constexpr std::size_t kUsersAtOnce = 64;
-
 const std::vector<std::string_view> kBasketNames = {"basket",    "order",   "invoice",
                                                     "invoiceno", "receipt", "cart"};
-
-// Numbers the users of the last events. A table of many users outgrows the cache, and a look-up
-// then waits for three reads in turn, so each of the three is prefetched for all the names first.
-void number_users(std::vector<std::string>& names, Events& own) {
-  const KeyTable& users = own.users;
-  std::array<std::uint64_t, kUsersAtOnce> at{};
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    at[i] = (hash(names[i]) >> 32) & (users.index().size() - 1);
-    __builtin_prefetch(&users.index()[at[i]]);
-  }
-  for (std::size_t i = 0; i < names.size(); ++i) {
-    at[i] = std::max<Id>(1, static_cast<Id>(users.index()[at[i]])) - 1;
-    __builtin_prefetch(&users.offsets()[at[i]]);
-  }
-  for (std::size_t i = 0; i < names.size(); ++i)
-    __builtin_prefetch(users.bytes().data() + users.offsets()[at[i]]);
-  const std::span<Event> events = std::span(own.events).last(names.size());
-  for (std::size_t i = 0; i < names.size(); ++i) events[i].user = own.users.add(names[i]);
-  names.clear();
-}
 
 // None if the row is to be dropped, as a return is.
 std::optional<float> event_weight(Table& table, ReadLog log) {
@@ -57,7 +35,85 @@ void note_item_name(Id item, Table& table, std::vector<std::string>& names) {
   names[item] = name;
 }
 
+// The events of some rows, and how those give their times.
+struct TimedEvents {
+  Events read;
+  TimeColumn times;
+  std::optional<bool> timed;  // Unset before the first row.
+
+  void read_rows(Table& table, RowTally& tally);
+  // `users` and `items` have the ids here of the later rows' keys. False if the times disagree.
+  bool append(const TimedEvents& later, std::span<const Id> users, std::span<const Id> items);
+};
+
+void TimedEvents::read_rows(Table& table, RowTally& tally) {
+  const OpenFile& file = table.file();
+  const bool only_baskets = table.are_one_column(kUser, kBasket);
+  for (; table.next(); tally.end_row()) {
+    const bool has_time = table.has(kTime) || !is_missing(table.cell(kTime));
+    if (timed.value_or(has_time) != has_time)
+      fail<DataError>("{}: either every event has a time, or none", file.place());
+    timed = has_time;
+    const std::string_view basket = table.text(kBasket);
+    const bool is_guest = !basket.empty() && (only_baskets || is_missing(table.cell(kUser)));
+    if ((!is_guest && table.drops_row_without(kUser)) || table.drops_row_without(kItem) ||
+        (has_time && table.drops_row_without(kTime)))
+      continue;
+    if (table.has(kQuantity)) {
+      const std::optional<float> weight = event_weight(table, tally.log());
+      if (!weight) continue;
+      read.weights.resize(read.events.size(), 1);
+      read.weights.push_back(*weight);
+    }
+    if (!basket.empty()) {
+      read.baskets.resize(read.events.size());
+      read.baskets.push_back(hash(basket));
+    }
+    const Id user = read.users.add(is_guest ? kGuestMark + checked_key(basket, "basket", file)
+                                            : checked_key(table.text(kUser), "user", file));
+    read.events.push_back({.time = has_time ? times.read(table.cell(kTime), file) : 0,
+                           .user = user,
+                           .item = tally.add_key(table.text(kItem), "item", file)});
+    if (table.has(kName)) note_item_name(read.events.back().item, table, read.names);
+  }
+}
+
+bool TimedEvents::append(const TimedEvents& later, std::span<const Id> users,
+                         std::span<const Id> items) {
+  if ((timed && later.timed && timed != later.timed) || !times.append(later.times)) return false;
+  if (later.timed) timed = later.timed;
+  const Events& more = later.read;
+  read.append(more.events, users, items, more.baskets, more.weights);
+  for (std::size_t i = 0; i < more.names.size(); ++i) {
+    if (more.names[i].empty()) continue;
+    read.names.resize(std::max<std::size_t>(read.names.size(), items[i] + 1));
+    if (read.names[items[i]].empty()) read.names[items[i]] = more.names[i];
+  }
+  return true;
+}
+
+// Either part may be empty or end early, which stands for `usual` in the remaining rows.
+template <class T>
+void append_column(std::vector<T>& column, std::span<const T> more, Range rows, T usual) {
+  if (column.empty() && more.empty()) return;
+  reserve_large(column, rows.last);
+  column.resize(rows.first, usual);
+  column.insert(column.end(), more.begin(), more.end());
+  column.resize(rows.last, usual);
+}
+
 }  // namespace
+
+void Events::append(std::span<const Event> more, std::span<const Id> user_ids,
+                    std::span<const Id> item_ids, std::span<const std::uint64_t> their_baskets,
+                    std::span<const float> their_weights) {
+  const Range rows = {events.size(), events.size() + more.size()};
+  reserve_large(events, rows.last);
+  for (const Event& event : more)
+    events.push_back({event.time, user_ids[event.user], item_ids[event.item]});
+  append_column<std::uint64_t>(baskets, their_baskets, rows, 0);
+  append_column<float>(weights, their_weights, rows, 1);
+}
 
 std::vector<Column> event_columns(const ItemOptions& options, ColumnNames preferred) {
   std::vector<Column> columns = {
@@ -104,47 +160,26 @@ std::vector<Column> event_columns(const ItemOptions& options, ColumnNames prefer
 
 Events read_events(const InputPart& part, const ItemOptions& options, RowTally& tally,
                    const Communicator& comm, const ColumnNames& preferred) {
-  Events own;
-  std::vector<std::string> users;
-  TimeColumn times(options);
-  std::optional<bool> timed;
+  TimedEvents all = {.times = TimeColumn(options)};
+  SharedKeys users(all.read.users);
+  const auto read_piece = [&](Table& rows, RowTally& own, bool in_turn) {
+    TimedEvents piece = {.times = in_turn ? all.times.continuation() : TimeColumn(options),
+                         .timed = in_turn ? all.timed : std::nullopt};
+    piece.read_rows(rows, own);
+    std::vector<Id> ids = users.find_all(piece.read.users);
+    return [&, piece = std::move(piece), ids = std::move(ids)](std::span<const Id> items) mutable {
+      users.add_absent(piece.read.users, ids);
+      return all.append(piece, ids, items);
+    };
+  };
   tally.read_files(part, options.encoding, [&](OpenFile& file) {
     Table table(file, event_columns(options, preferred), table_format(options), tally.log());
-    const bool only_baskets = table.are_one_column(kUser, kBasket);
-    for (; table.next(); tally.end_row()) {
-      const bool has_time = table.has(kTime) || !is_missing(table.cell(kTime));
-      if (timed.value_or(has_time) != has_time)
-        fail<DataError>("{}: either every event has a time, or none", file.place());
-      timed = has_time;
-      const std::string_view basket = table.text(kBasket);
-      const bool is_guest = !basket.empty() && (only_baskets || is_missing(table.cell(kUser)));
-      if ((!is_guest && table.drops_row_without(kUser)) || table.drops_row_without(kItem) ||
-          (has_time && table.drops_row_without(kTime)))
-        continue;
-      if (table.has(kQuantity)) {
-        const std::optional<float> weight = event_weight(table, tally.log());
-        if (!weight) continue;
-        own.weights.resize(own.events.size(), 1);
-        own.weights.push_back(*weight);
-      }
-      if (!basket.empty()) {
-        own.baskets.resize(own.events.size());
-        own.baskets.push_back(hash(basket));
-      }
-      users.push_back(is_guest ? kGuestMark + checked_key(basket, "basket", file)
-                               : checked_key(table.text(kUser), "user", file));
-      own.events.push_back({.time = has_time ? times.read(table.cell(kTime), file) : 0,
-                            .item = tally.add_key(table.text(kItem), "item", file)});
-      if (table.has(kName)) note_item_name(own.events.back().item, table, own.names);
-      if (users.size() == kUsersAtOnce) number_users(users, own);
-    }
+    tally.read_pieces(table, read_piece);
   });
-  number_users(users, own);
+  Events own = std::move(all.read);
   const ColumnNames& found = tally.scan.account.columns;
   own.users_are_baskets =
       found.contains("user") && Column{.usual = kBasketNames}.could_be(found.at("user"));
-  if (!own.weights.empty()) own.weights.resize(own.events.size(), 1);
-  if (!own.baskets.empty()) own.baskets.resize(own.events.size());
   if (!comm.any(!own.events.empty())) {
     const auto& dropped = tally.scan.account.dropped_rows;
     fail<DataError>(
@@ -152,10 +187,10 @@ Events read_events(const InputPart& part, const ItemOptions& options, RowTally& 
         dropped.empty() ? "" : ": every row lacks its user, item or time",
         dropped.empty() || options.weight_column.empty() ? "" : ", or a weight above 0");
   }
-  own.timed = comm.any(timed == true);
+  own.timed = comm.any(all.timed == true);
   if (own.timed) {
-    if (timed == false) fail<DataError>("either every file has a column of times, or none");
-    times.resolve(own.events, comm, tally.monitor());
+    if (all.timed == false) fail<DataError>("either every file has a column of times, or none");
+    all.times.resolve(own.events, comm, tally.monitor());
   } else if (options.window != ItemOptions::kWholeSequence &&
              !comm.any(own.users_are_baskets || !own.baskets.empty())) {
     warn(tally.monitor(),

@@ -32,6 +32,11 @@ struct Events {
   std::vector<std::uint64_t> baskets;  // The hash of the basket's id, or 0.
   std::vector<float> weights;
   std::vector<std::string> names;  // Each item's first, up to the last item that has one.
+
+  // Adds events whose users and items have those ids here.
+  void append(std::span<const Event> more, std::span<const Id> user_ids,
+              std::span<const Id> item_ids, std::span<const std::uint64_t> their_baskets,
+              std::span<const float> their_weights);
 };
 
 // Reads this rank's part. All ranks call it together, to agree on how the times are written. Rows

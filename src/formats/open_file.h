@@ -12,6 +12,8 @@ class OpenFile {
  public:
   // The argument must outlive this.
   explicit OpenFile(const InputFile& file);
+  OpenFile(const OpenFile& whole, InputPiece piece)
+      : file_(whole.file_), text_(std::in_place, whole.text_.value(), std::move(piece)) {}
 
   const InputFile& file() const { return file_; }
   // Exactly one of these two is null.

@@ -43,6 +43,29 @@ Table::Table(OpenFile& file, std::vector<Column> columns, std::unique_ptr<Record
   start();
 }
 
+Table::Table(const Table& whole, OpenFile& file, ReadLog log)
+    : file_(file),
+      columns_(whole.columns_),
+      log_(log),
+      positions_(whole.positions_),
+      names_(whole.names_),
+      is_json_(whole.is_json_),
+      found_(whole.found_),
+      cells_(columns_.size()),
+      buffers_(columns_.size()) {}
+
+Table::Table(const Table& whole, std::size_t rows, ReadLog log) : Table(whole, whole.file_, log) {
+  source_ = whole.source_;
+  rows_left_ = rows;
+}
+
+Table::Table(const Table& whole, OpenFile& piece, std::unique_ptr<DelimitedSource> source,
+             ReadLog log)
+    : Table(whole, piece, log) {
+  own_source_ = std::move(source);
+  source_ = own_source_.get();
+}
+
 void Table::start() {
   source_ = own_source_ ? own_source_.get() : file_.records();
   cells_.resize(columns_.size());
@@ -63,7 +86,10 @@ void Table::start() {
 }
 
 bool Table::next() try {
-  if (!source_->next()) return false;
+  if (rows_left_ == 0 && (delimited() == nullptr || !delimited()->has_more_records())) return false;
+  rows_left_ -= rows_left_ > 0 ? 1 : 0;
+  exhausted_ = !source_->next();
+  if (exhausted_) return false;
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < cells_.size(); ++i) {
     if (!positions_[i]) continue;
@@ -73,12 +99,12 @@ bool Table::next() try {
     const auto* const text = std::get_if<std::string_view>(&cells_[i]);
     bytes += text == nullptr ? sizeof(double) : text->size() + 1;
   }
-  if (own_source_) return true;
+  if (file_.records() == nullptr) return true;
   file_.count_row(bytes);
   if (file_.line() % 4096 == 0) Interruption::point();
   return true;
 } catch (const DataError& error) {
-  if (own_source_) throw;
+  if (file_.records() == nullptr) throw;
   fail<DataError>("{}: {}", file_.name(), MarkedMessage::of(error).text);
 }
 

@@ -6,7 +6,7 @@
 #include "formats/cell.h"
 #include "formats/columns.h"
 #include "formats/csv_reader.h"
-#include "formats/open_file.h"
+#include "formats/delimited_source.h"
 
 namespace firth {
 
@@ -23,8 +23,13 @@ class Table {
   // For a reader that has found the columns itself. `source` is null for the file's own records.
   Table(OpenFile& file, std::vector<Column> columns, std::unique_ptr<RecordSource> source,
         Positions positions, ReadLog log);
+  // The next `rows` of `whole`, which report to another log.
+  Table(const Table& whole, std::size_t rows, ReadLog log);
+  // A piece of `whole`, with the source that reads it.
+  Table(const Table& whole, OpenFile& piece, std::unique_ptr<DelimitedSource> source, ReadLog log);
 
   bool next();
+  bool is_exhausted() const { return exhausted_; }  // Whether `next` has met the source's end.
   // For JSON, whether any of the first records has it.
   bool has(std::size_t column) const { return found_[column]; }
   bool are_one_column(std::size_t first, std::size_t second) const {
@@ -43,8 +48,11 @@ class Table {
 
   bool is_json() const { return is_json_; }
   const OpenFile& file() const { return file_; }
+  // Null unless the table is delimited text.
+  DelimitedSource* delimited() const { return dynamic_cast<DelimitedSource*>(source_); }
 
  private:
+  Table(const Table& whole, OpenFile& file, ReadLog log);
   void start();
 
   OpenFile& file_;
@@ -58,6 +66,8 @@ class Table {
   std::vector<bool> found_;
   std::vector<Cell> cells_;
   std::vector<std::string> buffers_;
+  std::size_t rows_left_ = -1;
+  bool exhausted_ = false;
 };
 
 // The text as a key: in NFC, and within the limit. `role` is such as "item".

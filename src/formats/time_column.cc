@@ -31,6 +31,35 @@ TimeColumn::TimeColumn(const ItemOptions& options) : options_(options) {
   evidence_.may_be_month_first = options.date_order != DateOrder::kDayFirst;
 }
 
+TimeColumn::Evidence& TimeColumn::Evidence::operator+=(const Evidence& other) {
+  numbers |= other.numbers;
+  dates |= other.dates;
+  all_compact &= other.all_compact;
+  may_be_day_first &= other.may_be_day_first;
+  may_be_month_first &= other.may_be_month_first;
+  largest = std::max(largest, other.largest);
+  return *this;
+}
+
+TimeColumn TimeColumn::continuation() const {
+  TimeColumn later(options_);
+  later.evidence_ = evidence_;
+  return later;
+}
+
+bool TimeColumn::append(const TimeColumn& later) {
+  Evidence both = evidence_;
+  both += later.evidence_;
+  if ((both.numbers && both.dates) || (!both.may_be_day_first && !both.may_be_month_first))
+    return false;
+  evidence_ = both;
+  if (if_month_first_.empty()) first_doubt_ = later.first_doubt_;
+  for (const auto& [event, time] : later.if_month_first_)
+    if_month_first_.emplace_back(count_ + event, time);
+  count_ += later.count_;
+  return true;
+}
+
 double TimeColumn::read(const Cell& cell, const OpenFile& file) {
   const bool by_format = !options_.time_format.empty() && !unit_;
   const std::optional<double> number = by_format ? std::nullopt : number_of(cell);
@@ -86,14 +115,7 @@ double TimeColumn::read_date(std::string_view text, const OpenFile& file) {
 void TimeColumn::resolve(std::span<Event> events, const Communicator& comm,
                          const Monitor& monitor) {
   Evidence all;
-  for (const Evidence& each : comm.all_gather(evidence_)) {
-    all.numbers |= each.numbers;
-    all.dates |= each.dates;
-    all.all_compact &= each.all_compact;
-    all.may_be_day_first &= each.may_be_day_first;
-    all.may_be_month_first &= each.may_be_month_first;
-    all.largest = std::max(all.largest, each.largest);
-  }
+  for (const Evidence& each : comm.all_gather(evidence_)) all += each;
   if (all.numbers && all.dates) fail<DataError>("the times mix numbers and dates");
   if (!all.may_be_day_first && !all.may_be_month_first)
     fail<DataError>("some dates have their day first, and others their month");

@@ -12,6 +12,11 @@ class TimeColumn {
  public:
   explicit TimeColumn(const ItemOptions& options);
 
+  // For later rows, whose times it checks against those that this has read.
+  TimeColumn continuation() const;
+  // False, with nothing changed, if the two contradict each other.
+  bool append(const TimeColumn& later);
+
   // The cell is not missing.
   double read(const Cell& cell, const OpenFile& file);
   // All ranks call it together, each with the events whose times it has read, in that order.
@@ -26,6 +31,8 @@ class TimeColumn {
     bool may_be_day_first = true;
     bool may_be_month_first = true;
     double largest = 0;
+
+    Evidence& operator+=(const Evidence& other);
   };
   double read_number(double number);
   double read_date(std::string_view text, const OpenFile& file);

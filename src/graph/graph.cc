@@ -1,27 +1,56 @@
 #include "graph/graph.h"
 
+#include <bit>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
+#include "base/matrix.h"
 #include "base/random.h"
+#include "base/range.h"
+#include "base/workers.h"
 
 namespace firth {
 namespace {
 
+constexpr auto kEdgeOrder = [](const Edge& a, const Edge& b) { return ends_of(a) < ends_of(b); };
+
+// Writes the part `own` of the stable merge of two sorted runs.
+void merge_part(std::span<const Edge> left, std::span<const Edge> right, Range own, Edge* merged) {
+  // How many of the merge's first `count` edges are from the left run.
+  const auto from_left = [&](std::size_t count) -> std::size_t {
+    const std::size_t least = count - std::min(count, right.size());
+    const auto tried = std::views::iota(least, std::min(count, left.size()));
+    const auto is_taken = [&](std::size_t i) { return !kEdgeOrder(right[count - i - 1], left[i]); };
+    return least + (std::ranges::partition_point(tried, is_taken) - tried.begin());
+  };
+  const Range lefts = {from_left(own.first), from_left(own.last)};
+  std::ranges::merge(left.subspan(lefts.first, lefts.size()),
+                     right.subspan(own.first - lefts.first, own.size() - lefts.size()),
+                     merged + own.first, kEdgeOrder);
+}
+
 // A stable merge sort whose spare array is in scratch too, and which goes through both in order.
-void sort_edges(Edges& edges) {
-  constexpr std::size_t kSortedOnHeap = 1 << 20;
-  const auto part = [&](std::size_t first, std::size_t count) {
+void sort_edges(Edges& edges, std::size_t threads) {
+  constexpr std::size_t kMostOnHeap = 1 << 20;  // For all the threads together.
+  const std::size_t length =
+      std::max<std::size_t>(divide_up(std::min(edges.size(), kMostOnHeap), threads), 1 << 14);
+  const std::size_t parts = divide_up(edges.size(), length);
+  const auto stretch = [&](std::size_t first, std::size_t count) {
     first = std::min(first, edges.size());
     return std::span(edges).subspan(first, std::min(count, edges.size() - first));
   };
-  const auto before = [](const Edge& a, const Edge& b) { return ends_of(a) < ends_of(b); };
-  for (std::size_t first = 0; first < edges.size(); first += kSortedOnHeap)
-    std::ranges::stable_sort(part(first, kSortedOnHeap), before);
-  Edges merged(edges.size() > kSortedOnHeap ? edges.size() : 0, edges.get_allocator());
-  for (std::size_t run = kSortedOnHeap; run < edges.size(); run *= 2) {
-    for (std::size_t first = 0; first < edges.size(); first += 2 * run)
-      std::ranges::merge(part(first, run), part(first + run, run), &merged[first], before);
+  for_each_index(parts, threads, [&](std::size_t part) {
+    std::ranges::stable_sort(stretch(part * length, length), kEdgeOrder);
+  });
+  Edges merged(parts > 1 ? edges.size() : 0, edges.get_allocator());
+  for (std::size_t run = length; run < edges.size(); run *= 2) {
+    for_each_index(parts, threads, [&](std::size_t part) {
+      const std::size_t first = part * length / (2 * run) * (2 * run);
+      const std::size_t start = part * length - first;
+      merge_part(stretch(first, run), stretch(first + run, run),
+                 {start, start + stretch(part * length, length).size()}, &merged[first]);
+    });
     edges.swap(merged);
   }
 }
@@ -36,11 +65,11 @@ bool Graph::is_sound(std::size_t expected_nodes) const {
          std::ranges::all_of(weights, [](float each) { return each > 0; });
 }
 
-std::uint64_t merge_repeats(Edges& edges, bool directed) {
+std::uint64_t merge_repeats(Edges& edges, bool directed, std::size_t threads) {
   for (Edge& edge : edges) {
-    if (!directed && edge.from > edge.to) std::swap(edge.from, edge.to);
+    if (!directed) edge = {std::min(edge.from, edge.to), std::max(edge.from, edge.to), edge.weight};
   }
-  sort_edges(edges);
+  sort_edges(edges, threads);
   std::size_t kept = 0;
   for (const Edge edge : edges) {
     if (kept > 0 && ends_of(edges[kept - 1]) == ends_of(edge)) {
@@ -56,12 +85,19 @@ std::uint64_t merge_repeats(Edges& edges, bool directed) {
 }
 
 // A node meets its smaller neighbours first, as the far end of their edges, so each row is sorted.
-Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted) {
+// Every thread passes over all the edges, which is quick, and places the arcs of its own nodes.
+Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted,
+                 std::size_t threads) {
+  constexpr Id kNodesSideBySide = 64;
+  const std::size_t parts = std::bit_floor(std::min(threads, 1 + (edges.size() >> 16)));
   const auto for_each_arc = [&](const auto& visit) {
-    for (const Edge& edge : edges) {
-      visit(edge.from, edge.to, edge.weight);
-      if (!directed) visit(edge.to, edge.from, edge.weight);
-    }
+    for_each_index(parts, threads, [&](std::size_t part) {
+      const auto owns = [&](Id node) { return (node / kNodesSideBySide & (parts - 1)) == part; };
+      for (const Edge& edge : edges) {
+        if (owns(edge.from)) visit(edge.from, edge.to, edge.weight);
+        if (!directed && owns(edge.to)) visit(edge.to, edge.from, edge.weight);
+      }
+    });
   };
   Graph graph = Graph::in_scratch(edges.get_allocator());
   graph.offsets.resize(nodes + 1);
@@ -95,14 +131,20 @@ Graph without_directions(const Graph& graph) {
   return make_graph(graph.nodes(), edges, false, !graph.weights.empty());
 }
 
+std::vector<Id> shuffled_nodes(const Graph& graph) {
+  std::vector<Id> order(graph.nodes());
+  std::iota(order.begin(), order.end(), 0);
+  Random(0, Stream::kNodeOrder).shuffle(std::span(order));
+  return order;
+}
+
 // Label propagation (Raghavan, Albert and Kumara, 2007): each node in turn takes the label that
 // most of its neighbours have.
 std::vector<Id> order_by_community(const Graph& graph) {
   constexpr int kSweeps = 5;
-  std::vector<Id> order(graph.nodes());
-  std::iota(order.begin(), order.end(), 0);
-  std::vector<Id> labels = order;
-  Random(0, Stream::kNodeOrder).shuffle(std::span(order));
+  std::vector<Id> order = shuffled_nodes(graph);
+  std::vector<Id> labels(graph.nodes());
+  std::iota(labels.begin(), labels.end(), 0);
   std::vector<std::uint32_t> votes(graph.nodes());
   for (int sweep = 0; sweep < kSweeps; ++sweep) {
     for (const Id node : order) {

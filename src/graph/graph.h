@@ -51,16 +51,20 @@ struct Graph {
 };
 
 // Leaves one of each edge, in order, with the sum of the weights. Returns how many were repeats.
-std::uint64_t merge_repeats(Edges& edges, bool directed);
+std::uint64_t merge_repeats(Edges& edges, bool directed, std::size_t threads = 1);
 
 // The edges are as `merge_repeats` leaves them. The arcs use their allocator.
-Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted);
+Graph make_graph(std::size_t nodes, const Edges& edges, bool directed, bool weighted,
+                 std::size_t threads = 1);
 
 // The reverse of `make_graph`. The edges use the graph's allocator.
 Edges edges_of(const Graph& graph, bool directed);
 
 // A directed graph with every edge leading both ways.
 Graph without_directions(const Graph& graph);
+
+// All nodes, in an order that is random but always the same.
+std::vector<Id> shuffled_nodes(const Graph& graph);
 
 // All nodes, with those of one community side by side.
 std::vector<Id> order_by_community(const Graph& graph);

@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "base/workers.h"
+
 namespace firth {
 
 Walker::Walker(const Graph& graph, WalkBias bias, const NodeAttributes& attributes)
@@ -46,10 +48,32 @@ void Walker::walk(std::span<Id> walks, std::size_t length, Random& random) const
   }
 }
 
+// Moves the walks that were at each node along its arcs, but only those that lead to `targets`.
+void Walker::spread(std::span<const double> before, Range targets, std::span<double> now) const {
+  for (Id node = 0; node < graph_.nodes(); ++node) {
+    const std::span<const Id> row = graph_[node];
+    if (row.empty()) continue;
+    const double total = graph_.weights.empty() ? static_cast<double>(row.size())
+                                                : running_weights_[graph_.offsets[node + 1] - 1];
+    const double walks = before[node] * (1 - attributes_.share(node)) / total;
+    std::size_t at =
+        targets.first == 0 ? 0 : std::ranges::lower_bound(row, targets.first) - row.begin();
+    for (; at < row.size() && row[at] < targets.last; ++at)
+      now[row[at]] += walks * graph_.weight(graph_.offsets[node] + at);
+  }
+}
+
 // The first steps are followed exactly. The later ones are taken to go where the last two did, and
 // to lose as many walks to dead ends; two, since a bipartite graph's walks alternate.
-std::vector<double> Walker::expected_visits(std::size_t length) const {
+std::vector<double> Walker::expected_visits(std::size_t length, std::size_t threads) const {
   constexpr std::size_t kExactSteps = 8;
+  // A thread sums for nodes of its own, in the same order as one thread would.
+  const std::size_t arcs = graph_.targets.size();
+  const std::size_t parts = std::min(threads, 1 + (arcs >> 17));
+  const auto first_of = [&](std::size_t part) -> std::size_t {
+    if (part == parts) return graph_.nodes();
+    return std::ranges::lower_bound(graph_.offsets, arcs / parts * part) - graph_.offsets.begin();
+  };
   std::vector<double> now(graph_.nodes());
   for (Id node = 0; node < graph_.nodes(); ++node) now[node] = can_leave(node) ? 1 : 0;
   std::vector<double> visits = now;
@@ -57,15 +81,9 @@ std::vector<double> Walker::expected_visits(std::size_t length) const {
   for (std::size_t step = 1; step < std::min(length, kExactSteps); ++step) {
     before.swap(now);
     std::ranges::fill(now, 0);
-    for (Id node = 0; node < graph_.nodes(); ++node) {
-      const std::uint64_t first = graph_.offsets[node];
-      const std::uint64_t last = graph_.offsets[node + 1];
-      double total = 0;
-      for (std::uint64_t arc = first; arc < last; ++arc) total += graph_.weight(arc);
-      const double walks = before[node] * (1 - attributes_.share(node));
-      for (std::uint64_t arc = first; arc < last; ++arc)
-        now[graph_.targets[arc]] += walks / total * graph_.weight(arc);
-    }
+    for_each_index(parts, threads, [&](std::size_t part) {
+      spread(before, {first_of(part), first_of(part + 1)}, now);
+    });
     attributes_.spread(before, now);
     std::ranges::transform(visits, now, visits.begin(), std::plus());
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "base/range.h"
 #include "graph/attribute_steps.h"
 #include "graph/graph.h"
 
@@ -28,11 +29,13 @@ class Walker {
   void walk(std::span<Id> walks, std::size_t length, Random& random) const;
 
   // How often each node is met, in proportion, by unbiased walks of `length`. Each node starts one.
-  std::vector<double> expected_visits(std::size_t length) const;
+  std::vector<double> expected_visits(std::size_t length, std::size_t threads = 1) const;
 
   Transitions transitions() const;
 
  private:
+  void spread(std::span<const double> before, Range targets, std::span<double> now) const;
+
   const Graph& graph_;
   ScratchVector<double> running_weights_;
   WalkBias bias_;

@@ -49,6 +49,13 @@ Input::Input(const Path& path)
   pass_through(decompressor_for(peek(16), name()));
 }
 
+Input::Input(const Input& whole, InputPiece piece)
+    : line(piece.lines_before),
+      file_(whole.file_.named(whole.name())),
+      raw_first_(whole.raw_first_),
+      buffer_(std::move(piece.bytes)),
+      ended_(true) {}
+
 void Input::pass_through(std::shared_ptr<Converter> converter) {
   if (!converter) return;
   read_ = Conversion{std::move(converter), std::move(read_), buffer_.substr(start_), ended_};

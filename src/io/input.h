@@ -18,9 +18,16 @@ namespace firth {
 // Of a row of a table, a JSON record, or a line of counts or of neighbours.
 inline constexpr std::size_t kMaxRecordBytes = std::size_t{1} << 26;
 
+struct InputPiece {
+  std::string bytes;
+  std::uint64_t lines_before = 0;
+};
+
 class Input {
  public:
   explicit Input(const Path& path);
+  // Bytes that were taken from `whole`, whose places they keep.
+  Input(const Input& whole, InputPiece piece);
   Input(const Input&) = delete;
   Input& operator=(const Input&) = delete;
   ~Input() = default;

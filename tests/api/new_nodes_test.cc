@@ -202,6 +202,13 @@ TEST_F(NewNodes, AnUpdateRunsOnRanks) {
   }
 }
 
+// One process stopped it after the first of two epochs. The number of predictions depends on which
+// walks each block has, and is that of the same run unbroken.
+TEST_F(NewNodes, WalksFromShuffledStartsResumeInThatOrder) {
+  std::filesystem::copy(Path(FIRTH_TEST_DATA) / "v2", folder.path());
+  EXPECT_EQ(resume(folder / "shuffled-walks.firth.checkpoint").account().predictions, 453'630);
+}
+
 TEST_F(NewNodes, AnUpdateOfFormatVersionTwoOpensAndResumes) {
   std::filesystem::copy(Path(FIRTH_TEST_DATA) / "v2", folder.path());
   const Neighbour best = VectorModel(folder / "graph-update.firth").recommend({.user = "1"})[0];

@@ -118,6 +118,23 @@ TEST(Graph, LargerThanOneSortedRunIsMappedAndHasEachEdgeOnce) {
   EXPECT_THROW(Edges(kNodes, ScratchAllocator<Edge>(folder / "absent")), FileError);
 }
 
+TEST(Graph, IsTheSameOnAnyNumberOfThreads) {
+  constexpr Id kNodes = 700;
+  Random random(1, Stream::kTest);
+  Edges input(200'000);  // With many repeats, whose sums of weights depend on their order.
+  for (Edge& edge : input)
+    edge = {static_cast<Id>(random.below(kNodes / 2)),
+            static_cast<Id>(kNodes / 2 + random.below(kNodes / 2)), 1 + random.uniform()};
+  const auto build = [&](std::size_t threads) {
+    Edges edges = input;
+    merge_repeats(edges, false, threads);
+    const Graph graph = make_graph(kNodes, edges, false, true, threads);
+    return std::tuple(graph.offsets, graph.targets, graph.weights,
+                      Walker(graph).expected_visits(3, threads));
+  };
+  EXPECT_TRUE(build(5) == build(1));
+}
+
 TEST(ArcSampler, RegionsTogetherFollowTheWeights) {
   constexpr Id kNodes = 15'000;
   Edges edges;

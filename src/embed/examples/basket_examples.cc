@@ -31,8 +31,17 @@ BasketExamples::BasketExamples(std::span<const UserEvent> events,
                                std::uint64_t seed, const Group& group)
     : totals_(items), totals_per_epoch_(items), takers_(items) {
   std::vector<std::uint32_t> last_met(items, kReplay);
-  for (std::size_t user = 0; user + 1 < offsets.size(); ++user)
-    add_user(events.subspan(offsets[user], offsets[user + 1] - offsets[user]), last_met);
+  const auto is_known = [items](const UserEvent& event) { return event.item < items; };
+  target_weights_.reserve(events.size());
+  epoch_.reserve(events.size());
+  baskets_.reserve(events.size());
+  std::vector<UserEvent> known;
+  for (std::size_t user = 0; user + 1 < offsets.size(); ++user) {
+    known.clear();
+    std::ranges::copy_if(events.subspan(offsets[user], offsets[user + 1] - offsets[user]),
+                         std::back_inserter(known), is_known);
+    add_user(known, last_met);
+  }
 
   // With nothing new to learn, the old examples are trained further.
   const std::size_t fresh = epoch_.size();
@@ -57,11 +66,8 @@ BasketExamples::BasketExamples(std::span<const UserEvent> events,
 }
 
 // `last_met` has, for each item, the first basket of the last user who had it.
-void BasketExamples::add_user(std::span<const UserEvent> events,
+void BasketExamples::add_user(std::span<const UserEvent> known,
                               std::vector<std::uint32_t>& last_met) {
-  std::vector<UserEvent> known;
-  std::ranges::copy_if(events, std::back_inserter(known),
-                       [&](const UserEvent& event) { return event.item < totals_.size(); });
   // An item learns nothing from meeting only itself.
   if (std::ranges::adjacent_find(known, std::not_equal_to(), &UserEvent::item) == known.end())
     return;
@@ -73,7 +79,7 @@ void BasketExamples::add_user(std::span<const UserEvent> events,
     const Baskets::Picks all = baskets_.all_of(basket);
     const bool fresh = std::ranges::any_of(rest.first(all.size), &UserEvent::fresh);
     rest = rest.subspan(all.size);
-    const float by_size = std::pow(static_cast<float>(all.size), kSizePower);
+    const float by_size = all.size == 1 ? 1 : std::pow(static_cast<float>(all.size), kSizePower);
     for (std::size_t event = all.first; event < all.first + all.size; ++event) {
       const Id item = baskets_.item(event);
       const bool repeat = std::exchange(last_met[item], first) == first;

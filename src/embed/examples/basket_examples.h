@@ -36,7 +36,7 @@ class BasketExamples final : public ExampleSource {
     std::uint32_t first;
   };
 
-  void add_user(std::span<const UserEvent> events, std::vector<std::uint32_t>& last_met);
+  void add_user(std::span<const UserEvent> known, std::vector<std::uint32_t>& last_met);
   void add_example(Example example, HistoryExamples& examples, Random& random) const;
 
   Baskets baskets_;

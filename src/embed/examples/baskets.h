@@ -42,6 +42,10 @@ class Baskets {
     }
   };
 
+  void reserve(std::size_t events) {
+    starts_.reserve(events + 1);
+    items_.reserve(events);
+  }
   // The events are in order of time. Those of items from `known` on are left out. Returns the
   // user's baskets.
   Range add_user(std::span<const UserEvent> events, std::size_t known);

@@ -8,9 +8,10 @@ constexpr std::size_t kStartsPerShare = 16;
 
 // `places` is how often a node with a whole share is listed. What rounding adds to one node's
 // places, it takes from the next.
-std::vector<Id> list_starts(const Graph& graph, const Walker& walker, std::span<const float> shares,
+std::vector<Id> list_starts(const Graph& graph, const Walker& walker, const WalkSettings& settings,
                             double places) {
-  std::vector<Id> nodes = order_by_community(graph);
+  const std::span<const float> shares = settings.shares;
+  std::vector<Id> nodes = settings.by_community ? order_by_community(graph) : shuffled_nodes(graph);
   std::erase_if(nodes, [&](Id node) { return !walker.can_leave(node); });
   const auto has_share = [&](Id node) { return !shares.empty() && shares[node] > 0; };
   if (std::ranges::none_of(nodes, has_share)) return nodes;
@@ -31,15 +32,16 @@ Walks::Walks(const Corpus& corpus, const WalkSettings& settings, const Hyperpara
       walker_(corpus.graph, settings.bias, settings.attributes),
       windows_(corpus.frequencies, hyper),
       walks_(divide_up(settings.walks, settings.shares.empty() ? 1 : kStartsPerShare)),
-      starts_(list_starts(corpus.graph, walker_, settings.shares,
+      starts_(list_starts(corpus.graph, walker_, settings,
                           static_cast<double>(settings.walks) / static_cast<double>(walks_))),
       length_(settings.length),
       per_block_(divide_up(block_length(hyper), length_)),
       blocks_(divide_up(starts_.size() * walks_, per_block_)),
       own_(even_part(blocks_, group.rank(), group.size())) {}
 
-// The start nodes, in order of community, are taken in groups of one block's walks. All the walks
-// of a group come before those of the next, so a rank's walks start in a few communities.
+// The start nodes are taken in groups of one block's walks. All the walks
+// of a group come before those of the next, so if they are in order of community, a rank's walks
+// start in a few.
 Id Walks::start_of(std::uint64_t walk) const {
   const std::size_t first = walk / (per_block_ * walks_) * per_block_;
   return starts_[first + (walk - first * walks_) % std::min(per_block_, starts_.size() - first)];

@@ -17,6 +17,8 @@ struct WalkSettings {
   NodeAttributes attributes;
   // For an update: the part of `walks` that each node starts. If empty, each starts them all.
   std::span<const float> shares;
+  // Whether a block's walks start in one community, so that a rank needs few of the rows.
+  bool by_community = true;
 };
 
 // The corpus must outlive it.

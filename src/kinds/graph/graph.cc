@@ -29,20 +29,29 @@ Rates walk_rates(const GraphOptions& options) {
   return {std::min(0.04 * scale, 0.04), std::min(0.025 * scale, 0.025), 0.095 * scale};
 }
 
+// A checkpoint has this section unless its blocks of walks follow the communities.
+const std::string kShuffledStarts = "shuffled_starts";
+
 void refuse_if(bool given, std::string_view flags, std::string_view method) {
   if (given) fail<OptionError>("{} only with --method {}", flags, method);
 }
 
 void add_walks(const GraphOptions& options, const Corpus& corpus, const GraphData& data,
-               const Group& group, ModelSpec& spec) {
+               bool by_community, const Group& group, ModelSpec& spec) {
   const WalkSettings walks = {
       static_cast<std::uint64_t>(options.walks.value()),
       static_cast<std::size_t>(options.walk_length.value()),
       {options.p.value_or(1), options.q.value_or(1), options.method == GraphMethod::kNode2vecPlus},
       {data.attributes.lists.offsets, data.attributes.lists.ids},
-      data.walk_shares};
+      data.walk_shares,
+      by_community};
   spec.examples = std::make_unique<Walks>(corpus, walks, spec.hyper, group);
   if (data.attributes.keys.size() > 0) spec.name = "nodes with attributes";
+  if (by_community) return;
+  spec.add_state = [](ModelDraft& draft) {
+    draft.metadata[kShuffledStarts] = "{}";
+    draft.require_version(2);
+  };
 }
 
 // A resumed run gets its walks in `extend`, since they depend on the checkpoint.
@@ -54,7 +63,7 @@ ModelSpec walk_spec(const GraphOptions& options, const Corpus& corpus, const Gro
     table.tensors[0].keeps_squares = true;
   }
   if (const auto* const data = std::any_cast<SharedGraphData>(&corpus.of_kind))
-    add_walks(options, corpus, **data, group, spec);
+    add_walks(options, corpus, **data, group.size() > 1, group, spec);
   spec.why_untrained = "nodes are isolated, or no walk met them";
   return spec;
 }
@@ -84,7 +93,8 @@ void keep_in_model(const SharedGraphData& data, const Graph& trained, const std:
     data->attributes.add_tensors(draft);
     if (!links.empty()) draft.metadata[kLinksSection] = links;
   };
-  spec.add_state = [=](ModelDraft& draft) {
+  spec.add_state = [=, others = spec.add_state](ModelDraft& draft) {
+    if (others) others(draft);
     if (!data->walk_shares.empty())
       draft.tensors.push_back(tensor_of(kWalkSharesTensor, std::span(data->walk_shares)));
     if (!data->walk_shares.empty() || data->attributes.keys.size() > 0) draft.require_version(2);
@@ -247,7 +257,11 @@ class GraphKind final : public VectorKind {
               const TrainerRequest& request) const override {
     const auto& options = std::get<GraphOptions>(any);
     const SharedGraphData data = graph_data_of(request);
-    if (!spec.examples) add_walks(options, request.corpus, *data, request.resources.group, spec);
+    if (!spec.examples) {
+      add_walks(options, request.corpus, *data,
+                !request.checkpoint->metadata().contains(kShuffledStarts), request.resources.group,
+                spec);
+    }
     const ModelFile* earlier = request.checkpoint;
     if (request.init != nullptr && options.keep_edges == true) {
       earlier = request.init;

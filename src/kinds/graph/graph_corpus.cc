@@ -16,14 +16,14 @@ namespace {
 
 // How often training meets each node as a target, in parts of about 10^12.
 std::vector<std::uint64_t> node_frequencies(const Graph& graph, const AttributeLists& attributes,
-                                            const GraphOptions& options) {
+                                            const GraphOptions& options, std::size_t threads) {
   std::vector<double> visits(graph.nodes());
   if (options.method == GraphMethod::kLine) {
     for (std::uint64_t arc = 0; arc < graph.targets.size(); ++arc)
       visits[graph.targets[arc]] += graph.weight(arc);
   } else {
     visits = Walker(graph, {}, {attributes.offsets, attributes.ids})
-                 .expected_visits(options.walk_length.value());
+                 .expected_visits(options.walk_length.value(), threads);
   }
   const double scale = 1e12 / std::reduce(visits.begin(), visits.end());
   std::vector<std::uint64_t> frequencies(visits.size());
@@ -98,7 +98,7 @@ Edges read_own_edges(Corpus& corpus, AttributeTable& table, const ReadRequest& r
                      const GraphOptions& options, const Communicator& comm) {
   EdgeFormat format{options};
   if (request.init != nullptr && has_edges(*request.init)) follow_model(*request.init, format);
-  RowTally tally(request.context.monitor);
+  RowTally tally(request.context.monitor, request.context.threads);
   Edges edges{ScratchAllocator<Edge>(request.context.scratch)};
   read_edges(divide_tables(request.inputs, options.encoding, comm), format, tally, edges);
   merge_scans(tally.scan, comm);
@@ -144,13 +144,15 @@ void resolve_sides(const Edges& edges, const KeyTable& nodes, GraphOptions& opti
 
 // An update holds out only edges that its --init model has not seen.
 void build_with_hold_out(Edges& edges, const Edges& kept, const GraphOptions& options,
-                         const Communicator& comm, Corpus& corpus, GraphData& data) {
+                         const Communicator& comm, std::size_t threads, Corpus& corpus,
+                         GraphData& data) {
   const std::size_t nodes = corpus.vocabulary.size();
-  if (comm.is_root()) data.whole = make_graph(nodes, edges, options.directed, options.weighted);
+  if (comm.is_root())
+    data.whole = make_graph(nodes, edges, options.directed, options.weighted, threads);
   const std::vector<Edge> hidden = hold_out_edges(
       edges, nodes, 50'000, options.seed, [&](const Edge& edge) { return !has_edge(kept, edge); });
   if (hidden.empty()) fail<DataError>("--hold-out found no edge that both of its nodes can spare");
-  corpus.graph = make_graph(nodes, edges, options.directed, options.weighted);
+  corpus.graph = make_graph(nodes, edges, options.directed, options.weighted, threads);
   if (!comm.is_root()) return;
   corpus.held_out = with_non_edges(
       corpus.graph, hidden, sides_of(corpus.vocabulary.keys, options.bipartite), options.seed);
@@ -164,13 +166,14 @@ Corpus read_graph(const ReadRequest& request, GraphOptions& options) {
   const Stopwatch stopwatch;
   const Communicator comm(request.context.group);
   const Monitor& monitor = request.context.monitor;
+  const std::size_t threads = request.context.threads;
   Corpus corpus{.text = EncodedText(File::scratch(request.context.scratch))};
   AttributeTable table;
   Edges edges = all_gather_edges(read_own_edges(corpus, table, request, options, comm), comm);
   const KeyTable& nodes = corpus.vocabulary.keys;
   Account& account = corpus.account;
   account.vocabulary = nodes.size();
-  account.graph["duplicates"] = merge_repeats(edges, options.directed);
+  account.graph["duplicates"] = merge_repeats(edges, options.directed, threads);
 
   const Edges kept = edges_to_keep(edges, nodes, options, request.init, monitor);
   const ModelFile* const updated = kept.empty() ? nullptr : request.init;
@@ -181,7 +184,7 @@ Corpus read_graph(const ReadRequest& request, GraphOptions& options) {
   if (updated != nullptr) {
     const Edges input = edges;
     edges.insert(edges.end(), kept.begin(), kept.end());
-    merge_repeats(edges, options.directed);
+    merge_repeats(edges, options.directed, threads);
     account.graph["new_edges"] = edges.size() - kept.size();
     account.graph["new_nodes"] = nodes.size() - updated->size();
     if (can_walk_only_changes(options, *updated))
@@ -191,12 +194,12 @@ Corpus read_graph(const ReadRequest& request, GraphOptions& options) {
   resolve_sides(edges, nodes, options);
 
   if (options.hold_out) {
-    build_with_hold_out(edges, kept, options, comm, corpus, data);
+    build_with_hold_out(edges, kept, options, comm, threads, corpus, data);
   } else {
-    corpus.graph = make_graph(nodes.size(), edges, options.directed, options.weighted);
+    corpus.graph = make_graph(nodes.size(), edges, options.directed, options.weighted, threads);
   }
   count_nodes(corpus.graph, corpus.frequencies, updated != nullptr, account);
-  corpus.frequencies = node_frequencies(corpus.graph, data.attributes.lists, options);
+  corpus.frequencies = node_frequencies(corpus.graph, data.attributes.lists, options, threads);
   corpus.of_kind = std::make_shared<const GraphData>(std::move(data));
   account.seconds.read = stopwatch.seconds();
   return corpus;

@@ -3,6 +3,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/ordered_loop.h"
+#include "base/workers.h"
+#include "platform/large_vector.h"
+
 namespace firth {
 namespace {
 
@@ -19,15 +23,28 @@ std::pair<double, Id> place_in_history(const UserEvent& event) { return {event.t
 
 template <class T, class Field>
 Tensor event_field(const std::string& name, std::span<const UserEvent> events, Field field) {
-  return streamed_tensor<T>(name, {events.size()}, [=](const Sink& sink) {
+  return tensor_by_rows<T>(name, {events.size()}, [=](Range rows, const Sink& sink) {
     constexpr std::size_t kAtOnce = 1 << 14;
     std::vector<T> values;
-    for (std::size_t first = 0; first < events.size(); first += kAtOnce) {
-      values.resize(std::min(kAtOnce, events.size() - first));
+    for (std::size_t first = rows.first; first < rows.last; first += kAtOnce) {
+      values.resize(std::min(kAtOnce, rows.last - first));
       std::ranges::transform(events.subspan(first, values.size()), values.begin(), field);
       sink(bytes_of(std::span(values)));
     }
   });
+}
+
+template <class EventsOf>
+std::vector<Range> runs_of_users(std::size_t users, const EventsOf& events_of) {
+  constexpr std::size_t kEventsInRun = 1 << 13;
+  std::vector<Range> runs;
+  for (std::size_t user = 0; user < users;) {
+    const std::size_t first = user;
+    for (std::size_t events = 0; user < users && events < kEventsInRun;)
+      events += events_of(user++);
+    runs.push_back({first, user});
+  }
+  return runs;
 }
 
 // `rows` are a user's, and become ordered by basket.
@@ -51,6 +68,19 @@ void number_baskets(History& history) {
   }
 }
 
+// `rows` are a user's. Threads may call it for different users.
+void make_history(std::span<std::uint32_t> rows, Events& read, History& history) {
+  if (!read.baskets.empty()) share_times_in_baskets(rows, read);
+  history.clear();
+  for (const std::uint32_t row : rows) {
+    history.push_back({read.events[row].time, read.events[row].item,
+                       read.weights.empty() ? 1 : read.weights[row]});
+  }
+  make_baskets(history);
+  if (!read.timed) number_baskets(history);
+  for (std::size_t i = 0; i < history.size() && read.weights.empty(); ++i) history[i].weight = 1;
+}
+
 }  // namespace
 
 void EventLog::add(std::string_view user, std::span<const UserEvent> history) {
@@ -59,16 +89,23 @@ void EventLog::add(std::string_view user, std::span<const UserEvent> history) {
   offsets.push_back(events.size());
 }
 
-void EventLog::renumber(std::span<const Id> new_items) {
-  for (UserEvent& event : events) event.item = new_items[event.item];
-  for (auto basket = events.begin(); const std::uint64_t end : offsets) {
-    while (basket != events.begin() + end) {
-      const auto next = std::find_if(basket, events.begin() + end, [&](const UserEvent& event) {
-        return event.time != basket->time;
-      });
-      std::ranges::sort(std::exchange(basket, next), next, {}, &UserEvent::item);
+void EventLog::renumber(std::span<const Id> new_items, std::size_t threads) {
+  const std::vector<Range> runs = parts();
+  for_each_index(runs.size(), threads, [&](std::size_t run) {
+    for (std::size_t user = runs[run].first; user < runs[run].last; ++user) {
+      const auto own = std::span(events).subspan(offsets[user], offsets[user + 1] - offsets[user]);
+      for (UserEvent& event : own) event.item = new_items[event.item];
+      for (auto basket = own.begin(); basket != own.end();) {
+        const auto next = std::find_if(
+            basket, own.end(), [&](const UserEvent& event) { return event.time != basket->time; });
+        std::ranges::sort(std::exchange(basket, next), next, {}, &UserEvent::item);
+      }
     }
-  }
+  });
+}
+
+std::vector<Range> EventLog::parts() const {
+  return runs_of_users(size(), [this](std::size_t user) { return (*this)[user].size(); });
 }
 
 void EventLog::add_tensors(ModelDraft& draft, bool state) const {
@@ -85,34 +122,43 @@ void EventLog::add_tensors(ModelDraft& draft, bool state) const {
     tensors.push_back(event_field<float>(kEventWeights, events, &UserEvent::weight));
 }
 
-EventLog group_by_user(Events read) {
+EventLog group_by_user(Events read, std::size_t threads, std::vector<Id> order) {
   if (read.events.size() > kMaxKeys)
     fail<DataError>("there are more than {} events; give only the latest", kMaxKeys);
-  std::vector<std::uint32_t> ends(read.users.size() + 1);
-  for (const Event& event : read.events) ++ends[event.user + 1];
-  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  if (order.empty()) {
+    order.resize(read.users.size());
+    std::iota(order.begin(), order.end(), 0);
+  }
+  // A counting sort of the rows by user, after which user u's are those from `starts[u]` on.
+  std::vector<std::uint32_t> starts(read.users.size() + 2);
+  for (const Event& event : read.events) ++starts[event.user + 2];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
   std::vector<std::uint32_t> rows(read.events.size());
   for (std::uint32_t row = 0; row < rows.size(); ++row) {
     if (!read.timed) read.events[row].time = row;
-    rows[ends[read.events[row].user]++] = row;
+    rows[starts[read.events[row].user + 1]++] = row;
   }
+  const auto rows_of = [&](std::size_t place) {
+    const Id user = order[place];
+    return std::span(rows).subspan(starts[user], starts[user + 1] - starts[user]);
+  };
 
   EventLog log;
-  log.events.reserve(rows.size());
-  History history;
-  for (std::uint32_t user = 0, first = 0; user < read.users.size(); first = ends[user++]) {
-    const auto own = std::span(rows).subspan(first, ends[user] - first);
-    if (!read.baskets.empty()) share_times_in_baskets(own, read);
-    history.clear();
-    for (const std::uint32_t row : own) {
-      history.push_back({read.events[row].time, read.events[row].item,
-                         read.weights.empty() ? 1 : read.weights[row]});
+  reserve_large(log.events, rows.size());
+  const std::vector<Range> runs =
+      runs_of_users(order.size(), [&](std::size_t place) { return rows_of(place).size(); });
+  for_each_in_order(runs.size(), threads, [&](std::size_t run) -> InOrder {
+    EventLog some;  // Without its users.
+    History history;
+    for (std::size_t place = runs[run].first; place < runs[run].last; ++place) {
+      make_history(rows_of(place), read, history);
+      some.events.insert(some.events.end(), history.begin(), history.end());
+      some.offsets.push_back(some.events.size());
     }
-    make_baskets(history);
-    if (!read.timed) number_baskets(history);
-    for (std::size_t i = 0; i < history.size() && read.weights.empty(); ++i) history[i].weight = 1;
-    log.add(read.users[user], history);
-  }
+    return [&, first = runs[run].first, some = std::move(some)] {
+      for (std::size_t i = 0; i < some.size(); ++i) log.add(read.users[order[first + i]], some[i]);
+    };
+  });
   return log;
 }
 

@@ -22,7 +22,9 @@ struct EventLog {
     return std::span(events).subspan(offsets[user], offsets[user + 1] - offsets[user]);
   }
   void add(std::string_view user, std::span<const UserEvent> history);
-  void renumber(std::span<const Id> new_items);
+  void renumber(std::span<const Id> new_items, std::size_t threads);
+  // Runs of users, each with enough events to be worth a thread's turn.
+  std::vector<Range> parts() const;
 
   // With `state`, only what a checkpoint needs beside those. The log must outlive the draft.
   void add_tensors(ModelDraft& draft, bool state) const;
@@ -30,8 +32,9 @@ struct EventLog {
 
 inline bool is_guest(std::string_view user) { return user.starts_with(kGuestMark); }
 
-// The users keep their order. A basket's events all take the time of its first.
-EventLog group_by_user(Events read);
+// Users come in the given `order`, or else keep theirs. A basket's events all take the time of its
+// first.
+EventLog group_by_user(Events read, std::size_t threads = 1, std::vector<Id> order = {});
 
 // Puts each basket's items in order, and makes one event of an item's several.
 void make_baskets(History& history);

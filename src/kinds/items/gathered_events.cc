@@ -1,18 +1,6 @@
 #include "kinds/items/gathered_events.h"
 
 namespace firth {
-namespace {
-
-// Either part may be empty, which stands for `usual` in each row.
-template <class T>
-void append_column(std::vector<T>& column, std::span<const T> more, Range rows, T usual) {
-  if (column.empty() && more.empty()) return;
-  column.resize(rows.first, usual);
-  column.insert(column.end(), more.begin(), more.end());
-  column.resize(rows.last, usual);
-}
-
-}  // namespace
 
 void write_key_table(const KeyTable& keys, Writer& message) {
   message.list(keys.bytes()).list(keys.offsets());
@@ -57,12 +45,9 @@ void gather_events(KeyTable& items, Events& read, const Communicator& comm) {
   comm.gather(make, [&](Reader message) {
     const std::vector<Id> item_ids = add_sent_keys(message, items);
     const std::vector<Id> user_ids = add_sent_keys(message, read.users);
-    const std::size_t first = read.events.size();
-    for (const Event& event : message.list<Event>())
-      read.events.push_back({event.time, user_ids[event.user], item_ids[event.item]});
-    const Range rows = {first, read.events.size()};
-    append_column<std::uint64_t>(read.baskets, message.list<std::uint64_t>(), rows, 0);
-    append_column<float>(read.weights, message.list<float>(), rows, 1);
+    const auto events = message.list<Event>();
+    const auto baskets = message.list<std::uint64_t>();
+    read.append(events, user_ids, item_ids, baskets, message.list<float>());
   });
 }
 

@@ -1,13 +1,28 @@
 #include "kinds/items/history_corpus.h"
 
-#include <numeric>
-
 #include "corpus/joint_selection.h"
 #include "kinds/items/gathered_events.h"
 #include "kinds/items/item_data.h"
+#include "platform/large_vector.h"
 
 namespace firth {
 namespace {
+
+// Comparing the first eight bytes as a number mostly decides.
+std::vector<Id> in_order_of_keys(const KeyTable& keys) {
+  std::vector<std::pair<std::uint64_t, Id>> heads(keys.size());
+  for (Id id = 0; id < keys.size(); ++id) {
+    std::uint64_t head = 0;
+    keys[id].copy(reinterpret_cast<char*>(&head), sizeof head);
+    heads[id] = {__builtin_bswap64(head), id};
+  }
+  std::ranges::sort(heads, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : keys[a.second] < keys[b.second];
+  });
+  std::vector<Id> order(keys.size());
+  std::ranges::transform(heads, order.begin(), [](const auto& head) { return head.second; });
+  return order;
+}
 
 // The root's work. Until `choose_items`, an item's number is its place among `items_`.
 class HistoryBuilder {
@@ -17,6 +32,7 @@ class HistoryBuilder {
       : options_(options),
         init_(request.init),
         monitor_(request.context.monitor),
+        threads_(request.context.threads),
         corpus_(corpus),
         data_(data),
         read_items_(std::move(items)) {
@@ -37,11 +53,18 @@ class HistoryBuilder {
 
   void build(Events read) {
     const std::vector<Id> numbers = items_.add_all(read_items_);
-    for (Event& event : read.events) event.item = numbers[event.item];
+    if (init_ != nullptr) {
+      for (Event& event : read.events) event.item = numbers[event.item];
+    }
     std::vector<std::string> names = std::move(read.names);
     AttributeTable table = read_table();
-    const bool timed = read.timed;
-    join(group_by_user(std::move(read)), timed);
+    if (old_) {
+      const bool timed = read.timed;
+      join(group_by_user(std::move(read), threads_), timed);
+    } else {
+      std::vector<Id> order = in_order_of_keys(read.users);
+      data_.log = group_by_user(std::move(read), threads_, std::move(order));
+    }
     if (options_.hold_out) hold_out();
     choose_items(table);
 
@@ -86,19 +109,16 @@ class HistoryBuilder {
     return table;
   }
 
-  // Users come in order of their keys.
+  // Adds to the events of the --init model.
   void join(const EventLog& added, bool timed) {
-    KeyTable users = old_ ? old_->users().vocabulary().keys : KeyTable();
+    KeyTable users = old_.value().users().vocabulary().keys;
     users.add_all(added.users.keys);
-    std::vector<Id> order(users.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Id user) { return users[user]; });
-    data_.log.events.reserve(added.events.size() + (old_ ? old_->events() : 0));
-    for (const Id user : order) {
+    reserve_large(data_.log.events, added.events.size() + old_->events());
+    for (const Id user : in_order_of_keys(users)) {
       History fresh;
       if (const auto at = added.users.keys.find(users[user]))
         fresh.assign(added[*at].begin(), added[*at].end());
-      const History known = old_ && user < old_->users().size() ? (*old_)[user] : History();
+      const History known = user < old_->users().size() ? (*old_)[user] : History();
       data_.log.add(users[user], merged(known, std::move(fresh), timed));
     }
   }
@@ -138,9 +158,8 @@ class HistoryBuilder {
     for (Id item = 0; item < inherited; ++item) counts[item] = init_->count(item);
     for (const UserEvent& event : data_.log.events)
       counts[event.item] += event.fresh || event.item >= inherited ? 1 : 0;
-    std::vector<Id> order(items_.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, {}, [&](Id item) { return std::pair(~counts[item], items_[item]); });
+    std::vector<Id> order = in_order_of_keys(items_);
+    std::ranges::stable_sort(order, std::greater(), [&](Id item) { return counts[item]; });
 
     const auto least = std::max<std::uint64_t>(options_.min_count, 1);
     std::size_t room = options_.max_vocab.value_or(kMaxKeys) - inherited;
@@ -160,7 +179,7 @@ class HistoryBuilder {
       if (new_ids[item] == kDropped && counts[item] > 0)
         new_ids[item] = kept + data_.rare.add(items_[item], counts[item]);
     }
-    data_.log.renumber(new_ids);
+    data_.log.renumber(new_ids, threads_);
     for (Id& item : corpus_.held_out) {
       if (item != kEndOfRecord) item = new_ids[item] < kept ? new_ids[item] : kDropped;
     }
@@ -203,6 +222,7 @@ class HistoryBuilder {
   const ItemOptions& options_;
   const ModelFile* init_;
   const Monitor& monitor_;
+  std::size_t threads_;
   Corpus& corpus_;
   ItemData& data_;
   KeyTable read_items_;  // As the events and their names number them.
@@ -232,7 +252,7 @@ Corpus read_histories(const ItemOptions& options, const ReadRequest& request) {
   const Stopwatch stopwatch;
   const ReadContext& place = request.context;
   const Communicator comm(place.group);
-  RowTally tally(place.monitor);
+  RowTally tally(place.monitor, place.threads);
   Events read =
       read_events(divide_tables(request.inputs, options.encoding, comm), options, tally, comm,
                   request.init == nullptr ? ColumnNames() : request.init->account().columns);

@@ -29,14 +29,14 @@ TensorSpec numbered_rows(const std::string& name, std::size_t rows) {
 // it lower scores than it deserves. An item is offered only to those who have not had it, and the
 // fewer they are, the more each must have wanted it.
 std::vector<float> item_biases(const BasketExamples& examples, const EventLog& log,
-                               const Hyperparameters& hyper) {
+                               const Hyperparameters& hyper, std::size_t threads) {
   constexpr double kMostReach = 0.9;
   const std::span<const double> totals = examples.totals();
   std::vector<double> met;
   std::ranges::remove_copy(totals, std::back_inserter(met), 0.0);
   const auto quartile = met.begin() + std::ssize(met) * 3 / 4;
   std::ranges::nth_element(met, quartile);
-  std::vector<float> biases = item_trends(log, totals.size());
+  std::vector<float> biases = item_trends(log, totals.size(), threads);
   for (std::size_t item = 0; item < totals.size(); ++item) {
     biases[item] += static_cast<float>(
         HistoryObjective::log_popularity(totals[item] > 0 ? totals[item] : *quartile, hyper) -
@@ -86,7 +86,8 @@ Tensor summed_vectors(const TensorReader& own, const TensorReader& shared,
 
 }  // namespace
 
-void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& group) {
+void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& group,
+                      std::size_t threads) {
   const Hyperparameters& hyper = spec.hyper;
   const std::size_t items = spec.keys->size();
   const std::size_t attributes = data->attributes.keys.size();
@@ -107,7 +108,7 @@ void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& 
   spec.objective = std::make_unique<HistoryObjective>(*examples, data->attributes.lists, attributes,
                                                       hyper, group);
   const std::array repeat_share = {static_cast<float>(examples->repeat_share())};
-  const std::vector<float> biases = item_biases(*examples, data->log, hyper);
+  const std::vector<float> biases = item_biases(*examples, data->log, hyper, threads);
   spec.examples = std::move(examples);
   spec.trained = items_with_vectors(totals, data->attributes);
   spec.name = advice("--method history");

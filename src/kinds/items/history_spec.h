@@ -10,6 +10,7 @@ namespace firth {
 inline const std::string kRepeatShareTensor = "repeat_share";
 
 // Fills a spec that has only its hyperparameters and keys.
-void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& group);
+void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& group,
+                      std::size_t threads);
 
 }  // namespace firth

@@ -49,7 +49,7 @@ Corpus read_items(std::span<const Path> inputs, const ItemOptions& options, doub
                   const WordFilter& filter, const ReadContext& place, const ModelFile* init) {
   const Stopwatch stopwatch;
   const Communicator comm(place.group);
-  RowTally tally(place.monitor);
+  RowTally tally(place.monitor, place.threads);
   Events read = read_events(divide_tables(inputs, options.encoding, comm), options, tally, comm);
   merge_scans(tally.scan, comm);
   tally.report_warnings();

@@ -196,7 +196,7 @@ class ItemsKind final : public VectorKind {
               const TrainerRequest& request) const override {
     const SharedItemData data = item_data_of(request);
     if (has_history(any)) {
-      describe_history(spec, data, request.resources.group);
+      describe_history(spec, data, request.resources.group, request.resources.threads);
       return;
     }
     spec.add_tensors = [data](ModelDraft& draft, const OpenTensor&) {

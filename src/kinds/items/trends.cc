@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/ordered_loop.h"
+
 namespace firth {
 namespace {
 
@@ -32,7 +34,8 @@ struct Sale {
 };
 using Periods = std::vector<std::vector<Sale>>;
 
-Periods sales_by_period(const EventLog& log, std::size_t items) {
+// The time at which each period but the first begins.
+std::vector<double> period_starts(const EventLog& log) {
   std::vector<double> times;
   const std::size_t stride = divide_up(log.events.size(), kTimesSampled);
   for (std::size_t i = 0; i < log.events.size(); i += stride) times.push_back(log.events[i].time);
@@ -40,9 +43,13 @@ Periods sales_by_period(const EventLog& log, std::size_t items) {
   std::vector<double> starts;
   for (std::size_t period = 1; period < kPeriods; ++period)
     starts.push_back(times[period * times.size() / kPeriods]);
+  return starts;
+}
 
+Periods sales_of_users(const EventLog& log, Range users, std::span<const double> starts,
+                       std::size_t items) {
   Periods periods(kPeriods);
-  for (std::size_t user = 0; user < log.size(); ++user) {
+  for (std::size_t user = users.first; user < users.last; ++user) {
     for (std::span<const UserEvent> rest = log[user]; !rest.empty();) {
       const auto basket = last_basket(rest);
       rest = rest.first(rest.size() - basket.size());
@@ -53,6 +60,20 @@ Periods sales_by_period(const EventLog& log, std::size_t items) {
       }
     }
   }
+  return periods;
+}
+
+Periods sales_by_period(const EventLog& log, std::size_t items, std::size_t threads) {
+  const std::vector<double> starts = period_starts(log);
+  const std::vector<Range> parts = log.parts();
+  Periods periods(kPeriods);
+  for (auto& sales : periods) sales.reserve(log.events.size() / kPeriods * 5 / 4);
+  for_each_in_order(parts.size(), threads, [&](std::size_t part) -> InOrder {
+    return [&, some = sales_of_users(log, parts[part], starts, items)] {
+      for (std::size_t i = 0; i < kPeriods; ++i)
+        periods[i].insert(periods[i].end(), some[i].begin(), some[i].end());
+    };
+  });
   return periods;
 }
 
@@ -88,7 +109,8 @@ struct TrendRule {
 };
 
 // The rule under which the latest sales are likeliest, given those before them.
-TrendRule best_trend_rule(std::span<const std::vector<Sale>> periods, std::size_t items) {
+TrendRule best_trend_rule(std::span<const std::vector<Sale>> periods, std::size_t items,
+                          std::size_t threads) {
   const auto earlier = periods.first(kPeriods - kTrialPeriods);
   const DecayedSales latest(periods.last(kTrialPeriods), items, kForever);
   const DecayedSales all(earlier, items, kForever);
@@ -107,26 +129,31 @@ TrendRule best_trend_rule(std::span<const std::vector<Sale>> periods, std::size_
   };
   TrendRule best;
   double most = 0;
-  for (const double half_life : kHalfLives) {
-    const DecayedSales recent(earlier, items, half_life);
+  for_each_in_order(kHalfLives.size(), threads, [&](std::size_t i) -> InOrder {
+    const DecayedSales recent(earlier, items, kHalfLives[i]);
+    std::vector<std::pair<TrendRule, double>> gains;
     for (const double steady_share : kSteadyShares) {
       for (const double prior_sales : kPriorSales) {
-        const TrendRule rule = {half_life, steady_share, prior_sales};
-        if (const double gain = gain_of(rule, recent); gain > most)
-          std::tie(best, most) = std::pair(rule, gain);
+        const TrendRule rule = {kHalfLives[i], steady_share, prior_sales};
+        gains.emplace_back(rule, gain_of(rule, recent));
       }
     }
-  }
+    return [&, gains] {
+      for (const auto& each : gains) {
+        if (each.second > most) std::tie(best, most) = each;
+      }
+    };
+  });
   return best;
 }
 
 }  // namespace
 
-std::vector<float> item_trends(const EventLog& log, std::size_t items) {
+std::vector<float> item_trends(const EventLog& log, std::size_t items, std::size_t threads) {
   std::vector<float> trends(items);
   if (!has_calendar(log)) return trends;
-  const Periods periods = sales_by_period(log, items);
-  const TrendRule rule = best_trend_rule(periods, items);
+  const Periods periods = sales_by_period(log, items, threads);
+  const TrendRule rule = best_trend_rule(periods, items, threads);
   const DecayedSales all(periods, items, kForever);
   const DecayedSales recent(periods, items, rule.half_life);
   for (std::size_t item = 0; item < items; ++item)
