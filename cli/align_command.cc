@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "console.h"
 #include "firth/align.h"
 #include "present/json.h"
 #include "present/text.h"
@@ -12,6 +13,7 @@ struct Align {
   Path target;
   Path output;
   AlignOptions options;
+  bool quiet = false;
   bool json = false;
 
   // The nearest keys of each changed key, as text, which tells what it means in that model.
@@ -31,7 +33,7 @@ struct Align {
   void run() const {
     const VectorModel other(target);
     const Alignment alignment =
-        align(VectorModel(Path(path)), other, output, options, warnings_only());
+        align(VectorModel(Path(path)), other, output, options, Console(quiet, output).monitor());
     std::FILE* const stream = results_stream(output);
     if (json) {
       print_json(stream, alignment_json(alignment));
@@ -63,7 +65,8 @@ void add_align_command(Command program) {
                                     "The model to rotate it onto, of the same dimension"),
                              option("output", args->output, "MODEL",
                                     "Where to write the rotated model, if it is wanted")} +
-                  options_of(args->options) + OptionList{json_option(args->json)});
+                  options_of(args->options) +
+                  OptionList{quiet_option(args->quiet), json_option(args->json)});
   command.require("to");
   command.action([=] { args->run(); });
 }

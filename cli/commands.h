@@ -15,5 +15,6 @@ void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, report, export, import
 
 inline Option json_option(bool& json) { return option("json", json, "Print the result as JSON"); }
+inline Option quiet_option(bool& quiet) { return option("quiet", quiet, "Show no progress"); }
 
 }  // namespace firth::cli

@@ -29,7 +29,9 @@ int terminal_columns() {
 
 }  // namespace
 
-Console::Console(bool quiet) : quiet_(quiet), terminal_(isatty(STDERR_FILENO) != 0) {}
+Console::Console(bool quiet, const Path& output)
+    : quiet_(quiet || (results_stream(output) == stderr && isatty(STDOUT_FILENO) != 0)),
+      terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Monitor Console::monitor() {
   const auto on_progress = [this](const Progress& progress) {
@@ -49,7 +51,7 @@ Monitor Console::monitor() {
 }
 
 void Console::show(const Progress& progress) {
-  if (progress.tokens_per_second == 0) {
+  if (!is_worth_showing(progress)) {
     epochs_shown_ = progress.epochs_done;
     return;
   }

@@ -5,13 +5,15 @@
 #include <string>
 
 #include "firth/monitor.h"
+#include "firth/options.h"
 #include "present/text.h"
 
 namespace firth::cli {
 
 class Console {
  public:
-  explicit Console(bool quiet);
+  // If `output` is the terminal, progress would be mixed into the result, and is not shown.
+  explicit Console(bool quiet, const Path& output = {});
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console() { clear_bar(); }

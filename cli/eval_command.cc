@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "console.h"
 #include "firth/model.h"
 #include "present/arrays.h"
 #include "present/flags.h"
@@ -33,6 +34,7 @@ struct Eval {
   std::int64_t max_vocab = 30'000;
   InferOptions reading;
   PredictOptions choice;
+  bool quiet = false;
   bool json = false;
 
   std::string text;
@@ -40,7 +42,7 @@ struct Eval {
 
   void add_analogies(const VectorModel& model, const std::string& file) {
     const AnalogyScores scores =
-        model.score_analogies(file, max_vocab, reading.threads, warnings_only());
+        model.score_analogies(file, max_vocab, reading.threads, Console(quiet).monitor());
     const std::size_t among = std::min<std::size_t>(max_vocab, model.size());
     text += fmt::format("{}: accuracy {} among the first {} keys, {}\n", file,
                         score_text(scores.total.accuracy), with_commas(among),
@@ -55,14 +57,14 @@ struct Eval {
   }
 
   void add_pairs(const VectorModel& model, const std::string& file) {
-    const PairScore score = model.score_pairs(file, warnings_only());
+    const PairScore score = model.score_pairs(file, Console(quiet).monitor());
     text += fmt::format("{}: Spearman {}, Pearson {}, {}\n", file, score_text(score.spearman),
                         score_text(score.pearson), coverage_text(score.covered, score.pairs));
     results["pairs"].emplace_back(Json{{"file", file}}).update(score);
   }
 
   void add_labels(const VectorModel& model, const std::string& file) {
-    const LabelScore score = model.score_labels(file, reading.threads, warnings_only());
+    const LabelScore score = model.score_labels(file, reading.threads, Console(quiet).monitor());
     text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {} labels, {}\n", file,
                         score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
                         coverage_text(score.covered, score.keys));
@@ -76,13 +78,15 @@ struct Eval {
     lists.separator = reading.separator;
     lists.header = reading.header;
     lists.quoting = reading.quoting;
-    const auto scores = model.score_events({events.begin(), events.end()}, lists, warnings_only());
+    const auto scores =
+        model.score_events({events.begin(), events.end()}, lists, Console(quiet).monitor());
     results["events"] = scores;
     text += list_scores_text(scores, lists.top, "");
   }
 
   void add_topics(const TopicModel& model) {
-    const TopicScores scores = model.score({texts.begin(), texts.end()}, reading, warnings_only());
+    const TopicScores scores =
+        model.score({texts.begin(), texts.end()}, reading, Console(quiet).monitor());
     const std::vector<TopicSummary> summaries = model.summarize(5);
     const std::vector<std::string> names = model.names();
     text += "topic    NPMI   UMass  excl.\n";
@@ -120,7 +124,7 @@ struct Eval {
     static_cast<InputOptions&>(choice) = reading;
     choice.threads = reading.threads;
     const ClassifierScores scores =
-        model.score({texts.begin(), texts.end()}, choice, warnings_only());
+        model.score({texts.begin(), texts.end()}, choice, Console(quiet).monitor());
     results = scores;
     text += fmt::format(
         "precision at 1: {:.4f} on {} texts; the commonest label alone gets {:.4f}\n",
@@ -189,7 +193,8 @@ void add_eval_command(Command program) {
       "For items: later events, which the lists for the model's users should foretell");
   command.options({option("max-vocab", args->max_vocab, {1},
                           "Only this many of the most frequent words take part in analogies"),
-                   threads_option(args->reading.threads), json_option(args->json)});
+                   threads_option(args->reading.threads), quiet_option(args->quiet),
+                   json_option(args->json)});
   command.options(choice_of_labels(args->choice), "For a classifier");
   command.options(input_options(args->reading) + label_options(args->reading), "Reading --texts");
   command.options(list_options(args->lists) + event_column_options(args->lists),

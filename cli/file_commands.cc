@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "commands.h"
+#include "console.h"
 #include "firth/train.h"
 #include "model_argument.h"
 #include "present/arrays.h"
@@ -20,6 +21,7 @@ struct Arguments {
   Path output;
   std::string format;
   ExportOptions exporting;
+  bool quiet = false;
   bool json = false;
 };
 
@@ -94,7 +96,7 @@ void add_export(Command program) {
               "Which vectors to write; words are those of docs"),
        option("keys", args->exporting.keys, "FILE",
               "Write only the keys that this file lists, in its order; with subwords, any words"),
-       json_option(args->json)});
+       quiet_option(args->quiet), json_option(args->json)});
   command.options(options_of(args->exporting.neighbours), "Neighbours, and top-docs");
   command.options(input_options(args->exporting.reading), "Reading INPUT");
   command.require("format");
@@ -102,7 +104,8 @@ void add_export(Command program) {
   command.action([=] {
     const Model model = args->model.open(args->output);
     args->exporting.inputs.assign(args->texts.begin(), args->texts.end());
-    model.export_to(args->output, args->format, args->exporting, warnings_only());
+    model.export_to(args->output, args->format, args->exporting,
+                    Console(args->quiet, args->output).monitor());
     const std::string key_file = export_key_file(args->output, args->format);
     if (args->json) {
       Json result = {{"format", args->format},
@@ -125,10 +128,11 @@ void add_import(Command program) {
   const auto args = std::make_shared<Arguments>();
   command.argument("FILE", args->input, "Text or binary, compressed or not; - is standard input");
   command.options({option("output", args->output, "MODEL", "Where to write the model"),
-                   json_option(args->json)});
+                   quiet_option(args->quiet), json_option(args->json)});
   command.require("output");
   command.action([=] {
-    const Model model = import_model(args->input, args->output, warnings_only());
+    const Model model =
+        import_model(args->input, args->output, Console(args->quiet, args->output).monitor());
     describe(model, args->json, results_stream(args->output));
   });
 }
@@ -144,11 +148,13 @@ void add_report(Command program) {
                     "For a classifier: labelled texts to score it on",
                     false);
   command.options(OptionList{option("output", args->output, "FILE", "Where to write the HTML")} +
-                  options_of(*options) + OptionList{json_option(args->json)});
+                  options_of(*options) +
+                  OptionList{quiet_option(args->quiet), json_option(args->json)});
   command.require("output");
   command.action([=] {
     args->model.open(args->output)
-        .report(args->output, {args->texts.begin(), args->texts.end()}, *options, warnings_only());
+        .report(args->output, {args->texts.begin(), args->texts.end()}, *options,
+                Console(args->quiet, args->output).monitor());
     if (args->json) print_json(results_stream(args->output), {{"output", args->output.string()}});
   });
 }

@@ -31,7 +31,14 @@ struct Job {
 
   // Runs the work under a console, and prints the account that it returns.
   void perform(const std::function<Account(const Monitor&)>& work) const {
-    print(work(Console(quiet).monitor()));
+    const Account account = work(Console(quiet, run.output).monitor());
+    print(account);
+  }
+
+  // The same for a command whose result goes to standard output by default, and then stands alone.
+  void perform_for_result(const std::function<Account(const Monitor&)>& work) const {
+    const Account account = work(Console(quiet, run.output).monitor());
+    if (json || run.output != "-") print(account);
   }
 
   // The same for training, in which all the ranks that a launcher started take part.

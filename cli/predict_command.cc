@@ -24,8 +24,7 @@ void add_predict_command(Command program) {
   command.action([=] {
     // Only the parts of the model that are used are read, and they are checked then.
     const Model model{Path(*path)};
-    job->quiet = job->quiet || job->run.output == "-";  // The table is the result.
-    job->perform([&](const Monitor& monitor) {
+    job->perform_for_result([&](const Monitor& monitor) {
       return model.predict_to(job->paths(), job->run.output, *options, monitor);
     });
   });

@@ -28,6 +28,7 @@ struct Similar {
   std::string text;
   std::int64_t seed = 1;
   SearchOptions search;
+  bool quiet = false;
   bool json = false;
 
   // Words may share a line, but ids may hold spaces.
@@ -107,8 +108,10 @@ struct Similar {
     }
     for (const std::string& key : minus) is_known(key);
     if (together && unknown.empty()) queries.push_back({keys, minus, vector_of_text(model)});
-    if (!queries.empty() || unknown.empty())
-      print(model, queries, model.similar(queries, search, warnings_only()));
+    if (!queries.empty() || unknown.empty()) {
+      const auto answers = model.similar(queries, search, Console(quiet).monitor());
+      print(model, queries, answers);
+    }
     flush_results();
     if (unknown.empty()) return;
     const std::string remedy = missing_key_advice(model, unknown.back());
@@ -131,7 +134,7 @@ void add_similar(Command program) {
                  option("text", args->text, "TEXT",
                         "For words and docs: add this new text's vector to the query"),
                  option("seed", args->seed, {0}, "For docs: seed of the text's inference")} +
-      options_of(args->search) + OptionList{json_option(args->json)});
+      options_of(args->search) + OptionList{quiet_option(args->quiet), json_option(args->json)});
   command.action([=] { args->run(); });
 }
 
@@ -173,8 +176,7 @@ void add_tokenize(Command program) {
                   job->reporting_options());
   command.action([=] {
     const Model model{Path(*path)};
-    job->quiet = job->quiet || job->run.output == "-";  // The tokens are the result.
-    job->perform([&](const Monitor& monitor) {
+    job->perform_for_result([&](const Monitor& monitor) {
       return model.tokenize_to(job->paths(), job->run.output, *options, monitor);
     });
   });

@@ -21,8 +21,7 @@ void add_recommend_command(Command program) {
                   options_of(*options) + job->reporting_options());
   command.action([=] {
     const Model model{Path(*path)};
-    job->quiet = job->quiet || job->run.output == "-";  // The lists are the result.
-    job->perform([&](const Monitor& monitor) {
+    job->perform_for_result([&](const Monitor& monitor) {
       return model.recommend_to(job->paths(), job->run.output, *options, monitor);
     });
   });

@@ -23,7 +23,8 @@ class Classifier : public Model {
 
   // Each text's labels, likeliest first. Of the options, `top`, `threshold` and `threads` count.
   std::vector<std::vector<Prediction>> predict(std::span<const std::string_view> texts,
-                                               const PredictOptions& options = {}) const;
+                                               const PredictOptions& options = {},
+                                               const Monitor& monitor = {}) const;
   // The text's vector, as `infer_to` would write it. A linear model's has a score for each label.
   std::size_t dim() const;
   std::vector<float> infer(std::string_view text) const;

@@ -109,8 +109,8 @@ class VectorModel : public Model {
   std::string_view name(std::size_t id) const;
 
   // With subwords, a query may name any word.
-  // Exact, best first, without the query's own keys or untrained ones. A batch of queries is far
-  // faster than the same queries one by one.
+  // Best first, without the query's own keys or untrained ones; and exact, unless the options say
+  // `approximate`. A batch of queries is far faster than the same queries one by one.
   std::vector<Neighbour> similar(std::string_view key, std::size_t top = 10) const;
   std::vector<std::vector<Neighbour>> similar(std::span<const Query> queries,
                                               const SearchOptions& options = {},

@@ -11,21 +11,34 @@ namespace firth {
 class Model;
 
 struct Progress {
-  enum class Stage : std::uint8_t { kReading, kTraining, kSampling, kInferring };
+  enum class Stage : std::uint8_t {
+    kReading,
+    kTraining,
+    kSampling,
+    kInferring,
+    kIndexing,
+    kSearching,
+    kScoring,
+    kWriting,
+    kAligning,
+  };
 
   Stage stage = Stage::kReading;
-  std::optional<double> fraction;  // Of the stage. Unknown while reading a pipe.
+  std::optional<double> fraction;  // Of the stage, if its length is known.
   std::optional<double> seconds_left;
-  double tokens_per_second = 0;
+  double tokens_per_second = 0;  // Zero in a stage that has no tokens.
   std::int64_t epochs_done = 0;  // When sampling topics, an epoch is a sweep.
   std::int64_t epochs = 0;
   std::optional<double> loss;            // The mean so far in the current epoch.
   std::optional<double> log_likelihood;  // Of topics, per token, as last traced.
+  // Only in the last report of an `approximate` search: the share of the exact answers that it
+  // found, as estimated on a sample of the queries.
+  std::optional<double> recall;
 };
 
 // The functions are optional, and run on the thread that started the job.
 struct Monitor {
-  // Called about ten times a second while text is read, trained on or inferred, and after each
+  // Called about ten times a second during any long job, and after each
   // epoch. Returning false stops the job, which saves a checkpoint if it has a place for one and
   // throws `Interrupted`.
   std::function<bool(const Progress&)> on_progress;

@@ -257,6 +257,8 @@ struct SearchOptions {
   std::int64_t top = 10;
   Path among;  // A file that lists the only keys that may be answers.
   std::optional<std::int64_t> threads;
+  bool approximate = false;
+  std::optional<double> recall;  // The share of the exact answers that `approximate` must find.
 };
 
 struct RecommendOptions : SearchOptions {

@@ -30,8 +30,8 @@ nb::tuple label_texts(const Classifier& model, const nb::tuple& texts, const nb:
     }
   }
   const auto options = to_options<PredictOptions>(flags);
-  return to_arrays(
-      Watch(listener)([&](const Monitor&) { return predict_texts(model, views, options); }));
+  return to_arrays(Watch(listener)(
+      [&](const Monitor& monitor) { return predict_texts(model, views, options, monitor); }));
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ Monitor Watch::monitor() {
   const int columns = nb::cast<int>(listener_.attr("columns"));
   monitor.on_progress = [this, columns](const Progress& progress) {
     training_ = progress.epochs > 0;
-    if (columns > 0 && progress.tokens_per_second > 0)
+    if (columns > 0 && is_worth_showing(progress))
       call_python([&] { listener_.attr("show")(to_text(progress_bar(progress, columns))); });
     return !waiting_;
   };

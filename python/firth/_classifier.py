@@ -60,7 +60,7 @@ class Classifier(Model):
 
     @takes("predict")
     def predict(
-        self, texts: Data, **options: Unpack[PredictOptions]
+        self, texts: Data, *, quiet: bool = False, **options: Unpack[PredictOptions]
     ) -> tuple[NDArray[np.object_], Floats]:
         """Labels and their probabilities, with a row for each text and the likeliest first.
 
@@ -68,20 +68,20 @@ class Classifier(Model):
         and 0. A file is given as a `pathlib.Path`.
         """
         numbers, probabilities = self._predict(
-            [texts] if isinstance(texts, str) else texts, options
+            [texts] if isinstance(texts, str) else texts, options, quiet
         )
         labels = self._labels_or_none[numbers]
         return (labels[0], probabilities[0]) if isinstance(texts, str) else (labels, probabilities)
 
     def _predict(
-        self, texts: Data, options: Mapping[str, Any]
+        self, texts: Data, options: Mapping[str, Any], quiet: bool = True
     ) -> tuple[NDArray[np.uint32], Floats]:
         if options.get("keep") is not None:
             raise TypeError("keep copies records from file to file; call predict_to")
         for keyword in ("labels", "source_column", "target_column"):
             if options.get(keyword) is not None:
                 raise TypeError(f"{keyword} is for a model of vectors, and this is a classifier")
-        with Job(options, "predict") as job:
+        with Job(options, "predict", quiet=quiet) as job:
             strings = _strings(texts) if job.flags.keys() <= CHOICE_FLAGS else None
             if strings is None:
                 paths = self._new_texts(job, texts)
@@ -117,10 +117,15 @@ class Classifier(Model):
 
     @takes("score")
     def score(
-        self, texts: Data, labels: Iterable[Any] | None = None, **options: Unpack[ScoreOptions]
+        self,
+        texts: Data,
+        labels: Iterable[Any] | None = None,
+        *,
+        quiet: bool = False,
+        **options: Unpack[ScoreOptions],
     ) -> dict[str, Any]:
         """Precision, recall and F1, overall and by label, on texts given as for training."""
-        with Job(options, "score") as job:
+        with Job(options, "score", quiet=quiet) as job:
             self._inherit_columns(job)
             paths = job.labelled_inputs(texts, labels)
             return self._native.score(paths, job.flags, job.listener)

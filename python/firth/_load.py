@@ -5,8 +5,8 @@ from typing import Any
 from . import _core
 from ._classifier import Classifier
 from ._documents import DocModel
+from ._job import Job
 from ._keywords import path_text
-from ._listener import Listener
 from ._topics import TopicModel
 from ._types import Path
 from ._vectors import VectorModel
@@ -31,7 +31,8 @@ def load(path: Path, *, copy: bool = False) -> Any:
     return model_of((_core.load_copy if copy else _core.Model)(path_text(path)))
 
 
-def import_vectors(path: Path, *, output: Path | None = None) -> VectorModel:
+def import_vectors(path: Path, *, output: Path | None = None, quiet: bool = False) -> VectorModel:
     """Reads word2vec's or GloVe's vectors, or fastText's .vec or .bin; and saves at `output`."""
     saved = "" if output is None else path_text(output, "output")
-    return VectorModel(_core.import_vectors(path_text(path), saved, Listener()))
+    with Job({}, quiet=quiet) as job:
+        return VectorModel(_core.import_vectors(path_text(path), saved, job.listener))

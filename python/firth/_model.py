@@ -106,9 +106,10 @@ class Model:
         """Writes the model file, whole or not at all."""
         self._native.save(path_text(path), Listener())
 
-    def export(self, path: Path, format: str) -> None:
+    def export(self, path: Path, format: str, *, quiet: bool = False) -> None:
         """Writes the model in another tool's format, as `firth export` does."""
-        self._native.export(path_text(path), format, "vectors", {}, Listener())
+        with Job({}, quiet=quiet) as job:
+            self._native.export(path_text(path), format, "vectors", {}, job.listener)
 
     @takes("report")
     def report(
@@ -116,6 +117,7 @@ class Model:
         path: Path | None = None,
         *,
         texts: Data | None = None,
+        quiet: bool = False,
         **options: Unpack[ReportOptions],
     ) -> Report:
         """A page that shows the model, for a notebook; it is also written to `path`, if given.
@@ -123,7 +125,8 @@ class Model:
         For topics and documents, `texts` are what the model was trained on. For a classifier they
         are labelled texts to score it on.
         """
-        with Job({**options, "labels": self._label_rows(options.get("labels"))}, "report") as job:
+        labels = self._label_rows(options.get("labels"))
+        with Job({**options, "labels": labels}, "report", quiet=quiet) as job:
             if texts is None:
                 job.lend_options()
             inputs = [] if texts is None else self._report_inputs(job, texts)

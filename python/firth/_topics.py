@@ -160,10 +160,11 @@ class TopicModel(Model):
         texts: Data | None = None,
         top: int = 10,
         by: str | None = None,
+        quiet: bool = False,
         **options: Unpack[InputOptions],
     ) -> None:
         """Writes the model as `firth export` does. The other arguments are as in `top_docs`."""
-        with Job({"top": top, "by": by, **options}, "report", "search") as job:
+        with Job({"top": top, "by": by, **options}, "report", "search", quiet=quiet) as job:
             inputs = [] if texts is None else self._report_inputs(job, texts)
             self._native.export_table(path_text(path), format, inputs, job.flags, job.listener)
 
@@ -203,9 +204,11 @@ class TopicModel(Model):
         return document_table(*rows, self._native.headings())
 
     @takes("infer")
-    def score(self, texts: Data | None = None, **options: Unpack[InferOptions]) -> dict[str, Any]:
+    def score(
+        self, texts: Data | None = None, *, quiet: bool = False, **options: Unpack[InferOptions]
+    ) -> dict[str, Any]:
         """Coherence and perplexity on held-out texts, or else coherence on the training texts."""
-        with Job(options, "infer") as job:
+        with Job(options, "infer", quiet=quiet) as job:
             paths = [] if texts is None else self._new_texts(job, texts)
             return self._native.score(paths, job.flags, job.listener)
 

@@ -104,7 +104,13 @@ class VectorModel(Model):
         return document_table(*self._infer(texts, self.dim, quiet, options), "dim")
 
     def align(
-        self, to: VectorModel, *, output: Path | None = None, top: int = 20, max_vocab: int = 5000
+        self,
+        to: VectorModel,
+        *,
+        output: Path | None = None,
+        top: int = 20,
+        max_vocab: int = 5000,
+        quiet: bool = False,
     ) -> tuple[Self, dict[str, Any]]:
         """A copy, rotated to lie as near as it can to another model; and how the two compare.
 
@@ -114,7 +120,8 @@ class VectorModel(Model):
         if not isinstance(to, VectorModel):
             raise TypeError(f"to must be a model of vectors, not {type(to).__name__}")
         path = "" if output is None else path_text(output, "output")
-        rotated, result = self._native.align(to._native, path, top, max_vocab, Listener())
+        with Job({}, quiet=quiet) as job:
+            rotated, result = self._native.align(to._native, path, top, max_vocab, job.listener)
         return type(self)(rotated), result
 
     @takes("search")
@@ -144,9 +151,9 @@ class VectorModel(Model):
             return self._native.similar(plus, less, vector, job.flags, job.listener)
 
     @takes("search")
-    def neighbours(self, **options: Unpack[SearchOptions]) -> Table:
+    def neighbours(self, *, quiet: bool = False, **options: Unpack[SearchOptions]) -> Table:
         """The nearest keys of every trained key, as the columns key, rank, neighbour and score."""
-        with Job(options, "search") as job:
+        with Job(options, "search", quiet=quiet) as job:
             job.lend_options()
             keys, ranks, neighbours, scores = self._native.neighbours(job.flags, job.listener)
         table = {
@@ -202,13 +209,16 @@ class VectorModel(Model):
         return table | self._names_of(name=items)
 
     @takes("predict")
-    def predict(self, pairs: Data | None = None, **options: Unpack[PredictOptions]) -> Table:
+    def predict(
+        self, pairs: Data | None = None, *, quiet: bool = False, **options: Unpack[PredictOptions]
+    ) -> Table:
         """For a graph, the columns source, target and probability, for pairs given as edges are.
 
         With `labels` in place of pairs, given as to `score_labels`, any model labels its other
         keys, as the columns id, rank, label and probability.
         """
-        with Job({**options, "labels": self._label_rows(options.get("labels"))}, "predict") as job:
+        labels = self._label_rows(options.get("labels"))
+        with Job({**options, "labels": labels}, "predict", quiet=quiet) as job:
             if pairs is None:
                 job.lend_options()
             paths = [] if pairs is None else job.inputs(self.kind, pairs)
@@ -218,9 +228,11 @@ class VectorModel(Model):
         return {"source": keys, "target": guesses, "probability": chances}
 
     @takes("recommend")
-    def score_events(self, events: Data, **options: Unpack[RecommendOptions]) -> dict[str, float]:
+    def score_events(
+        self, events: Data, *, quiet: bool = False, **options: Unpack[RecommendOptions]
+    ) -> dict[str, float]:
         """How well the recommendations predict later events, beside two baselines' scores."""
-        with Job(options, "recommend") as job:
+        with Job(options, "recommend", quiet=quiet) as job:
             paths = job.inputs(self.kind, events)
             return self._native.score_events(paths, job.flags, job.listener)
 
@@ -232,6 +244,7 @@ class VectorModel(Model):
         *,
         table: str = "vectors",
         keys: Keys | None = None,
+        quiet: bool = False,
         **options: Unpack[SearchOptions],
     ) -> None:
         """Writes one of the formats of `firth export`, such as "word2vec", "npy" or "fasttext".
@@ -239,7 +252,7 @@ class VectorModel(Model):
         `table` may also be "output" or, for documents, "words". `keys`, a file or a list, are the
         only ones to write; with subwords they may be any words. The keywords are for "neighbours".
         """
-        with Job(options, "search") as job:
+        with Job(options, "search", quiet=quiet) as job:
             job.lend_options()
             if isinstance(keys, str | os.PathLike):
                 job.flags["keys"] = path_text(keys, "keys")
@@ -267,27 +280,39 @@ class VectorModel(Model):
         return copy
 
     def score_analogies(
-        self, questions: Data, *, max_vocab: int = 30_000, threads: int | None = None
+        self,
+        questions: Data,
+        *,
+        max_vocab: int = 30_000,
+        threads: int | None = None,
+        quiet: bool = False,
     ) -> dict[str, Any]:
         """The accuracy on a file or on rows of four words, among the `max_vocab` first keys."""
         if max_vocab < 1:
             raise ValueError("max_vocab must be at least 1")
-        return self._score("analogies", questions, max_vocab, threads)
+        return self._score("analogies", questions, max_vocab, threads, quiet)
 
     def score_pairs(self, pairs: Data) -> dict[str, Any]:
         """How cosines correlate with the ratings in a file or in rows of (key, key, rating)."""
         return self._score("pairs", pairs)
 
-    def score_labels(self, labels: Data, *, threads: int | None = None) -> dict[str, Any]:
+    def score_labels(
+        self, labels: Data, *, threads: int | None = None, quiet: bool = False
+    ) -> dict[str, Any]:
         """How well vectors predict labels: from a file, a table, or a dict or Series by key.
 
         Documents without ids take a Series in its order. Keys whose label is missing are left out.
         """
-        return self._score("labels", self._label_rows(labels), threads=threads)
+        return self._score("labels", self._label_rows(labels), threads=threads, quiet=quiet)
 
     def _score(
-        self, test: str, source: Data, max_vocab: int = 0, threads: int | None = None
+        self,
+        test: str,
+        source: Data,
+        max_vocab: int = 0,
+        threads: int | None = None,
+        quiet: bool = True,
     ) -> dict[str, Any]:
-        with Job({}) as job:
+        with Job({}, quiet=quiet) as job:
             path = job.test_file(test, source)
             return self._native.score(test, path, max_vocab, threads, job.listener)

@@ -1,4 +1,5 @@
 #include "firth/align.h"
+#include "base/progress.h"
 #include "eval/alignment.h"
 #include "model/internals.h"
 
@@ -6,6 +7,7 @@ namespace firth {
 
 Alignment align(const VectorModel& model, const VectorModel& target, const Path& output,
                 const AlignOptions& options, const Monitor& monitor) {
+  const ProgressReporter reporter(monitor, Progress::Stage::kAligning);
   return align_models(file_of(model), file_of(target), output, options, monitor);
 }
 

@@ -1,5 +1,6 @@
 #include "firth/classifier.h"
 
+#include "base/progress.h"
 #include "classify/scoring.h"
 #include "kinds/classifier/classifier_inferrer.h"
 #include "kinds/text_options.h"
@@ -20,7 +21,9 @@ std::string_view Classifier::label(std::size_t id) const {
 std::size_t Classifier::dim() const { return predictor_->tables.vector_width(); }
 
 std::vector<std::vector<Prediction>> Classifier::predict(std::span<const std::string_view> texts,
-                                                         const PredictOptions& options) const {
+                                                         const PredictOptions& options,
+                                                         const Monitor& monitor) const {
+  const ProgressReporter reporter(monitor, Progress::Stage::kInferring);
   return predictor_->predict(texts, options);
 }
 

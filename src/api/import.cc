@@ -1,3 +1,4 @@
+#include "base/progress.h"
 #include "classify/fasttext_files.h"
 #include "firth/train.h"
 #include "kinds/list.h"
@@ -14,6 +15,11 @@ Model import_file(const Path& path, const Path& output, bool takes_classifier,
   if (!output.empty()) check_writable(output);
   const Path scratch = default_scratch(output);
   Input input(path);
+  const ProgressReporter reporter(monitor, Progress::Stage::kReading);
+  std::error_code is_pipe;
+  const std::uint64_t bytes = std::filesystem::file_size(path, is_pipe);
+  ProgressCounter progress(Progress::Stage::kReading, is_pipe ? 0 : bytes);
+  const Interruption count_bytes([&] { progress.set(input.raw_bytes()); });
   return Internals::model(
       takes_classifier && is_fasttext_classifier(input)
           ? import_fasttext_classifier(input, kind_for(ClassifierOptions()).info, output, scratch)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/progress.h"
 #include "eval/analogies.h"
 #include "eval/labels.h"
 #include "eval/pairs.h"
@@ -63,7 +64,8 @@ void Model::export_to(const Path& path, std::string_view format, const ExportOpt
                       const Monitor& monitor) const {
   check_distinct(path, file_->name());
   if (!has_topics(*file_)) refuse_inputs(options);
-  kind_of(*file_).export_model(*file_, path, format, options, monitor);
+  const ProgressReporter reporter(monitor, Progress::Stage::kWriting);
+  kind_of(*file_).export_model(*file_, path, format, options, reporter.monitor());
 }
 
 Account Model::infer_to(const std::vector<Path>& inputs, const Path& output,
@@ -82,7 +84,8 @@ Account Model::predict_to(const std::vector<Path>& inputs, const Path& output,
   for (const Path& input : files_named(inputs)) check_distinct(output, input);
   check_distinct(output, options.labels);
   check_prediction(*file_, inputs, options);
-  return kind_of(*file_).predict(*file_, inputs, output, options, monitor);
+  const ProgressReporter reporter(monitor, Progress::Stage::kInferring);
+  return kind_of(*file_).predict(*file_, inputs, output, options, reporter.monitor());
 }
 
 std::vector<std::string> Model::tokenize(std::string_view text) const {
@@ -91,7 +94,8 @@ std::vector<std::string> Model::tokenize(std::string_view text) const {
 
 Account Model::tokenize_to(const std::vector<Path>& inputs, const Path& output,
                            const InferOptions& options, const Monitor& monitor) const {
-  return write_tokens(*file_, inputs, output, options, monitor);
+  const ProgressReporter reporter(monitor, Progress::Stage::kReading);
+  return write_tokens(*file_, inputs, output, options, reporter.monitor());
 }
 
 VectorModel::VectorModel(Model model) : Model(std::move(model)) { vector_table(file_of(*this)); }
@@ -147,6 +151,7 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
     for (const std::string& key : query.plus) add_key(file_of(*this), key, 1, question);
     for (const std::string& key : query.minus) add_key(file_of(*this), key, -1, question);
   }
+  const ProgressReporter reporter(monitor, Progress::Stage::kSearching);
   const Search search(file_of(*this), options, monitor);
   std::vector<std::vector<Neighbour>> answers;
   for (const auto& matches :
@@ -179,6 +184,7 @@ std::map<std::string, double> VectorModel::score_events(const std::vector<Path>&
 AnalogyScores VectorModel::score_analogies(const Path& questions, std::size_t max_vocab,
                                            std::optional<std::int64_t> threads,
                                            const Monitor& monitor) const {
+  const ProgressReporter reporter(monitor, Progress::Stage::kScoring);
   return firth::score_analogies(file_of(*this), questions, max_vocab, checked_threads(threads),
                                 monitor);
 }
@@ -189,6 +195,7 @@ PairScore VectorModel::score_pairs(const Path& pairs, const Monitor& monitor) co
 
 LabelScore VectorModel::score_labels(const Path& labels, std::optional<std::int64_t> threads,
                                      const Monitor& monitor) const {
+  const ProgressReporter reporter(monitor, Progress::Stage::kScoring);
   return firth::score_labels(file_of(*this), read_labels(file_of(*this), labels, monitor),
                              checked_threads(threads));
 }

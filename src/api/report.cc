@@ -1,6 +1,7 @@
 #include "api/report.h"
 
 #include "base/fail.h"
+#include "base/progress.h"
 #include "base/workers.h"
 #include "eval/labels.h"
 #include "firth/classifier.h"
@@ -80,8 +81,10 @@ Json scored_classifier_view(const Classifier& model, const std::vector<Path>& in
 }  // namespace
 
 std::string report_page(const Model& model, const Path& path, const std::vector<Path>& inputs,
-                        ReportOptions options, const Monitor& monitor) {
+                        ReportOptions options, const Monitor& caller) {
   check(options_of(options));
+  const ProgressReporter reporter(caller, Progress::Stage::kWriting);
+  const Monitor& monitor = reporter.monitor();
   const ModelFile& file = file_of(model);
   const KindInfo& kind = kind_of(file).info;
   const bool of_topics = has_topics(file);

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "base/fail.h"
+#include "base/progress.h"
 #include "eval/coherence.h"
 #include "eval/perplexity.h"
 #include "eval/topic_match.h"
@@ -91,10 +92,11 @@ TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions
   check_topic_device(options);
   const std::size_t workers = checked_threads(options.threads);
   const TopicTables tables(file_of(*this));
+  const ProgressReporter reporter(monitor, Progress::Stage::kScoring);
   if (texts.empty()) return {.topics = coherence(tables, tables.documents())};
 
-  const NewDocuments read =
-      read_new_documents(file_of(*this), tables.file().lexicon(), texts, {}, options, monitor);
+  const NewDocuments read = read_new_documents(file_of(*this), tables.file().lexicon(), texts, {},
+                                               options, reporter.monitor());
   std::map<std::string, std::uint64_t> dropped = read.account.dropped;
   TopicScores scores{.topics = coherence(tables, read.view()),
                      .tokens = read.account.tokens - dropped["stop_words"] - dropped["encoded"],

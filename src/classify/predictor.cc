@@ -1,5 +1,6 @@
 #include "classify/predictor.h"
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "io/input.h"
 
@@ -37,6 +38,7 @@ LabelLists Predictor::predict(std::span<const std::string_view> texts,
     ++pieces.back().last;
   }
   LabelLists lists(texts.size());
+  ProgressCounter progress(Progress::Stage::kInferring, pieces.size());
   const auto label_piece = [&](std::size_t index) {
     const Range piece = pieces[index];
     with_labeller([&](Labeller& labeller) {
@@ -45,6 +47,7 @@ LabelLists Predictor::predict(std::span<const std::string_view> texts,
           texts.subspan(piece.first, piece.size()), unused,
           [&](std::size_t i, LabelRanker& ranker) { ranker.rank(choice, lists[piece.first + i]); });
     });
+    progress.add();
   };
   for_each_index(pieces.size(), thread_count(options.threads), label_piece);
   return lists;

@@ -1,5 +1,6 @@
 #include "eval/alignment.h"
 
+#include "base/progress.h"
 #include "base/range.h"
 #include "base/workers.h"
 #include "eval/procrustes.h"
@@ -38,10 +39,12 @@ std::vector<double> sum_of_products(const TensorView<float>& own, const TensorVi
   const std::size_t dim = own.width();
   std::vector<double> products(dim * dim);
   const std::size_t threads = available_cores();
+  ProgressCounter progress(Progress::Stage::kAligning, shared.size());
   run_workers(threads, [&](std::size_t thread, const std::stop_token& stop) {
     const Range rows = even_part(dim, thread, threads);
     Matrix<float> units(2, dim);
     for (std::size_t i = 0; i < shared.size() && !stop.stop_requested(); ++i) {
+      if (thread == 0) progress.set(i);
       copy_unit(own.row(shared[i].own), units[0]);
       copy_unit(other.row(shared[i].other), units[1]);
       const float* const b = units[1].data();

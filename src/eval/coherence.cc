@@ -5,6 +5,7 @@
 #include <memory>
 #include <numeric>
 
+#include "base/progress.h"
 #include "topics/topic_words.h"
 
 namespace firth {
@@ -55,6 +56,7 @@ struct Places {
 // shorter than a window is one.
 double locate(const Documents& reference, const std::vector<std::unique_ptr<Places>>& places) {
   std::uint64_t before = 0;
+  ProgressCounter progress(Progress::Stage::kScoring, reference.size());
   for (std::size_t d = 0; d < reference.size(); ++d) {
     const std::span<const Id> words = reference[d];
     const std::size_t windows = std::max(words.size(), kCoherenceWindow) - kCoherenceWindow + 1;
@@ -66,6 +68,8 @@ double locate(const Documents& reference, const std::vector<std::unique_ptr<Plac
       }
     }
     before += windows;
+    progress.add();
+    if (d % 256 == 0) Interruption::point();
   }
   return static_cast<double>(before);
 }

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/interruption.h"
+#include "base/progress.h"
 #include "base/random.h"
 #include "base/workers.h"
 #include "eval/regression.h"
@@ -40,8 +40,8 @@ struct LabelledRows {
   }
 
   // The weights of each label against the rest, from the `known` rows.
-  std::vector<std::vector<float>> fit(std::span<const std::size_t> known,
-                                      std::size_t threads) const {
+  std::vector<std::vector<float>> fit(std::span<const std::size_t> known, std::size_t threads,
+                                      ProgressCounter& progress) const {
     std::vector<std::vector<float>> weights(distinct);
     for_each_index(distinct, threads, [&](std::size_t label) {
       std::vector<float> signs(known.size());
@@ -49,6 +49,7 @@ struct LabelledRows {
         return std::ranges::count(labels[row], label) > 0 ? 1.0F : -1.0F;
       });
       weights[label] = fit_logistic(features, known, signs);
+      progress.add();
     });
     return weights;
   }
@@ -60,12 +61,13 @@ struct LabelledRows {
 
 // Fits each label on the `known` rows, and gives each `asked` row as many labels as it has.
 void classify(const LabelledRows& rows, std::span<const std::size_t> known,
-              std::span<const std::size_t> asked, std::size_t threads,
+              std::span<const std::size_t> asked, std::size_t threads, ProgressCounter& progress,
               std::span<Verdicts> verdicts) {
   const auto& [distinct, features, labels] = rows;
-  const std::vector<std::vector<float>> weights = rows.fit(known, threads);
+  const std::vector<std::vector<float>> weights = rows.fit(known, threads, progress);
   std::vector<std::pair<float, Id>> ranking(weights.size());
   for (const std::size_t row : asked) {
+    Interruption::point();
     for (Id label = 0; label < weights.size(); ++label)
       ranking[label] = {-padded_dot(features[row].data(), weights[label]), label};
     std::ranges::partial_sort(ranking, ranking.begin() + labels[row].size());
@@ -93,8 +95,9 @@ LabelScore score_labels(const ModelFile& model, const Labelled& labelled, std::s
   std::ranges::sort(first);
   std::ranges::sort(second);
   std::vector<Verdicts> verdicts(score.labels);
-  classify(rows, first, second, threads, verdicts);
-  classify(rows, second, first, threads, verdicts);
+  ProgressCounter progress(Progress::Stage::kScoring, 2 * rows.distinct);
+  classify(rows, first, second, threads, progress, verdicts);
+  classify(rows, second, first, threads, progress, verdicts);
 
   Verdicts all;
   double sum = 0;
@@ -118,7 +121,8 @@ void predict_labels(const ModelFile& model, const Path& path, std::size_t top, s
   }
   std::vector<std::size_t> all(rows.labels.size());
   std::iota(all.begin(), all.end(), 0);
-  const std::vector<std::vector<float>> weights = rows.fit(all, threads);
+  ProgressCounter progress(Progress::Stage::kInferring, rows.distinct);
+  const std::vector<std::vector<float>> weights = rows.fit(all, threads, progress);
   const bool exclusive =
       std::ranges::all_of(rows.labels, [](auto& own) { return own.size() == 1; });
 

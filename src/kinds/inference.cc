@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
+#include "base/progress.h"
 #include "base/stopwatch.h"
 #include "base/workers.h"
 #include "formats/bag_of_words.h"
@@ -62,9 +63,11 @@ NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
 }
 
 Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
-                   const Path& output, const InferOptions& options, const Monitor& monitor,
+                   const Path& output, const InferOptions& options, const Monitor& caller,
                    const TakeRows& take) {
   const Stopwatch stopwatch;
+  const ProgressReporter reporter(caller, Progress::Stage::kInferring);
+  const Monitor& monitor = reporter.monitor();
   for (const Path& input : files_named(inputs)) check_distinct(output, input);
   check_distinct(output, options.attributes);
   if (kind_of(model).info.input != InputType::kEdges &&

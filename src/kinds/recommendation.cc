@@ -9,21 +9,16 @@ namespace firth {
 
 RecommendRequest::RecommendRequest(const ModelFile& of, const std::vector<Path>& paths,
                                    const RecommendOptions& given, const Monitor& listener)
-    : model(of), inputs(paths), options(given), monitor(listener), search(of, given, listener) {
+    : model(of),
+      inputs(paths),
+      options(given),
+      reporter(listener, Progress::Stage::kSearching),
+      monitor(reporter.monitor()),
+      search(of, given, listener) {
   RecommendOptions copy = options;
   check(options_of(copy));
   if (is_for_one_list() && !inputs.empty())
     fail<OptionError>("--user and --basket ask for one list, and take no table of events");
-}
-
-void RecommendRequest::report_progress(std::size_t done, std::size_t lists) const {
-  if (!monitor.on_progress || done == 0) return;
-  const double fraction = static_cast<double>(done) / static_cast<double>(lists);
-  const Progress progress{.stage = Progress::Stage::kInferring,
-                          .fraction = fraction,
-                          .seconds_left = stopwatch.seconds() * (1 - fraction) / fraction,
-                          .tokens_per_second = static_cast<double>(done) / stopwatch.seconds()};
-  if (!monitor.on_progress(progress)) fail<Interrupted>("stopped while recommending");
 }
 
 Account write_recommendations(const RecommendRequest& request, const Path& output) {

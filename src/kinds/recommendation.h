@@ -1,7 +1,7 @@
 // Recommending, whatever the kind of model: a ranked list of its keys for each of some users.
 #pragma once
 
-#include "base/stopwatch.h"
+#include "base/progress.h"
 #include "search/search.h"
 
 namespace firth {
@@ -14,12 +14,11 @@ struct RecommendRequest {
                    const RecommendOptions& given, const Monitor& listener);
 
   bool is_for_one_list() const { return !options.user.empty() || !options.basket.empty(); }
-  // For a kind to call between batches of lists. Throws if the monitor asks for a stop.
-  void report_progress(std::size_t done, std::size_t lists) const;
 
   const ModelFile& model;
   const std::vector<Path>& inputs;
   const RecommendOptions& options;
+  ProgressReporter reporter;
   const Monitor& monitor;
   Stopwatch stopwatch;
   Search search;  // The threads, and the keys that may be recommended.

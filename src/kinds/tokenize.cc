@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/progress.h"
 #include "kinds/list.h"
 
 namespace firth {
@@ -38,7 +39,9 @@ Account write_tokens(const ModelFile& model, const std::vector<Path>& inputs, co
   check_distinct(output, model.name());
   Output lines(output, Compression::kByName);
   const NewDocuments read = read_new_documents(model, lexicon, inputs, output, options, monitor);
+  ProgressCounter progress(Progress::Stage::kWriting, read.view().size());
   for (std::size_t record = 0; record < read.view().size(); ++record) {
+    progress.set(record);
     for (std::string_view space; const Id id : read.view()[record]) {
       lines.write(std::exchange(space, " "));
       lines.write(tokens[id]);

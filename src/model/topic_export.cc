@@ -5,6 +5,7 @@
 
 #include <numeric>
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "formats/csv_writer.h"
 #include "json/json.h"
@@ -53,7 +54,9 @@ void DocumentTable::add_all(std::size_t count, std::size_t threads,
 
 void export_doc_topics(const TopicTables& tables, Output& output) {
   DocumentTable table(output, topic_columns(tables));
+  ProgressCounter progress(Progress::Stage::kWriting, tables.document_count());
   for (std::size_t d = 0; d < tables.document_count(); ++d) {
+    progress.set(d);
     const std::vector<double> exact = tables.proportions(d);
     table.add(tables.document_id(d), tables.assignments(d).empty(),
               std::vector<float>(exact.begin(), exact.end()));
@@ -71,7 +74,9 @@ void export_topic_words(const TopicTables& tables, Output& output) {
     columns.push_back({std::string(tables.file().key(id)), TableWriter::Type::kFloat});
   TableWriter table(output, std::move(columns));
   const auto words = tables.words_by_topic();
+  ProgressCounter progress(Progress::Stage::kWriting, tables.topics());
   for (std::size_t k = 0; k < tables.topics(); ++k) {
+    progress.set(k);
     table.add_integer(static_cast<std::int64_t>(k));
     if (is_named) table.add_text(names[k]);
     for (const auto probability : tables.word_probabilities(k, words[k]))
@@ -92,7 +97,9 @@ void export_mallet_state(const TopicTables& tables, Output& output) {
   std::vector<std::int64_t> type_index(tables.file().size(), -1);
   std::int64_t types = 0;
   const Documents documents = tables.documents();
+  ProgressCounter progress(Progress::Stage::kWriting, documents.size());
   for (std::size_t d = 0; d < documents.size(); ++d) {
+    progress.set(d);
     const auto topics = tables.assignments(d);
     for (std::size_t at = 0; at < topics.size(); ++at) {
       const Id word = documents[d][at];

@@ -1,6 +1,7 @@
 #include "model/vector_export.h"
 
 #include "base/fail.h"
+#include "base/progress.h"
 #include "formats/csv_writer.h"
 #include "text/word_breaker.h"
 
@@ -23,7 +24,9 @@ void export_keyed_rows(const KeyedVectors& table, const Path& path, bool header,
              advice("use --format npy, or join its parts with '_' in the input"));
   Output output(path, Compression::kByName);
   if (header) output.write(fmt::format("{} {}\n", keys.size(), vectors.width()));
+  ProgressCounter progress(Progress::Stage::kWriting, keys.size());
   for (std::size_t id = 0; id < keys.size(); ++id) {
+    progress.set(id);
     output.write(keys[id]);
     output.write(" ");
     binary ? output.write(bytes_of(vectors.row(id)))
@@ -84,7 +87,9 @@ void export_projector(const KeyedVectors& table, const Path& path) {
   check_keys(table.keys, "\t\n\r", "use the model file itself");
   const Path key_file = key_file_of(path, "projector");
   Output output(path, Compression::kByName);
+  ProgressCounter progress(Progress::Stage::kWriting, table.keys.size());
   for (std::size_t id = 0; id < table.keys.size(); ++id) {
+    progress.set(id);
     output.write(numbers_text(table.vectors.row(id), '\t'));
     output.write("\n");
   }

@@ -1,6 +1,7 @@
 #include "present/arrays.h"
 
 #include "api/report.h"
+#include "base/progress.h"
 #include "kinds/key_predictions.h"
 #include "kinds/list.h"
 #include "kinds/topics/exports.h"
@@ -73,6 +74,7 @@ DocumentRows infer_all(const Model& model, const std::vector<Path>& inputs,
 
 NeighbourColumns all_neighbours(const VectorModel& model, const SearchOptions& options,
                                 const Monitor& monitor) {
+  const ProgressReporter reporter(monitor, Progress::Stage::kSearching);
   const Search search(file_of(model), options, monitor);
   NeighbourColumns all;
   for_each_neighbour(file_of(model), options.top, search.among, search.threads,
@@ -104,12 +106,14 @@ PredictionColumns all_key_predictions(const Model& model, const std::vector<Path
                                       const PredictOptions& options, const Monitor& monitor) {
   check_prediction(file_of(model), inputs, options);
   PredictionColumns all;
-  predict_for_keys(file_of(model), inputs, options, monitor, [&](const KeyPrediction& row) {
-    all.keys.emplace_back(row.key);
-    all.guesses.emplace_back(row.guess);
-    all.probabilities.push_back(row.probability);
-    all.ranks.push_back(static_cast<std::int32_t>(row.rank));
-  });
+  const ProgressReporter reporter(monitor, Progress::Stage::kInferring);
+  predict_for_keys(file_of(model), inputs, options, reporter.monitor(),
+                   [&](const KeyPrediction& row) {
+                     all.keys.emplace_back(row.key);
+                     all.guesses.emplace_back(row.guess);
+                     all.probabilities.push_back(row.probability);
+                     all.ranks.push_back(static_cast<std::int32_t>(row.rank));
+                   });
   return all;
 }
 
@@ -152,7 +156,8 @@ std::vector<std::string> topic_headings(const TopicModel& model) {
 
 ResultTable exported_table(const TopicModel& model, const std::string& format,
                            const ExportOptions& options, const Monitor& monitor) {
-  return topic_table(file_of(model), format, options, monitor);
+  const ProgressReporter reporter(monitor, Progress::Stage::kWriting);
+  return topic_table(file_of(model), format, options, reporter.monitor());
 }
 
 std::string report_html(const Model& model, const Path& path, const std::vector<Path>& inputs,

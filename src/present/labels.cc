@@ -27,8 +27,8 @@ LabelMatrix label_matrix(const LabelLists& lists, std::size_t labels,
 bool has_labels(const Model& model) { return file_of(model).has_labels(); }
 
 LabelMatrix predict_texts(const Classifier& model, std::span<const std::string_view> texts,
-                          const PredictOptions& options) {
-  return label_matrix(model.predict(texts, options), model.labels(), options);
+                          const PredictOptions& options, const Monitor& monitor) {
+  return label_matrix(model.predict(texts, options, monitor), model.labels(), options);
 }
 
 LabelMatrix predict_inputs(const Classifier& model, const std::vector<Path>& inputs,

@@ -15,7 +15,7 @@ struct LabelMatrix {
   std::vector<float> probabilities;
 };
 LabelMatrix predict_texts(const Classifier& model, std::span<const std::string_view> texts,
-                          const PredictOptions& options);
+                          const PredictOptions& options, const Monitor& monitor);
 LabelMatrix predict_inputs(const Classifier& model, const std::vector<Path>& inputs,
                            PredictOptions options, const Monitor& monitor);
 

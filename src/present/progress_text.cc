@@ -1,27 +1,37 @@
 #include "present/progress_text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
+#include <vector>
+
+#include "base/progress.h"
 
 namespace firth {
 namespace {
 
+bool is_training(const Progress& progress) {
+  return progress.stage == Progress::Stage::kTraining ||
+         progress.stage == Progress::Stage::kSampling;
+}
+
 std::string stage_text(const Progress& progress) {
-  if (progress.stage == Progress::Stage::kReading) return "reading";
-  if (progress.stage == Progress::Stage::kInferring) return "inferring";
+  if (!is_training(progress)) return stage_name(progress.stage);
   return fmt::format("{} {}/{}", progress.stage == Progress::Stage::kSampling ? "sweep" : "epoch",
                      std::min(progress.epochs_done + 1, progress.epochs), progress.epochs);
 }
 
 std::string figures_text(const Progress& progress) {
-  std::string text = progress.fraction ? fmt::format("{:3.0f}%  ", 100 * *progress.fraction) : "";
-  text += fmt::format("{:.2f}M tokens/s", progress.tokens_per_second / 1e6);
-  if (progress.loss) text += fmt::format("  loss {:.4f}", *progress.loss);
-  if (progress.log_likelihood) text += fmt::format("  LL {:.4f}", *progress.log_likelihood);
-  if (progress.seconds_left)
-    text += fmt::format("  {} left", duration_text(*progress.seconds_left));
-  return text;
+  std::vector<std::string> figures;
+  if (progress.fraction) figures.push_back(fmt::format("{:3.0f}%", 100 * *progress.fraction));
+  if (progress.tokens_per_second > 0)
+    figures.push_back(fmt::format("{:.2f}M tokens/s", progress.tokens_per_second / 1e6));
+  if (progress.loss) figures.push_back(fmt::format("loss {:.4f}", *progress.loss));
+  if (progress.log_likelihood)
+    figures.push_back(fmt::format("LL {:.4f}", *progress.log_likelihood));
+  if (progress.seconds_left) figures.push_back(duration_text(*progress.seconds_left) + " left");
+  return fmt::to_string(fmt::join(figures, "  "));
 }
 
 }  // namespace
@@ -33,8 +43,13 @@ std::string duration_text(double seconds) {
   return fmt::format("{} h {:02} min", whole / 3600, whole / 60 % 60);
 }
 
+bool is_worth_showing(const Progress& progress) {
+  return !is_training(progress) || progress.tokens_per_second > 0;
+}
+
 std::string progress_text(const Progress& progress) {
-  return stage_text(progress) + "  " + figures_text(progress);
+  const std::string figures = figures_text(progress);
+  return stage_text(progress) + (figures.empty() ? "" : "  ") + figures;
 }
 
 std::string progress_bar(const Progress& progress, int columns) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/progress.h"
 #include "formats/table_writer.h"
 #include "model/key_names.h"
 #include "model/vector_tables.h"
@@ -13,6 +14,7 @@ void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, st
   const auto trained = trained_flags(model).all();
   const std::size_t at_once =
       std::clamp<std::size_t>((1 << 22) / std::min(top, among.count), 1, 2048);
+  ProgressCounter progress(Progress::Stage::kSearching, model.size());
   for (Id next = 0; next < model.size();) {
     std::vector<Question> questions;
     for (; next < model.size() && questions.size() < at_once; ++next) {
@@ -23,6 +25,7 @@ void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, st
       for (std::size_t rank = 0; const Match& match : answers[q])
         visit(questions[q].plus[0], ++rank, match);
     }
+    progress.set(next);
   }
 }
 

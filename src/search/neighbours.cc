@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "kernels/nearest.h"
 #include "model/vector_tables.h"
@@ -51,7 +52,7 @@ bool names(const Question& question, Id id) {
 std::vector<Matches> search_rows(const ModelFile& model, std::span<const float> biases,
                                  std::span<const Question> questions, const Matrix<float>& queries,
                                  std::size_t top, Among among, std::size_t first, std::size_t last,
-                                 const std::stop_token& failed) {
+                                 ProgressCounter& progress, const std::stop_token& failed) {
   const TensorView<float> vectors = vector_table(model);
   const auto trained = trained_flags(model).all();
   std::vector<Matches> heaps(questions.size());  // With the worst match on top.
@@ -81,6 +82,7 @@ std::vector<Matches> search_rows(const ModelFile& model, std::span<const float> 
       }
     }
     scan_rows(queries, rows, count, floors, offer);
+    progress.add(count * questions.size());
   }
   return heaps;
 }
@@ -107,6 +109,7 @@ std::vector<Matches> find_top_scores(const ModelFile& model, std::span<const flo
   if (top == 0) return answers;
   const std::size_t count = std::min(among.count, model.size());
   threads = std::min(threads, divide_up(count, 4096));
+  ProgressCounter progress(Progress::Stage::kSearching, count * questions.size());
   for (std::size_t first = 0; first < questions.size(); first += kQuestionsPerPass) {
     const auto pass =
         questions.subspan(first, std::min(kQuestionsPerPass, questions.size() - first));
@@ -117,7 +120,7 @@ std::vector<Matches> find_top_scores(const ModelFile& model, std::span<const flo
     run_workers(threads, [&](std::size_t worker, const std::stop_token& failed) {
       const auto found =
           search_rows(model, biases, pass, queries, top, among, count * worker / threads,
-                      count * (worker + 1) / threads, failed);
+                      count * (worker + 1) / threads, progress, failed);
       const std::scoped_lock lock(merging);
       for (std::size_t q = 0; q < pass.size(); ++q) {
         Matches& answer = answers[first + q];

@@ -3,8 +3,8 @@
 #include <random>
 
 #include "base/fail.h"
-#include "base/interruption.h"
 #include "base/parse.h"
+#include "base/progress.h"
 #include "firth/model.h"
 #include "model/internals.h"
 #include "options/option_lists.h"
@@ -268,10 +268,14 @@ Driver::Reasons Driver::score_held_out(const Trainer& trainer, const ModelFile& 
                                        const ModelHeader& header) {
   Reasons reasons;
   try {
-    const Interruption stop([&] {
-      reasons = report(trainer);
-      if (reasons.stop()) fail<Interrupted>("stopped while scoring");
-    });
+    const Monitor scoring = {.on_progress = [&, trained = trainer.progress()](Progress progress) {
+      progress.stage = Progress::Stage::kScoring;
+      progress.epochs_done = trained.epochs_done;
+      progress.epochs = trained.epochs;
+      reasons = report(progress);
+      return !reasons.stop();
+    }};
+    const ProgressReporter reporter(scoring, Progress::Stage::kScoring);
     held_out_ = header.score_held_out(model);
   } catch (const Interrupted&) {
     if (!reasons.stop()) throw;
@@ -288,6 +292,10 @@ Driver::Reasons Driver::report(const Trainer& trainer) {
     progress.tokens_per_second =
         per_second * static_cast<double>(tokens) * static_cast<double>(progress.epochs);
   }
+  return report(progress);
+}
+
+Driver::Reasons Driver::report(const Progress& progress) {
   cancelled_ = cancelled_ || (monitor_.on_progress && !monitor_.on_progress(progress));
   return {cancelled_, since_start_.seconds() >= max_seconds_,
           since_checkpoint_.seconds() >= checkpoint_every_.seconds};

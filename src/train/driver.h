@@ -69,6 +69,7 @@ class Driver {
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;
   Reasons report(const Trainer& trainer);
+  Reasons report(const Progress& progress);
   // The root writes. Returns false, after a warning, if a file that `may_fail` was not written.
   bool save(const Trainer& trainer, const Corpus& corpus, const ModelHeader& header, bool state,
             bool may_fail, const Write& write) const;

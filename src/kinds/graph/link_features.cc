@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "kinds/graph/graph_tables.h"
 #include "search/neighbours.h"
@@ -77,6 +78,7 @@ void LinkGraph::for_each_pair(
   for (std::size_t pair = 0; pair < order.size(); ++pair) order[pair] = {lesser_end(pair), pair};
   std::ranges::sort(order);
 
+  ProgressCounter progress(Progress::Stage::kScoring, order.size());
   std::atomic<std::size_t> next = 0;
   const auto work = [&](std::size_t, const std::stop_token& failed) {
     PathCounter counter(undirected());
@@ -94,6 +96,7 @@ void LinkGraph::for_each_pair(
           sum[kLinkCosine] = static_cast<float>(cosine(vector(source), vector(target)));
         visit(pair, sum);
       }
+      progress.add(kPairsAtOnce);
     }
   };
   run_workers(std::min(threads, divide_up(order.size(), kPairsAtOnce)), work);

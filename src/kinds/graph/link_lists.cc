@@ -183,6 +183,7 @@ Account recommend_links(const RecommendRequest& request, const TakeList& take) {
   const std::size_t longest = std::min<std::size_t>(request.options.top, request.model.size());
   const std::size_t at_once =
       threads * kSourcesPerBatch * std::clamp<std::size_t>(4096 / longest, 1, 16);
+  ProgressCounter progress(Progress::Stage::kSearching, nodes.size());
   for (std::size_t first = 0; first < nodes.size(); first += at_once) {
     const auto sources = std::span(nodes).subspan(first, std::min(at_once, nodes.size() - first));
     std::vector<std::vector<Match>> lists(sources.size());
@@ -193,10 +194,10 @@ Account recommend_links(const RecommendRequest& request, const TakeList& take) {
         const std::size_t count = std::min(kSourcesPerBatch, sources.size() - at);
         search.find(sources.subspan(at, count), counters[worker],
                     std::span(lists).subspan(at, count));
+        progress.add(count);
       }
     });
     for (std::size_t i = 0; i < sources.size(); ++i) take(request.model.key(sources[i]), lists[i]);
-    request.report_progress(first + sources.size(), nodes.size());
   }
   return {.graph = {{"nodes", nodes.size()}}};
 }

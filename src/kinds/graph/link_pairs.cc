@@ -1,5 +1,6 @@
 #include "kinds/graph/link_pairs.h"
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "eval/regression.h"
 #include "formats/edges.h"
@@ -30,6 +31,7 @@ Account score_node_pairs(const ModelFile& model, const std::vector<Path>& inputs
   for (Id name = 0; name < names.size(); ++name) ids[name] = model.find(names[name]);
   std::uint64_t unknown = 0;
   std::string example;
+  ProgressCounter progress(Progress::Stage::kInferring, pairs.size());
   for (std::size_t first = 0; first < pairs.size(); first += kPairsAtOnce) {
     const auto some = std::span(pairs).subspan(first, std::min(kPairsAtOnce, pairs.size() - first));
     std::vector<float> probabilities(some.size());
@@ -48,6 +50,7 @@ Account score_node_pairs(const ModelFile& model, const std::vector<Path>& inputs
     }
     links.graph.for_each_pair(ends, threads, [&](std::size_t pair, const LinkFeatures& features) {
       probabilities[scored[pair]] = static_cast<float>(sigmoid(links.weights.log_odds(features)));
+      progress.add();
     });
     for (std::size_t i = 0; i < some.size(); ++i)
       take({names[some[i].from], names[some[i].to], probabilities[i]});

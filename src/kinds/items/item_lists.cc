@@ -73,7 +73,10 @@ struct GivenEvents {
 class Lister {
  public:
   Lister(const RecommendRequest& request, const TakeList& take, std::size_t lists)
-      : request_(request), take_(take), rules_(rules_of(request)), lists_(lists) {}
+      : request_(request),
+        take_(take),
+        rules_(rules_of(request)),
+        progress_(Progress::Stage::kSearching, lists) {}
 
   void add(std::string_view user, Profile profile) {
     const auto is_known = [&](const UserEvent& event) {
@@ -101,13 +104,13 @@ class Lister {
     done_ += lists.size();
     users_.clear();
     profiles_.clear();
-    if (done_ < lists_) request_.report_progress(done_, lists_);
+    progress_.set(done_);
   }
 
   const RecommendRequest& request_;
   const TakeList& take_;
   ListRules rules_;
-  std::size_t lists_;
+  ProgressCounter progress_;
   std::size_t done_ = 0;
   std::size_t blank_ = 0;
   std::vector<std::string_view> users_;

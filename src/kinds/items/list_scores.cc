@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "base/progress.h"
 #include "base/workers.h"
 #include "kinds/items/baselines.h"
 
@@ -88,7 +89,9 @@ std::map<std::string, double> score_lists(const ModelFile& model, const HistoryO
 
   const Baselines baselines(model, std::move(had), rules);
   std::map<std::string, ListTally> tallies;
+  ProgressCounter progress(Progress::Stage::kScoring, users.size());
   for (std::size_t first = 0; first < users.size(); first += kScoredAtOnce) {
+    progress.set(first);
     const auto some =
         std::span(users).subspan(first, std::min(kScoredAtOnce, users.size() - first));
     std::vector<Profile> profiles;
