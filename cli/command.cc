@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <thread>
 
+#include "completion.h"
 #include "present/process.h"
 #include "present/text.h"
 #include "print.h"
@@ -31,7 +32,7 @@ CLI::Option* add_words(CLI::App& app, const std::string& name, const std::string
     for (const std::string& word : words) take(unshielded(word));
     return true;
   };
-  return app.add_option(name, take_all, help);
+  return app.add_option(name, take_all, help)->type_name("FILE");
 }
 
 // Of a flag that takes one value, the last counts, so that a script can override its own defaults.
@@ -103,6 +104,7 @@ void Command::options(const OptionList& list, const std::string& heading) {
     };
     app_->add_option(flag, set, each.help + (preset.empty() ? "" : " (default: " + preset + ")"))
         ->option_text(each.placeholder)
+        ->type_name(each.placeholder)
         ->take_all()
         ->group(heading);
   }
@@ -113,7 +115,13 @@ void Command::repeated(const std::string& name, std::vector<std::string>& values
   add_words(*app_, "--" + name, help,
             [&values](const std::string& word) { values.push_back(word); })
       ->take_all()
-      ->option_text(placeholder);
+      ->option_text(placeholder)
+      ->type_name(placeholder);
+}
+
+// Help shows an option's text, so its type's name is free to hold what completion offers.
+void Command::suggest(const std::string& name, const std::string& values) {
+  app_->get_option(name)->type_name(values);
 }
 
 void Command::require(const std::string& name) { app_->get_option("--" + name)->required(); }
@@ -129,6 +137,8 @@ int run_program(int argc, const char* const* argv, const std::function<void(Comm
         "Example:\n  firth train words corpus.txt -o words.firth\n  firth similar words.firth "
         "river");
     declare(Command(app));
+    if (argc > 1 && argv[1] == kCompletionRequest)
+      return print_completions(app, std::span(argv + 2, argv + argc)) ? 0 : kFailed;
     std::vector<std::string> reversed;
     for (int i = argc - 1; i > 0; --i) reversed.push_back(shielded(argv[i]));
     app.parse(reversed);

@@ -32,6 +32,9 @@ class Command {
   // An option that may be given several times, with one value each time.
   void repeated(const std::string& name, std::vector<std::string>& values,
                 const std::string& placeholder, const std::string& help);
+  // What Tab offers for an argument or for a flag such as "--format", in place of its placeholder:
+  // values with '|' between.
+  void suggest(const std::string& name, const std::string& values);
   void require(const std::string& name);
   void action(std::function<void()> run);
 

@@ -13,6 +13,7 @@ void add_recommend_command(Command program);
 void add_predict_command(Command program);
 void add_eval_command(Command program);
 void add_file_commands(Command program);  // info, report, export, import
+void add_completion_command(Command program);
 
 inline Option json_option(bool& json) { return option("json", json, "Print the result as JSON"); }
 inline Option quiet_option(bool& quiet) { return option("quiet", quiet, "Show no progress"); }

@@ -30,7 +30,8 @@ int terminal_columns() {
 }  // namespace
 
 Console::Console(bool quiet, const Path& output)
-    : quiet_(quiet || (results_stream(output) == stderr && isatty(STDOUT_FILENO) != 0)),
+    : quiet_(quiet),
+      shows_progress_(!quiet && (results_stream(output) == stdout || isatty(STDOUT_FILENO) == 0)),
       terminal_(isatty(STDERR_FILENO) != 0) {}
 
 Monitor Console::monitor() {
@@ -40,7 +41,13 @@ Monitor Console::monitor() {
       catch_signals();
       catching_signals_ = true;
     }
-    if (!quiet_) show(progress);
+    if (progress.recall) {
+      recall_ = progress.recall;
+      clear_bar();
+      if (!quiet_) print_note(progress_text(progress) + "\n");
+    } else if (shows_progress_) {
+      show(progress);
+    }
     return !stop_asked;
   };
   const auto on_warning = [this](const std::string& message) {

@@ -19,16 +19,19 @@ class Console {
   ~Console() { clear_bar(); }
 
   Monitor monitor();  // Valid while the console is.
+  void clear_bar();
+  std::optional<double> recall() const { return recall_; }  // Of an approximate search.
 
  private:
   void show(const Progress& progress);
-  void clear_bar();
 
   bool quiet_;
+  bool shows_progress_;
   bool terminal_;
   bool bar_shown_ = false;
   bool catching_signals_ = false;
   std::int64_t epochs_shown_ = 0;
+  std::optional<double> recall_;
   Stopwatch since_start_;
   Stopwatch since_shown_;
 };

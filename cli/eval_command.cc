@@ -151,8 +151,9 @@ struct Eval {
     model.verify();
     if (!has_labels(model) && ((choice.top && events.empty()) || choice.threshold))
       fail<OptionError>("--top and --threshold apply only to a classifier, and --top to --events");
-    if (events.empty() && (lists.repeats || !lists.among.empty()))
-      fail<OptionError>("--repeats and --among apply only to --events");
+    if (events.empty() &&
+        (lists.repeats || !lists.among.empty() || lists.approximate || lists.recall))
+      fail<OptionError>("--approximate, --recall, --repeats and --among apply only to --events");
     if (has_labels(model)) {
       add_classifier(Classifier(model));
     } else if (!texts.empty() || has_topics(model)) {

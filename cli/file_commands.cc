@@ -1,4 +1,7 @@
+#include <fmt/ranges.h>
+
 #include <algorithm>
+#include <array>
 
 #include "commands.h"
 #include "console.h"
@@ -13,6 +16,12 @@
 
 namespace firth::cli {
 namespace {
+
+constexpr std::array kVectorFormats = {"word2vec",  "word2vec-binary", "glove",  "npy",
+                                       "projector", "fasttext",        "floret", "neighbours"};
+constexpr std::array kTopicFormats = {"doc-topics",  "main-topics",  "top-docs",
+                                      "topic-words", "topic-groups", "effects",
+                                      "assignments", "mallet-state", "pyldavis"};
 
 struct Arguments {
   std::string input;
@@ -86,10 +95,8 @@ void add_export(Command program) {
   command.options({by_option(args->exporting.by)}, "Topics");
   command.options(
       {option("format", args->format, "FORMAT",
-              "For vectors: word2vec, word2vec-binary, glove, npy, projector, fasttext, floret, "
-              "neighbours. For a classifier: fasttext. For topics: doc-topics, "
-              "main-topics, top-docs, topic-words, topic-groups, effects, assignments, "
-              "mallet-state, pyldavis"),
+              fmt::format("For vectors: {}. For a classifier: fasttext. For topics: {}",
+                          fmt::join(kVectorFormats, ", "), fmt::join(kTopicFormats, ", "))),
        option("output", args->output, "FILE",
               "Where to write; - is standard output, and a name in .gz is gzipped"),
        option("table", args->exporting.table, "vectors|output|words",
@@ -99,19 +106,23 @@ void add_export(Command program) {
        quiet_option(args->quiet), json_option(args->json)});
   command.options(options_of(args->exporting.neighbours), "Neighbours, and top-docs");
   command.options(input_options(args->exporting.reading), "Reading INPUT");
+  command.suggest("--format", fmt::format("{}|{}", fmt::join(kVectorFormats, "|"),
+                                          fmt::join(kTopicFormats, "|")));
   command.require("format");
   command.require("output");
   command.action([=] {
     const Model model = args->model.open(args->output);
     args->exporting.inputs.assign(args->texts.begin(), args->texts.end());
-    model.export_to(args->output, args->format, args->exporting,
-                    Console(args->quiet, args->output).monitor());
+    Console console(args->quiet, args->output);
+    model.export_to(args->output, args->format, args->exporting, console.monitor());
+    console.clear_bar();
     const std::string key_file = export_key_file(args->output, args->format);
     if (args->json) {
       Json result = {{"format", args->format},
                      {"output", args->output.string()},
                      {"keys", table_counts(model, args->exporting.table).size()}};
       if (!args->exporting.keys.empty()) result.erase("keys");
+      if (console.recall()) result["recall"] = *console.recall();
       if (!key_file.empty()) result["key_file"] = key_file;
       print_json(results_stream(args->output), result);
     } else if (!key_file.empty()) {

@@ -17,6 +17,7 @@ int firth::cli::run_command_line(int argc, const char* const* argv) {
     add_topic_commands(program);
     add_eval_command(program);
     add_file_commands(program);
+    add_completion_command(program);
   });
 }
 

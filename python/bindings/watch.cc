@@ -34,8 +34,11 @@ Monitor Watch::monitor() {
   const int columns = nb::cast<int>(listener_.attr("columns"));
   monitor.on_progress = [this, columns](const Progress& progress) {
     training_ = progress.epochs > 0;
-    if (columns > 0 && is_worth_showing(progress))
+    if (columns > 0 && progress.recall) {
+      call_python([&] { listener_.attr("note")(to_text(progress_text(progress))); });
+    } else if (columns > 0 && is_worth_showing(progress)) {
       call_python([&] { listener_.attr("show")(to_text(progress_bar(progress, columns))); });
+    }
     return !waiting_;
   };
   monitor.on_warning = [this](const std::string& message) {

@@ -49,6 +49,11 @@ class Listener:
             print("\r" + " " * self.columns, end="\r", file=self._stream, flush=True)
         self._drawn = False
 
+    def note(self, line: str) -> None:
+        """A line that stays."""
+        self.clear()
+        print(line, file=self._stream, flush=True)
+
     def warn(self, message: str) -> None:
         self.clear()
         warn(message)

@@ -314,6 +314,8 @@ class RecommendOptions(TypedDict, total=False):
     top: int | None
     among: Keys | None
     repeats: bool | None
+    approximate: bool | None
+    recall: float | None
     user: Key | None
     basket: Key | Iterable[Key] | None
     threads: int | None
@@ -360,4 +362,6 @@ class InputOptions(TypedDict, total=False):
 class SearchOptions(TypedDict, total=False):
     top: int | None
     among: Keys | None
+    approximate: bool | None
+    recall: float | None
     threads: int | None

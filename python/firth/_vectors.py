@@ -152,7 +152,10 @@ class VectorModel(Model):
 
     @takes("search")
     def neighbours(self, *, quiet: bool = False, **options: Unpack[SearchOptions]) -> Table:
-        """The nearest keys of every trained key, as the columns key, rank, neighbour and score."""
+        """The nearest keys of every trained key, as the columns key, rank, neighbour and score.
+
+        For more than some 50,000 keys, `approximate=True` is many times faster.
+        """
         with Job(options, "search", quiet=quiet) as job:
             job.lend_options()
             keys, ranks, neighbours, scores = self._native.neighbours(job.flags, job.listener)
@@ -163,6 +166,8 @@ class VectorModel(Model):
             "score": scores,
         }
         return table | self._names_of(name=keys, neighbour_name=neighbours)
+
+    neighbors = neighbours
 
     def _names_of(self, **columns: NDArray[np.uint32]) -> Table:
         if self.names is None:

@@ -14,7 +14,7 @@
 #include "model/key_names.h"
 #include "model/topic_tables.h"
 #include "model/word_vectors.h"
-#include "search/search.h"
+#include "search/searcher.h"
 #include "search/spelling.h"
 
 namespace firth {
@@ -154,11 +154,14 @@ std::vector<std::vector<Neighbour>> VectorModel::similar(std::span<const Query> 
   const ProgressReporter reporter(monitor, Progress::Stage::kSearching);
   const Search search(file_of(*this), options, monitor);
   std::vector<std::vector<Neighbour>> answers;
-  for (const auto& matches :
-       find_neighbours(file_of(*this), questions, options.top, search.among, search.threads)) {
-    auto& neighbours = answers.emplace_back();
-    for (const Match& match : matches)
-      neighbours.push_back({std::string(key(match.id)), match.score});
+  Searcher searcher(file_of(*this), {}, search, questions.size());
+  for (std::size_t first = 0; first < questions.size(); first += searcher.batch()) {
+    const std::size_t count = std::min(searcher.batch(), questions.size() - first);
+    for (const auto& matches : searcher.find(std::span(questions).subspan(first, count))) {
+      auto& neighbours = answers.emplace_back();
+      for (const Match& match : matches)
+        neighbours.push_back({std::string(key(match.id)), match.score});
+    }
   }
   return answers;
 }

@@ -60,7 +60,7 @@ void scan_panel(const Panel& panel, const Matrix<float>& queries, std::size_t fi
                 std::span<const float> floors, const Candidate& found) {
   const std::size_t width = queries.width();
   const std::size_t stride = queries.stride();
-  for (; first + kQueries <= queries.rows(); first += kQueries) {
+  for (; first + kQueries <= floors.size(); first += kQueries) {
     Floats sums[kQueries][kPanelVectors];
     FIRTH_UNROLLED for (auto& line : sums) {
       FIRTH_UNROLLED for (Floats& sum : line)

@@ -1,4 +1,4 @@
-// The kernel of exact neighbour search: many queries against a few rows.
+// The kernel of neighbour search: a block of queries against a block of rows.
 #pragma once
 
 #include <cstddef>
@@ -16,8 +16,9 @@ using Candidate = std::function<void(std::size_t query, std::size_t row, float s
 
 inline constexpr std::size_t kRowsPerScan = 48;
 
-// Calls `found` for each dot product, of a query with one of the first `count` of `kRowsPerScan`
-// rows, that exceeds the query's floor. `found` may raise the floors.
+// Calls `found` for each dot product, of a query with one of the first `count` rows, that exceeds
+// the query's floor. `found` may raise the floors. Only the queries that have a floor are read, and
+// the matrix of rows has room for a multiple of `kRowsPerScan`.
 void scan_rows(const Matrix<float>& queries, const Matrix<float>& rows, std::size_t count,
                std::span<const float> floors, const Candidate& found);
 

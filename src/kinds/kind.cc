@@ -41,9 +41,11 @@ Account Kind::predict_links(const ModelFile& model, const std::vector<Path>& /*i
 }
 
 void refuse_search_options(const ExportOptions& options) {
-  if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty())
+  if (options.neighbours.top != SearchOptions().top || !options.neighbours.among.empty() ||
+      options.neighbours.approximate || options.neighbours.recall)
     fail<OptionError>(
-        "--top and --among apply only to --format neighbours, of vectors; and --top to top-docs");
+        "--approximate, --recall, --top and --among apply only to --format neighbours, of vectors; "
+        "and --top to top-docs");
 }
 
 void refuse_inputs(const ExportOptions& options) {

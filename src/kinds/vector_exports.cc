@@ -49,7 +49,7 @@ void export_neighbours(const ModelFile& file, const Path& path, const ExportOpti
   check_distinct(path, options.neighbours.among);
   const Search search(file, options.neighbours, monitor);
   Output output(path, Compression::kByName);
-  write_neighbours(file, options.neighbours.top, search.among, search.threads, output);
+  write_neighbours(file, search, output);
   output.commit();
 }
 
@@ -71,11 +71,12 @@ void warn_of_losses(const ModelFile& file, const std::string& table, const Monit
 void VectorKind::export_model(const ModelFile& model, const Path& path, std::string_view format,
                               const ExportOptions& options, const Monitor& monitor) const {
   const bool whole = format == "fasttext" || format == "floret";
-  if (!options.keys.empty() && (whole || format == "neighbours" || options.table != kVectorsTensor))
+  const bool of_neighbours = format == "neighbours" || format == "neighbors";
+  if (!options.keys.empty() && (whole || of_neighbours || options.table != kVectorsTensor))
     fail<OptionError>(
         "--keys chooses among the main vectors, for word2vec, word2vec-binary, glove, npy or "
         "projector");
-  if (format == "neighbours") {
+  if (of_neighbours) {
     export_neighbours(model, path, options, monitor);
     return;
   }

@@ -9,9 +9,10 @@
 namespace firth {
 
 OptionList list_options(RecommendOptions& options) {
-  return {option("among", options.among, "FILE",
-                 "Recommend only keys that this file lists, one a line"),
-          option("repeats", options.repeats, "Also recommend what the user has had")};
+  return OptionList{option("among", options.among, "FILE",
+                           "Recommend only keys that this file lists, one a line"),
+                    option("repeats", options.repeats, "Also recommend what the user has had")} +
+         approximation_options(options);
 }
 
 OptionList options_of(RecommendOptions& options) {

@@ -241,10 +241,20 @@ OptionList options_of(ReportOptions& options) {
   return own + input_options(options) + label_options(options);
 }
 
+OptionList approximation_options(SearchOptions& options) {
+  return {option("approximate", options.approximate,
+                 "Miss a few of the best keys, to answer thousands of queries many times faster"),
+          option("recall", options.recall, {0.5, 1},
+                 fmt::format("Search approximately, and find at least this share of the exact "
+                             "answers (default: {} with --approximate)",
+                             kDefaultRecall))};
+}
+
 OptionList options_of(SearchOptions& options) {
-  return {option("top", options.top, {1}, "Neighbours to find for each key"),
-          option("among", options.among, "FILE", "Find only keys that this file lists, one a line"),
-          threads_option(options.threads)};
+  return OptionList{option("top", options.top, {1}, "Neighbours to find for each key"),
+                    option("among", options.among, "FILE",
+                           "Find only keys that this file lists, one a line")} +
+         approximation_options(options) + OptionList{threads_option(options.threads)};
 }
 
 OptionList options_of(RunOptions& options) {

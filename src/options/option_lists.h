@@ -39,6 +39,8 @@ OptionList choice_of_labels(PredictOptions& options);  // --top and --threshold.
 OptionList options_of(InferOptions& options);
 OptionList options_of(PredictOptions& options);
 OptionList options_of(ReportOptions& options);
+inline constexpr double kDefaultRecall = 0.95;
+OptionList approximation_options(SearchOptions& options);
 OptionList options_of(SearchOptions& options);
 OptionList options_of(RunOptions& options);
 

@@ -77,13 +77,12 @@ NeighbourColumns all_neighbours(const VectorModel& model, const SearchOptions& o
   const ProgressReporter reporter(monitor, Progress::Stage::kSearching);
   const Search search(file_of(model), options, monitor);
   NeighbourColumns all;
-  for_each_neighbour(file_of(model), options.top, search.among, search.threads,
-                     [&](Id key, std::size_t rank, Match match) {
-                       all.keys.push_back(key);
-                       all.ranks.push_back(static_cast<std::int32_t>(rank));
-                       all.neighbours.push_back(match.id);
-                       all.scores.push_back(match.score);
-                     });
+  for_each_neighbour(file_of(model), search, [&](Id key, std::size_t rank, Match match) {
+    all.keys.push_back(key);
+    all.ranks.push_back(static_cast<std::int32_t>(rank));
+    all.neighbours.push_back(match.id);
+    all.scores.push_back(match.score);
+  });
   return all;
 }
 

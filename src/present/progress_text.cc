@@ -48,6 +48,10 @@ bool is_worth_showing(const Progress& progress) {
 }
 
 std::string progress_text(const Progress& progress) {
+  if (progress.recall) {
+    return fmt::format("the search found {}{:.1f}% of the exact answers",
+                       *progress.recall < 1 ? "about " : "", 100 * *progress.recall);
+  }
   const std::string figures = figures_text(progress);
   return stage_text(progress) + (figures.empty() ? "" : "  ") + figures;
 }

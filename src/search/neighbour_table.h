@@ -2,14 +2,13 @@
 #pragma once
 
 #include "io/output.h"
-#include "search/neighbours.h"
+#include "search/search.h"
 
 namespace firth {
 
 // Ranks count from 1. Untrained keys get no neighbours.
-void for_each_neighbour(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
+void for_each_neighbour(const ModelFile& model, const SearchRules& rules,
                         const std::function<void(Id key, std::size_t rank, Match)>& visit);
-void write_neighbours(const ModelFile& model, std::size_t top, Among among, std::size_t threads,
-                      Output& output);
+void write_neighbours(const ModelFile& model, const SearchRules& rules, Output& output);
 
 }  // namespace firth

@@ -1,4 +1,4 @@
-// Exact nearest neighbours by cosine, for many queries in one pass over the vectors.
+// Questions for a search, and their exact nearest neighbours by cosine.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/model_file.h"
+#include "search/top_matches.h"
 
 namespace firth {
 
@@ -31,28 +32,12 @@ struct Among {
   bool has(Id id) const { return ids.empty() ? id < count : std::ranges::binary_search(ids, id); }
 };
 
-struct Match {
-  Id id;
-  float score;
-};
+using Answers = std::vector<std::vector<Match>>;  // For each question, best first.
 
 // For each question, the `top` best keys, best first and ties by id. Untrained keys, and those
 // that the question names, are left out.
-std::vector<std::vector<Match>> find_neighbours(const ModelFile& model,
-                                                std::span<const Question> questions,
-                                                std::size_t top, Among among, std::size_t threads);
-
-// The same by another score: the dot product of the key's vector with the question's `offset`, plus
-// the key's bias.
-std::vector<std::vector<Match>> find_top_scores(const ModelFile& model,
-                                                std::span<const float> biases,
-                                                std::span<const Question> questions,
-                                                std::size_t top, Among among, std::size_t threads);
-
-// Higher scores first, and ties by id.
-inline bool better(const Match& a, const Match& b) {
-  return a.score != b.score ? a.score > b.score : a.id < b.id;
-}
+Answers find_neighbours(const ModelFile& model, std::span<const Question> questions,
+                        std::size_t top, Among among, std::size_t threads);
 
 double cosine(std::span<const float> a, std::span<const float> b);
 

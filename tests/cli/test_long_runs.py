@@ -1,5 +1,7 @@
 import os
+import pty
 import random
+import re
 import resource
 import signal
 import subprocess
@@ -110,3 +112,29 @@ def test_the_time_limit_ends_a_reading_that_has_stalled(firth):
             assert run.wait(60) == 1
             assert "--max-time 1ms passed while" in run.stderr.read()
     assert os.listdir() == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["export m --format neighbours -o n.csv", "export m --format neighbours -o -", "similar m -"],
+)
+def test_a_long_search_shows_its_progress_on_a_terminal_and_stops_at_a_signal(firth, line):
+    numbers = bytes(byte & 0x3F for byte in random.Random(1).randbytes(64 * 200_000))
+    rows = (b"k%d %b\n" % (n, numbers[64 * n : 64 * n + 64]) for n in range(200_000))
+    Path("rows.bin").write_bytes(b"200000 16\n" + b"".join(rows))
+    Path("keys.txt").write_text("".join(f"k{n}\n" for n in range(30_000)))
+    firth("import rows.bin -o m")
+    ours, theirs = pty.openpty()
+    command = firth.argv(line + " --threads 1")
+    with (
+        open("keys.txt") as keys,
+        subprocess.Popen(command, stdin=keys, stdout=subprocess.DEVNULL, stderr=theirs) as process,
+    ):
+        os.close(theirs)
+        shown = b""
+        while not re.search(rb"searching \[=* +\] +\d+% .* left", shown):
+            shown += os.read(ours, 4096)
+        process.terminate()
+    os.close(ours)
+    assert process.returncode == -signal.SIGTERM
+    assert sorted(os.listdir()) == ["keys.txt", "m", "rows.bin"]

@@ -19,20 +19,7 @@ namespace {
 constexpr std::size_t kSourcesPerBatch = 96;
 
 // One source's best targets so far. Their scores lack the source's own part.
-struct BestLinks {
-  void offer(Match match, std::size_t top) {
-    if (heap.size() == top) {
-      if (!better(match, heap.front())) return;
-      std::ranges::pop_heap(heap, better);
-      heap.pop_back();
-    }
-    heap.push_back(match);
-    std::ranges::push_heap(heap, better);
-    if (heap.size() == top) floor = heap.front().score;
-  }
-
-  std::vector<Match> heap;  // With the worst on top.
-  float floor = std::numeric_limits<float>::lowest();
+struct BestLinks : TopMatches {
   std::vector<bool> is_near;
 };
 
@@ -80,8 +67,7 @@ class LinkSearch {
     for (const std::vector<Id>& targets : targets_) offer_far(sources, queries, targets, best);
     for (std::size_t i = 0; i < sources.size(); ++i) {
       const float own = links_.weights.log_odds(graph_.of_node(sources[i], false)) + constant();
-      std::ranges::sort_heap(best[i].heap, better);
-      lists[i] = std::move(best[i].heap);
+      lists[i] = best[i].take_sorted();
       for (Match& match : lists[i]) match.score += own;
     }
   }
@@ -153,6 +139,12 @@ std::vector<Id> nodes_to_serve(const RecommendRequest& request) {
     fail<OptionError>(
         "{} is a graph, which takes a list of nodes or --user, and not --basket or the flags of a "
         "table",
+        model.name());
+  }
+  if (request.search.recall) {
+    fail<OptionError>(
+        "{} is a graph, whose lists come from counting paths and not from a search of vectors; "
+        "leave --approximate and --recall out",
         model.name());
   }
   if (!options.user.empty()) {

@@ -6,13 +6,8 @@
 namespace firth {
 namespace {
 
-// The lists of a batch have at most this many entries in all, unless one alone has more.
-constexpr std::size_t kEntriesAtOnce = 1 << 20;
-constexpr std::size_t kListsAtOnce = 4096;
-
 ListRules rules_of(const RecommendRequest& request) {
-  return {std::min<std::size_t>(request.options.top, request.model.size()), request.search.among,
-          request.options.repeats, request.search.threads};
+  return {request.search, request.options.repeats};
 }
 
 // A request's events. Items have the numbers that they have in the model's log, or else later ones.
@@ -73,10 +68,7 @@ struct GivenEvents {
 class Lister {
  public:
   Lister(const RecommendRequest& request, const TakeList& take, std::size_t lists)
-      : request_(request),
-        take_(take),
-        rules_(rules_of(request)),
-        progress_(Progress::Stage::kSearching, lists) {}
+      : request_(request), take_(take), recommender_(request.model, rules_of(request), lists) {}
 
   void add(std::string_view user, Profile profile) {
     const auto is_known = [&](const UserEvent& event) {
@@ -85,7 +77,7 @@ class Lister {
     if (profile.basket.empty() && std::ranges::none_of(profile.past, is_known)) ++blank_;
     users_.push_back(user.substr(is_guest(user) ? 1 : 0));
     profiles_.push_back(std::move(profile));
-    if (users_.size() >= kListsAtOnce || users_.size() * rules_.top >= kEntriesAtOnce) flush();
+    if (users_.size() >= recommender_.batch()) flush();
   }
 
   void finish(Account& account) {
@@ -99,18 +91,16 @@ class Lister {
 
  private:
   void flush() {
-    const auto lists = recommend_items(request_.model, profiles_, rules_);
+    const auto lists = recommender_.recommend(profiles_);
     for (std::size_t i = 0; i < lists.size(); ++i) take_(users_[i], lists[i]);
     done_ += lists.size();
     users_.clear();
     profiles_.clear();
-    progress_.set(done_);
   }
 
   const RecommendRequest& request_;
   const TakeList& take_;
-  ListRules rules_;
-  ProgressCounter progress_;
+  ItemRecommender recommender_;
   std::size_t done_ = 0;
   std::size_t blank_ = 0;
   std::vector<std::string_view> users_;

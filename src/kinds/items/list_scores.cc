@@ -14,7 +14,6 @@ namespace {
 constexpr std::size_t kLeastScoredUsers = 2'000;
 constexpr std::size_t kMostScoredPairs = 1'000'000'000;
 constexpr std::size_t kMostEventsPassed = 5'000'000'000;
-constexpr std::size_t kScoredAtOnce = 1024;
 
 // A held-out item that the model lacks has no number of its own, so each is a different one.
 void keep_wanted(std::vector<Id>& wanted, const History& past, bool repeats) {
@@ -90,17 +89,18 @@ std::map<std::string, double> score_lists(const ModelFile& model, const HistoryO
   const Baselines baselines(model, std::move(had), rules);
   std::map<std::string, ListTally> tallies;
   ProgressCounter progress(Progress::Stage::kScoring, users.size());
-  for (std::size_t first = 0; first < users.size(); first += kScoredAtOnce) {
+  ItemRecommender recommender(model, rules, users.size());
+  for (std::size_t first = 0; first < users.size(); first += recommender.batch()) {
     progress.set(first);
     const auto some =
-        std::span(users).subspan(first, std::min(kScoredAtOnce, users.size() - first));
+        std::span(users).subspan(first, std::min(recommender.batch(), users.size() - first));
     std::vector<Profile> profiles;
     for (const std::size_t user : some) profiles.push_back({history(user)});
     const auto add = [&](const std::string& prefix, const std::vector<std::vector<Match>>& lists) {
       for (std::size_t i = 0; i < some.size(); ++i)
         tallies[prefix].add(lists[i], wanted[some[i]], rules.top);
     };
-    add("", recommend_items(model, profiles, rules));
+    add("", recommender.recommend(profiles));
     add("popular_", baselines.popular(some));
     add("item_to_item_", baselines.item_to_item(some));
     if (rules.repeats) add("favourites_", baselines.favourites(profiles));
@@ -116,7 +116,7 @@ std::map<std::string, double> score_lists(const ModelFile& model, const HistoryO
 std::map<std::string, double> score_held_out_items(const ModelFile& model,
                                                    std::span<const Id> held_out,
                                                    std::size_t threads) {
-  const ListRules rules = {10, {model.size()}, false, threads};
+  const ListRules rules = {{10, {model.size()}, threads}, false};
   if (StoredLog::is_in(model)) {
     const StoredLog log(model);
     std::vector<std::vector<Id>> wanted = split_records(held_out);

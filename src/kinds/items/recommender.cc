@@ -10,20 +10,22 @@
 namespace firth {
 namespace {
 
+// Empty for a model of skip-gram.
+std::span<const float> item_biases(const ModelFile& model) {
+  if (!model.has(kBiasesTensor)) return {};
+  return model.table<float>(kBiasesTensor, model.size()).all();
+}
+
 class HistoryScorer {
  public:
   explicit HistoryScorer(const ModelFile& model)
-      : vectors_(vector_table(model)),
-        trained_(trained_flags(model)),
-        biases_(model.table<float>(kBiasesTensor, model.size()).all()) {
+      : vectors_(vector_table(model)), trained_(trained_flags(model)), biases_(item_biases(model)) {
     const TensorView<float> ages = model.table<float>(kAgesTensor, kAges);
     // Vectors also learn users' habits, and so overstate how sure they are of anything new.
     const float trust = 1 - std::min(0.7F, model.table<float>(kRepeatShareTensor, 1)[0]);
     for (std::size_t age = 0; age < kAges; ++age)
       age_weights_[age] = trust * std::exp(ages.row(age)[0]);
   }
-
-  std::span<const float> biases() const { return biases_; }
 
   std::vector<float> pool(const Profile& profile) const {
     const auto is_usable = [&](const UserEvent& event) {
@@ -82,9 +84,12 @@ class HistoryScorer {
   std::array<float, kAges> age_weights_{};
 };
 
-std::vector<std::vector<Match>> nearest_to_last_baskets(const ModelFile& model,
-                                                        std::span<const Profile> profiles,
-                                                        const ListRules& rules) {
+}  // namespace
+
+ItemRecommender::ItemRecommender(const ModelFile& model, const ListRules& rules, std::size_t lists)
+    : model_(model), rules_(rules), searcher_(model, item_biases(model), rules, lists) {}
+
+Answers ItemRecommender::nearest_to_last_baskets(std::span<const Profile> profiles) {
   std::vector<Question> questions(profiles.size());
   for (std::size_t i = 0; i < profiles.size(); ++i) {
     std::vector<Id> last = profiles[i].basket;
@@ -92,35 +97,30 @@ std::vector<std::vector<Match>> nearest_to_last_baskets(const ModelFile& model,
       for (const UserEvent& event : last_basket(profiles[i].past)) last.push_back(event.item);
     }
     for (const Id item : last) {
-      if (item < model.size()) questions[i].add_unit(vector_table(model).row(item), 1);
+      if (item < model_.size()) questions[i].add_unit(vector_table(model_).row(item), 1);
     }
     questions[i].unwanted =
-        items_of(rules.repeats ? Profile{{}, profiles[i].basket} : profiles[i], model.size());
+        items_of(rules_.repeats ? Profile{{}, profiles[i].basket} : profiles[i], model_.size());
   }
-  auto lists = find_neighbours(model, questions, rules.top, rules.among, rules.threads);
+  auto lists = searcher_.find(questions);
   for (std::size_t i = 0; i < lists.size(); ++i) {
     if (questions[i].offset.empty()) lists[i].clear();
   }
   return lists;
 }
 
-}  // namespace
-
-std::vector<std::vector<Match>> recommend_items(const ModelFile& model,
-                                                std::span<const Profile> profiles,
-                                                const ListRules& rules) {
-  if (!model.has(kBiasesTensor)) return nearest_to_last_baskets(model, profiles, rules);
-  const HistoryScorer scorer(model);
+Answers ItemRecommender::recommend(std::span<const Profile> profiles) {
+  if (!model_.has(kBiasesTensor)) return nearest_to_last_baskets(profiles);
+  const HistoryScorer scorer(model_);
   std::vector<Question> questions(profiles.size());
-  for_each_index(profiles.size(), rules.threads, [&](std::size_t i) {
+  for_each_index(profiles.size(), rules_.threads, [&](std::size_t i) {
     questions[i] = {.offset = scorer.pool(profiles[i]),
-                    .unwanted = items_of(profiles[i], model.size())};
+                    .unwanted = items_of(profiles[i], model_.size())};
   });
-  auto lists =
-      find_top_scores(model, scorer.biases(), questions, rules.top, rules.among, rules.threads);
-  if (!rules.repeats) return lists;
-  for_each_index(profiles.size(), rules.threads, [&](std::size_t i) {
-    scorer.add_repeats(profiles[i], questions[i].offset, rules, lists[i]);
+  auto lists = searcher_.find(questions);
+  if (!rules_.repeats) return lists;
+  for_each_index(profiles.size(), rules_.threads, [&](std::size_t i) {
+    scorer.add_repeats(profiles[i], questions[i].offset, rules_, lists[i]);
   });
   return lists;
 }

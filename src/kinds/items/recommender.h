@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kinds/items/event_log.h"
-#include "search/neighbours.h"
+#include "search/searcher.h"
 
 namespace firth {
 
@@ -12,18 +12,27 @@ struct Profile {
   std::vector<Id> basket;  // That is being filled. Its items are never recommended.
 };
 
-struct ListRules {
-  std::size_t top;
-  Among among;
+struct ListRules : SearchRules {
   bool repeats;
-  std::size_t threads;
 };
 
 // With --method history, an item's score is its bias plus the dot product of its vector with the
 // user's bag. A model of skip-gram gives the items nearest to the user's last basket.
-std::vector<std::vector<Match>> recommend_items(const ModelFile& model,
-                                                std::span<const Profile> profiles,
-                                                const ListRules& rules);
+class ItemRecommender {
+ public:
+  // `lists` is how many it will be asked for in all.
+  ItemRecommender(const ModelFile& model, const ListRules& rules, std::size_t lists);
+
+  std::size_t batch() const { return searcher_.batch(); }  // The profiles to pass at once.
+  Answers recommend(std::span<const Profile> profiles);
+
+ private:
+  Answers nearest_to_last_baskets(std::span<const Profile> profiles);
+
+  const ModelFile& model_;
+  ListRules rules_;
+  Searcher searcher_;
+};
 
 // The distinct items below `known` that the profile has, in order.
 std::vector<Id> items_of(const Profile& profile, std::size_t known);
