@@ -121,7 +121,7 @@ bool print_completions(const CLI::App& program, std::span<const char* const> wor
 void add_completion_command(Command program) {
   Command command =
       program.add("completion", "Print a script that makes Tab complete commands and flags",
-                  "eval \"$(firth completion bash)\"");
+                  "firth completion bash > ~/.local/share/bash-completion/completions/firth");
   const auto shell = std::make_shared<std::string>();
   command.argument("SHELL", *shell, "bash, zsh or fish");
   command.suggest("SHELL", "bash|zsh|fish");

@@ -23,6 +23,7 @@ success, 1 on failure and 2 for wrong usage.
 # A shared option stands under the first heading whose list has it, or else under "General".
 THEMES = {
     "Reading the input": "reading",
+    "Searching": "search",
     "Reading events": "recommend",
     "Reading labels": "score",
     "Tokens and the vocabulary": "text",
