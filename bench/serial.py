@@ -4,7 +4,8 @@ It needs `perf`, and a machine with two or more cores and nothing else to do. `p
 thread's call stack and records each context switch. A sample is serial if
 
 - its thread is the only one that can run, or
-- it is inside a section that threads enter one at a time, even while others have work.
+- it is inside a section that threads enter one at a time, even while others have work. Such
+  sections are known by the names in --locked; a short one under any other mutex is not counted.
 
 The first includes start-up and exit, and the end of a parallel loop, when one thread still works.
 On a busy machine it comes out too high, since a thread that has been woken but has no core yet

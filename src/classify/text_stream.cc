@@ -10,6 +10,7 @@ namespace {
 
 std::vector<std::string_view> texts_of(const Chunk& chunk) {
   std::vector<std::string_view> texts;
+  texts.reserve(chunk.ends.size());
   for (std::size_t start = 0; const std::size_t end : chunk.ends)
     texts.emplace_back(chunk.text.begin() + std::exchange(start, end), chunk.text.begin() + end);
   return texts;
