@@ -21,7 +21,7 @@ void exponentiate_terms(const DocumentPriors& priors, std::size_t profile, std::
     Floats sum = load(column);
     for (std::size_t i = 0; i < priors.covariates; ++i)
       sum = hn::MulAdd(splat(values[i]), load(column + rows[i] * stride), sum);
-    store(hn::Exp(kFloats, hn::Clamp(sum, splat(-kMostLogPrior), splat(kMostLogPrior))),
+    store(hn::Exp(kFloats, hn::Min(hn::Max(sum, splat(-kMostLogPrior)), splat(kMostLogPrior))),
           alpha.data() + at);
   }
 }

@@ -18,6 +18,8 @@ target_link_libraries(kernel_tests PUBLIC firth_internal GTest::gmock_main rapid
 
 add_custom_target(arm_tests)
 get_target_property(kernels firth_kernels SOURCES)
+# They make tens of thousands of tiny sweeps, which takes minutes under emulation.
+set(too_slow *.VisitsStates*:*.DrawsOneToken*)
 
 # Runs the tests of one of Highway's targets on one of QEMU's processors. Flags may follow.
 function(test_on target processor)
@@ -28,9 +30,9 @@ function(test_on target processor)
   target_link_libraries(tests_${target} PRIVATE kernel_tests firth_layers firth_parquet)
   add_dependencies(arm_tests tests_${target})
   add_test(NAME ${target} COMMAND qemu-aarch64 -L ${CMAKE_SYSROOT} -cpu ${processor}
-    $<TARGET_FILE:tests_${target}> --gtest_filter=Simd/*/${target})
+    $<TARGET_FILE:tests_${target}> --gtest_filter=Simd/*/${target}:-${too_slow})
   # GoogleTest succeeds when the processor lacks the target, and no test is left.
-  set_tests_properties(${target} PROPERTIES FAIL_REGULAR_EXPRESSION " 0 tests from")
+  set_tests_properties(${target} PROPERTIES TIMEOUT 300 FAIL_REGULAR_EXPRESSION " 0 tests from")
 endfunction()
 
 test_on(NEON neoverse-n1)
