@@ -8,7 +8,7 @@ add_executable(bench_planted planted.cc)
 target_link_libraries(bench_planted PRIVATE firth firth_internal)
 
 find_package(Boost REQUIRED COMPONENTS context)
-add_executable(bench_emulated EXCLUDE_FROM_ALL emulated.cc ../tests/gpu/emulator.cc $<TARGET_OBJECTS:firth_cli>)
-add_dependencies(bench_emulated firth_cli)
+add_executable(bench_emulated EXCLUDE_FROM_ALL emulated.cc ../tests/gpu/emulator.cc
+  $<TARGET_OBJECTS:firth_commands>)
 target_include_directories(bench_emulated PRIVATE ../tests)
-target_link_libraries(bench_emulated PRIVATE firth firth_internal CLI11::CLI11 Boost::context)
+target_link_libraries(bench_emulated PRIVATE firth firth_internal Boost::context)
