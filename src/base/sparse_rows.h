@@ -37,17 +37,20 @@ struct SparseRows {
   void rewrite(std::size_t row, std::span<const std::uint16_t> others, const Take& take) const {
     const auto [first, length] = extents[row];
     std::size_t end = first;
-    const auto write = [&](std::uint16_t column) {
+    for (std::size_t cell = first; cell < first + length; ++cell) {  // Without a branch.
+      const std::uint16_t column = columns[cell];
       const std::int32_t count = take(column);
-      if (count == 0) return;
+      counts[cell] = 0;
+      columns[end] = column;
+      counts[end] = count;
+      end += count == 0 ? 0 : 1;
+    }
+    for (const std::uint16_t column : others) {
+      const std::int32_t count = take(column);
+      if (count == 0) continue;
       columns[end] = column;
       counts[end++] = count;
-    };
-    for (std::size_t cell = first; cell < first + length; ++cell) {
-      counts[cell] = 0;
-      write(columns[cell]);
     }
-    for (const std::uint16_t column : others) write(column);
     extents[row].length = end - first;
   }
 };

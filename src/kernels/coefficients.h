@@ -30,21 +30,24 @@ class Coefficients {
   const float* values() const { return values_.data(); }
   double sum() const { return sum_; }
 
+  // With many shards a document is opened for every few tokens, so these two must be quick.
   void open_document(const SparseRows& rows, std::size_t slot) {
     const auto [first, length] = rows.extents[slot];
-    for (std::size_t cell = first; cell < first + length; ++cell) {
-      topics_[rows.columns[cell]].count = rows.counts[cell];
-      refresh(rows.columns[cell]);
-    }
+    double gain = 0;
+    for (std::size_t cell = first; cell < first + length; ++cell)
+      gain += set_count(rows.columns[cell], rows.counts[cell]);
+    sum_ += gain;
   }
 
   // Writes the counts back. `drawn` are the topics that were put in since the document was opened.
   void close_document(const SparseRows& rows, std::size_t slot, std::span<const Topic> drawn) {
-    rows.rewrite(slot, drawn, [this](Topic k) {
-      const std::int32_t count = std::exchange(topics_[k].count, 0);
-      if (count != 0) refresh(k);
+    double gain = 0;
+    rows.rewrite(slot, drawn, [&](Topic k) {
+      const std::int32_t count = topics_[k].count;
+      gain += set_count(k, 0);
       return count;
     });
+    sum_ += gain;
   }
 
   // Between documents.
@@ -62,9 +65,8 @@ class Coefficients {
 
   // Puts a token of the document into a topic, or takes one out.
   void move(Topic k, std::int32_t change) {
-    topics_[k].count += change;
     topics_[k].scale = 1 / (static_cast<float>(totals_[k] += change) + beta_sum_);
-    refresh(k);
+    sum_ += set_count(k, topics_[k].count + change);
   }
 
   // The topic at which the running sum of the coefficients passes `point`.
@@ -84,13 +86,14 @@ class Coefficients {
     float scale;  // 1 / (n_k + V * beta)
   };
 
-  void refresh(Topic k) {
-    const float value =
-        (static_cast<float>(topics_[k].count) + topics_[k].alpha) * topics_[k].scale;
+  // Returns the change that is due to `sum_`.
+  double set_count(Topic k, std::int32_t count) {
+    topics_[k].count = count;
+    const float value = (static_cast<float>(count) + topics_[k].alpha) * topics_[k].scale;
     const double change = double{value} - values_[k];
     values_[k] = value;
     group_sums_[k >> shift_] += change;
-    sum_ += change;
+    return change;
   }
 
   std::span<std::int64_t> totals_;

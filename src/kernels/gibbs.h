@@ -40,21 +40,26 @@ struct GibbsPriors {
   std::span<const double> alpha;
   double beta;
   double beta_sum;  // V * beta.
-  // If they have covariates, they replace `alpha`. Their documents go by slot.
+  // If they have covariates, they replace `alpha`.
   DocumentPriors of_documents;
 };
 
-// Rows of `padded<std::int32_t>(topics)` counts on cache lines.
-struct DenseRows {
-  std::int32_t* base = nullptr;
+// Rows of `padded<Count>(topics)` counts on cache lines.
+template <class Count>
+struct RowsOf {
+  Count* base = nullptr;
   std::size_t stride = 0;
 
-  std::int32_t* operator[](std::size_t slot) const { return base + slot * stride; }
+  Count* operator[](std::size_t slot) const { return base + slot * stride; }
 };
+using DenseRows = RowsOf<std::int32_t>;
+// Half the cache lines to wait for. Only for rows whose sum fits a count.
+using NarrowRows = RowsOf<std::uint16_t>;
 
 // A bit for each count that is not zero. They start on a cache line, and their padding is zeros.
 inline constexpr std::size_t kMaskedCounts = 64;
 std::uint64_t nonzero_mask(std::span<const std::int32_t> counts);
+std::uint64_t nonzero_mask(std::span<const std::uint16_t> counts);
 
 // One of the two is set. The dense sampler takes either, and draws the same from both. Sparse rows
 // of documents need no padding.
@@ -77,8 +82,9 @@ struct GibbsBlock {
 };
 
 // Time per token grows with the topics. In a block of 512 tokens or more, up to 16 tokens of
-// different documents are out of the counts at once.
+// different documents are out of the counts at once. Both kinds of rows give the same draws.
 void sample_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors);
+void sample_dense(const GibbsBlock<NarrowRows>& block, const GibbsPriors& priors);
 
 // Time per token grows with the topics that its word is in (Yao, Mimno and McCallum, 2009).
 void sample_sparse(const GibbsBlock<SparseRows>& block, const GibbsPriors& priors);

@@ -22,12 +22,18 @@ constexpr std::size_t kLeastCursorTokens = 256;
 constexpr std::size_t kStepsPerCheck = 256;
 constexpr std::size_t kAnyWidth = 0;
 
+HWY_INLINE Ints load_counts(const std::int32_t* counts) { return hn::Load(kInts, counts); }
+HWY_INLINE Ints load_counts(const std::uint16_t* counts) {
+  return hn::PromoteTo(kInts, hn::Load(hn::Rebind<std::uint16_t, IntTag>(), counts));
+}
+
 // A document that is being sampled. Between steps, its current token is out of the counts.
-struct Cursor {
+template <class WordCount>
+struct DocumentCursor {
   const std::uint32_t* word;
   Topic* topic;
   const Topic* end;
-  std::int32_t* word_row;
+  WordCount* word_row;
   std::int32_t* document_row;
   // Each cursor has rows of its own: for the counts of a sparse document, and for its prior.
   std::int32_t* unpacked;
@@ -38,10 +44,10 @@ struct Cursor {
 // A token's draw depends on the one before it in its document, and is bound by latency. So several
 // documents are interleaved: a step takes one token from each cursor, and does each phase for all
 // of them before the next. Rows of few topics have their number of SIMD vectors as a constant.
-template <std::size_t kVectors>
+template <class WordCount, std::size_t kVectors>
 class DenseSampler {
  public:
-  DenseSampler(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors)
+  DenseSampler(const GibbsBlock<RowsOf<WordCount>>& block, const GibbsPriors& priors)
       : block_(block),
         topics_(priors.alpha.size()),
         beta_(static_cast<float>(priors.beta)),
@@ -83,6 +89,8 @@ class DenseSampler {
   }
 
  private:
+  using Cursor = DocumentCursor<WordCount>;
+  static constexpr std::size_t kCountsPerCacheLine = kCacheLine / sizeof(WordCount);
   enum Row : std::uint8_t { kAlpha, kIsTopic, kTotals, kScales, kScaledAlpha, kRows };
 
   std::size_t width() const {
@@ -93,8 +101,9 @@ class DenseSampler {
   std::size_t running_width() const { return std::bit_ceil(width()); }
   float* row(Row number) const { return rows_.get() + number * width(); }
 
-  static HWY_INLINE Floats as_floats(const std::int32_t* counts) {
-    return hn::ConvertTo(kFloats, hn::Load(kInts, counts));
+  template <class Count>
+  static HWY_INLINE Floats as_floats(const Count* counts) {
+    return hn::ConvertTo(kFloats, load_counts(counts));
   }
 
   void add_changes() {
@@ -151,11 +160,12 @@ class DenseSampler {
     next_token_ += block_.lengths[next_document_++];
     if (next_document_ == documents) return true;
 
-    const std::size_t bytes = width() * sizeof(std::int32_t);
-    if (!has_sparse_documents())
-      prefetch_bytes(block_.document_rows.dense[block_.documents[next_document_]], bytes);
+    if (!has_sparse_documents()) {
+      prefetch_bytes(block_.document_rows.dense[block_.documents[next_document_]],
+                     width() * sizeof(std::int32_t));
+    }
     const std::size_t last = block_.words.size() - 1;
-    prefetch_bytes(block_.word_rows[block_.words[next_token_]], bytes);
+    prefetch_bytes(block_.word_rows[block_.words[next_token_]], width() * sizeof(WordCount));
     const std::size_t later = std::min(next_token_ + block_.lengths[next_document_], last);
     __builtin_prefetch(&block_.words[later]);
     __builtin_prefetch(&block_.topics[later]);
@@ -180,14 +190,14 @@ class DenseSampler {
     const float* const scales = row(kScales);
     const float* const scaled_alpha = row(kScaledAlpha);
     const Floats beta = splat(beta_);
-    const DenseRows word_rows = block_.word_rows;
+    const RowsOf<WordCount> word_rows = block_.word_rows;
     const std::uint32_t* const last_word = &block_.words.back();
     float* running = row(kRows);
     float* last = sums_.data();
     for (const Cursor& cursor : std::span(cursors_).first(count_)) {
-      const std::int32_t* const word = cursor.word_row;
+      const WordCount* const word = cursor.word_row;
       const std::int32_t* const document = cursor.document_row;
-      const std::int32_t* const upcoming = word_rows[cursor.word[cursor.word < last_word ? 1 : 0]];
+      const WordCount* const upcoming = word_rows[cursor.word[cursor.word < last_word ? 1 : 0]];
       const float* const alpha = kOwnPriors ? cursor.alpha : scaled_alpha;
       Floats sums = hn::Zero(kFloats);
       const auto add = [&](std::size_t at) HWY_ATTR {
@@ -199,9 +209,9 @@ class DenseSampler {
         store(sums, running + at);
       };
       std::size_t at = 0;
-      for (; at + kFloatsPerCacheLine <= end; at += kFloatsPerCacheLine) {
+      for (; at + kCountsPerCacheLine <= end; at += kCountsPerCacheLine) {
         prefetch_to_write(upcoming + at);
-        FIRTH_UNROLLED for (std::size_t i = 0; i < kFloatsPerCacheLine; i += kLanes)
+        FIRTH_UNROLLED for (std::size_t i = 0; i < kCountsPerCacheLine; i += kLanes)
           add(at + i);
       }
       if (at < end) prefetch_to_write(upcoming + at);
@@ -249,7 +259,7 @@ class DenseSampler {
 
   // Puts each cursor's token back into the counts, and takes out its next.
   HWY_NOINLINE void advance_cursors() {
-    const DenseRows word_rows = block_.word_rows;
+    const RowsOf<WordCount> word_rows = block_.word_rows;
     std::int32_t* const totals = changes_.get();
     const std::size_t topics = topics_;
     for (std::size_t s = count_; s-- > 0;) {
@@ -274,7 +284,7 @@ class DenseSampler {
   std::array<Cursor, kMostCursors> cursors_{};
   std::size_t count_ = 0;
 
-  GibbsBlock<DenseRows> block_;
+  GibbsBlock<RowsOf<WordCount>> block_;
   std::size_t topics_;
   float beta_;
   float beta_sum_;
@@ -287,30 +297,40 @@ class DenseSampler {
   std::size_t next_token_ = 0;
 };
 
-template <std::size_t kVectors = 4>
-void run_of_width(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {
+template <std::size_t kVectors = 4, class WordCount>
+void run_of_width(const GibbsBlock<RowsOf<WordCount>>& block, const GibbsPriors& priors) {
   if constexpr (kVectors != kAnyWidth) {
     if (divide_up(priors.alpha.size(), kLanes) != kVectors) {
       run_of_width<kVectors - 1>(block, priors);
       return;
     }
   }
-  DenseSampler<kVectors>(block, priors).run();
+  DenseSampler<WordCount, kVectors>(block, priors).run();
 }
 
 void run_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {
   run_of_width(block, priors);
 }
 
-std::uint64_t find_nonzero(std::span<const std::int32_t> counts) {
+void run_narrow(const GibbsBlock<NarrowRows>& block, const GibbsPriors& priors) {
+  run_of_width(block, priors);
+}
+
+template <class Count>
+std::uint64_t mask_of_nonzero(std::span<const Count> counts) {
   std::uint64_t mask = 0;
   for (std::size_t at = 0; at < counts.size(); at += kLanes) {
     std::uint64_t bits = 0;
-    hn::StoreMaskBits(kInts, hn::Ne(hn::Load(kInts, &counts[at]), hn::Zero(kInts)),
+    hn::StoreMaskBits(kInts, hn::Ne(load_counts(&counts[at]), hn::Zero(kInts)),
                       reinterpret_cast<std::uint8_t*>(&bits));
     mask |= bits << at;
   }
   return mask;
+}
+
+std::uint64_t find_nonzero(std::span<const std::int32_t> counts) { return mask_of_nonzero(counts); }
+std::uint64_t find_narrow_nonzero(std::span<const std::uint16_t> counts) {
+  return mask_of_nonzero(counts);
 }
 
 }  // namespace
@@ -321,10 +341,20 @@ HWY_AFTER_NAMESPACE();
 namespace firth {
 
 HWY_EXPORT(run_dense);
+HWY_EXPORT(run_narrow);
 HWY_EXPORT(find_nonzero);
+HWY_EXPORT(find_narrow_nonzero);
 
 std::uint64_t nonzero_mask(std::span<const std::int32_t> counts) {
   return HWY_DYNAMIC_DISPATCH(find_nonzero)(counts);
+}
+
+std::uint64_t nonzero_mask(std::span<const std::uint16_t> counts) {
+  return HWY_DYNAMIC_DISPATCH(find_narrow_nonzero)(counts);
+}
+
+void sample_dense(const GibbsBlock<NarrowRows>& block, const GibbsPriors& priors) {
+  HWY_DYNAMIC_DISPATCH(run_narrow)(block, priors);
 }
 
 void sample_dense(const GibbsBlock<DenseRows>& block, const GibbsPriors& priors) {

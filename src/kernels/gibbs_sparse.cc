@@ -47,6 +47,7 @@ class SparseSampler {
     std::size_t token = 0;
     for (std::size_t d = 0; d < block_.documents.size() && !block_.abandon.stop_requested(); ++d) {
       if (of_documents_.covariates > 0) use_profile(of_documents_.profile_of[block_.documents[d]]);
+      prefetch_documents(d);
       coefficients_.open_document(block_.document_rows.sparse, block_.documents[d]);
       const std::span<Topic> topics = block_.topics.subspan(token, block_.lengths[d]);
       for (Topic& topic : topics) {
@@ -65,6 +66,15 @@ class SparseSampler {
     const std::span<float> alpha(alpha_.get(), block_.totals.size());
     fill_prior(of_documents_, profile, alpha);
     coefficients_.set_alpha(alpha);
+  }
+
+  HWY_INLINE void prefetch_documents(std::size_t current) const {
+    const SparseRows& rows = block_.document_rows.sparse;
+    const std::size_t last = block_.documents.size() - 1;
+    __builtin_prefetch(&rows.extents[block_.documents[std::min(current + 2, last)]]);
+    const auto [first, length] = rows.extents[block_.documents[std::min(current + 1, last)]];
+    prefetch_bytes(rows.columns + first, length * sizeof(Topic) + kCacheLine);
+    prefetch_bytes(rows.counts + first, length * sizeof(std::int32_t) + kCacheLine);
   }
 
   HWY_INLINE void prefetch(std::size_t token) const {

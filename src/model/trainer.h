@@ -18,6 +18,7 @@ struct Resources {
   Placement placement = Placement::kAuto;
   std::size_t look_ahead = 0;
   std::shared_ptr<gpu::Device> device;  // Null to train on the threads.
+  Path scratch;                         // A folder for temporary files.
 };
 
 // The memory that a trainer will take.
@@ -50,6 +51,8 @@ class Trainer {
   // Everything but the speed and the time left. `keep_going` may call it.
   virtual Progress progress() const = 0;
   virtual std::uint64_t tokens_per_epoch() const = 0;
+  // What its constructor spent on a start, which counts as training.
+  virtual double seconds_of_start() const { return 0; }
 
   // The model so far, but for its kind and options. With `state`, also all that is needed to go on
   // from exactly here. The root can write it within `gather.run`.

@@ -1,20 +1,36 @@
 #include "topics/chain.h"
 
-#include <numeric>
+#include <algorithm>
 #include <utility>
 
 #include "base/fail.h"
 
 namespace firth {
 
+void for_each_document(const EncodedText& text,
+                       const std::function<void(std::size_t, std::span<const Id>)>& visit) {
+  std::size_t document = 0;
+  std::vector<Id> unfinished;  // The start of a document that goes on in the next piece.
+  text.for_each_piece([&](std::span<const Id> ids) {
+    for (auto end = ids.begin(); (end = std::ranges::find(ids, kEndOfRecord)) != ids.end();
+         ids = {end + 1, ids.end()}) {
+      if (unfinished.empty()) {
+        visit(document++, {ids.begin(), end});
+        continue;
+      }
+      unfinished.insert(unfinished.end(), ids.begin(), end);
+      visit(document++, std::exchange(unfinished, {}));
+    }
+    unfinished.insert(unfinished.end(), ids.begin(), ids.end());
+  });
+}
+
 std::vector<std::uint64_t> document_lengths(const EncodedText& text) {
   std::vector<std::uint64_t> lengths;
-  const std::size_t records = text.for_each_token([&](std::size_t document, Id) {
-    if (lengths.size() <= document) lengths.resize(document + 1);
-    ++lengths[document];
+  for_each_document(text, [&](std::size_t document, std::span<const Id> words) {
+    if (document == kMaxKeys) fail<DataError>("a topic model takes at most {} documents", kMaxKeys);
+    lengths.push_back(words.size());
   });
-  if (records > kMaxKeys) fail<DataError>("a topic model takes at most {} documents", kMaxKeys);
-  lengths.resize(records);
   return lengths;
 }
 
@@ -27,8 +43,7 @@ void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earli
     before[word] = counts_of(word);
     sums[word] = before[word].tokens();
   }
-  Random random(seed, Stream::kInitialTopics, comm_.rank());
-  const auto draw = [&](std::size_t document, Id word) {
+  const auto draw = [&](std::size_t document, Id word, Random& random) {
     if (sums[word] == 0) {
       const std::optional<Topic> favoured = seeds.draw_for_document(document, random);
       return favoured ? *favoured : static_cast<Topic>(random.below(topics_));
@@ -38,17 +53,25 @@ void Chain::start(std::uint64_t seed, const std::function<WordTopics(Id)>& earli
       point -= before[word].counts[i++];
     return before[word].topics[i];
   };
-  begin({[&](Id word) { return before[word]; }, draw, false});
+  const auto assign = [&](std::size_t document, std::span<const Id> words,
+                          std::span<Topic> topics) {
+    Random random(seed, Stream::kInitialTopics, comm_.rank(), document);
+    for (std::size_t i = 0; i < words.size(); ++i) topics[i] = draw(document, words[i], random);
+  };
+  begin({[&](Id word) { return before[word]; }, assign, false});
+}
+
+void Chain::start_with(const AssignTopics& assign, const SeedPrior& seeds) {
+  begin({seeds.added_to({}), assign, false});
 }
 
 void Chain::restore(const TopicTables& stored, const SeedPrior& seeds) {
   const std::size_t first = comm_.exclusive_scan(lengths().size());
-  std::span<const Topic> rest;
-  std::size_t current = -1;
-  const auto read = [&](std::size_t document, Id) {
-    if (std::exchange(current, document) != document) rest = stored.assignments(first + document);
-    if (rest.empty()) stored.file().fail_damaged("it has too few assignments");
-    return std::exchange(rest, rest.subspan(1)).front();
+  const auto read = [&](std::size_t document, std::span<const Id>, std::span<Topic> topics) {
+    const std::span<const Topic> assignments = stored.assignments(first + document);
+    if (assignments.size() < topics.size())
+      stored.file().fail_damaged("it has too few assignments");
+    std::ranges::copy(assignments.first(topics.size()), topics.begin());
   };
   begin({seeds.added_to([&](Id word) { return stored.word(word); }), read, true});
 }

@@ -16,6 +16,10 @@
 
 namespace firth {
 
+// Calls `visit(document, words)` for each of the rank's records, in order.
+void for_each_document(const EncodedText& text,
+                       const std::function<void(std::size_t, std::span<const Id>)>& visit);
+
 // The tokens of each record.
 std::vector<std::uint64_t> document_lengths(const EncodedText& text);
 
@@ -24,8 +28,12 @@ struct TopicCount {
   std::int32_t count;
 };
 
+// Gives each word of one of the rank's documents a topic. Threads may call it together.
+using AssignTopics =
+    std::function<void(std::size_t document, std::span<const Id> words, std::span<Topic> topics)>;
+
 // On a cluster, all ranks make each call together, but for those that only read a row. Exactly one
-// of `start` and `restore` comes first.
+// of `start`, `start_with` and `restore` comes first.
 class Chain {
  public:
   Chain(std::size_t topics, std::size_t vocabulary, const Group& group)
@@ -38,6 +46,7 @@ class Chain {
   // The words' counts include the `seeds`' pseudo-counts from then on.
   void start(std::uint64_t seed, const std::function<WordTopics(Id)>& earlier = {},
              const SeedPrior& seeds = {});
+  void start_with(const AssignTopics& assign, const SeedPrior& seeds = {});
   void restore(const TopicTables& stored, const SeedPrior& seeds = {});
 
   // Some of a sweep's changes reach other ranks only in the next, or at `merge`. Without
@@ -65,7 +74,7 @@ class Chain {
  protected:
   struct InitialState {
     std::function<WordTopics(Id)> counts_of;
-    std::function<Topic(std::size_t document, Id word)> next_topic;  // In the input's order.
+    AssignTopics assign;
     bool counted;  // Whether the words' counts include those topics already.
   };
 

@@ -15,8 +15,14 @@ std::uint64_t sparse_cells(std::uint64_t sum, std::size_t width, RowLayout layou
 
 }  // namespace
 
+RowLayout word_layout(bool sparse, std::span<const std::uint64_t> sums) {
+  const auto fits = [](std::uint64_t sum) { return std::in_range<std::uint16_t>(sum); };
+  return !sparse && std::ranges::all_of(sums, fits) ? RowLayout::kNarrow : word_layout(sparse);
+}
+
 std::uint64_t CountTable::row_bytes(std::uint64_t sum, std::size_t width, RowLayout layout) {
   if (layout == RowLayout::kDense) return padded<std::int32_t>(width) * sizeof(std::int32_t);
+  if (layout == RowLayout::kNarrow) return padded<std::uint16_t>(width) * sizeof(std::uint16_t);
   return sizeof(SparseRows::Extent) +
          sparse_cells(sum, width, layout) * (sizeof(std::uint16_t) + sizeof(std::int32_t));
 }
@@ -33,6 +39,11 @@ CountTable::CountTable(std::span<const std::uint64_t> sums, std::size_t width, R
 
 void CountTable::reshape(std::span<const std::uint64_t> sums, std::size_t width, RowLayout layout) {
   check_sums(sums);
+  layout_ = layout;
+  if (layout == RowLayout::kNarrow) {
+    if (narrow_.rows() < sums.size()) narrow_ = Matrix<std::uint16_t>(sums.size(), width);
+    return;
+  }
   if (layout == RowLayout::kDense) {
     if (dense_.rows() < sums.size()) dense_ = Matrix<std::int32_t>(sums.size(), width);
     return;
@@ -47,14 +58,6 @@ void CountTable::reshape(std::span<const std::uint64_t> sums, std::size_t width,
   if (cells <= columns_.width()) return;
   columns_ = Matrix<std::uint16_t>(1, cells);
   counts_ = Matrix<std::int32_t>(1, cells);
-}
-
-void CountTable::push(Id key, std::uint16_t column, std::int32_t amount) {
-  if (extents_.empty()) {
-    dense_[key][column] += amount;
-  } else {
-    sparse_rows().add(key, column, amount);
-  }
 }
 
 }  // namespace firth

@@ -74,15 +74,17 @@ void GpuSampler::begin(const InitialState& state) {
   }
   auto chunk = state_.chunks.begin();
   std::size_t first_document = 0;
-  std::uint64_t position = 0;
-  text_.for_each_token([&](std::size_t document, Id word) {
+  for_each_document(text_, [&](std::size_t document, std::span<const Id> words) {
     while (document - first_document >= chunk->documents.size())
       first_document += (chunk++)->documents.size();
-    const Topic topic = state.next_topic(document, word);
-    chunk->assignments[position++ - chunk->origin] = topic;
-    const std::uint32_t row = chunk->documents[document - first_document].counts;
-    if (row != gpu::GibbsJob::kNoCounts) ++chunk->document_counts[row * topics() + topic];
-    if (!state.counted) count(word, topic, 1);
+    const auto [first, length, row] = chunk->documents[document - first_document];
+    const std::span<Topic> assignments = std::span(chunk->assignments).subspan(first, length);
+    state.assign(document, words, assignments);
+    for (std::size_t i = 0; i < length; ++i) {
+      if (row != gpu::GibbsJob::kNoCounts)
+        ++chunk->document_counts[row * topics() + assignments[i]];
+      if (!state.counted) count(words[i], assignments[i], 1);
+    }
   });
   memory_.upload(job_.word_counts, state_.word_counts);
   memory_.upload(reinterpret_cast<std::int64_t*>(job_.totals), state_.totals);
@@ -122,7 +124,7 @@ void GpuSampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t n
   for (std::size_t chunk = 0; chunk < state_.chunks.size(); ++chunk) {
     DeviceBuffer& buffer = buffers_[chunk % buffers_.size()];
     load(buffer, chunk);  // While the chunk before it is sampled.
-    buffer.job.beta = static_cast<float>(priors.beta);
+    buffer.job.beta = static_cast<float>(priors.beta + priors.smoothing);
     buffer.job.beta_sum = static_cast<float>(priors.beta * static_cast<double>(vocabulary()));
     buffer.job.seed = seed;
     buffer.job.sweep = number;
@@ -180,18 +182,16 @@ CountHistograms GpuSampler::histograms() const {
   for (const std::int64_t total : state.totals) counts.topic_totals.add(total);
   std::mutex mutex;
   for_each_index(threads_, threads_, [&](std::size_t part) {
-    std::vector<Histogram> in_documents(topics());
+    CountHistograms own{.in_documents = std::vector<Histogram>(topics())};
     for (const WordRuns& chunk : state.chunks)
-      add_documents(chunk, even_part(chunk.documents.size(), part, threads_), in_documents);
-    Histogram in_topics;
+      add_documents(chunk, even_part(chunk.documents.size(), part, threads_), own.in_documents);
     const Range cells = even_part(state.word_counts.size(), part, threads_);
     for (const std::int32_t count :
          std::span(state.word_counts).subspan(cells.first, cells.size())) {
-      if (count != 0) in_topics.add(count);
+      if (count != 0) own.in_topics.add(count);
     }
     const std::scoped_lock lock(mutex);
-    counts.in_topics.add(in_topics.bars());
-    for (std::size_t k = 0; k < topics(); ++k) counts.in_documents[k].add(in_documents[k].bars());
+    counts.add_cells(own);
   });
   return counts;
 }

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/workers.h"
-
 namespace firth {
 namespace {
 
@@ -83,7 +81,7 @@ std::vector<double> PriorRegression::sum_over_profiles(std::size_t size,
       std::min(by_profile_.size() / kLeastPartDocuments, kMostPartialSums / size), 1, kMostParts);
   Matrix<double> partial(parts, size);
   Matrix<float> alphas(parts, coefficients_.width());
-  for_each_index(parts, threads_, [&](std::size_t part) {
+  threads_.for_each(parts, [&](std::size_t part) {
     const Visit visit = make();
     const Range range = even_part(by_profile_.size(), part, parts);
     for (auto rest = std::span(by_profile_).subspan(range.first, range.size()); !rest.empty();) {

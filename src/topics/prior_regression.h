@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/matrix.h"
+#include "base/thread_pool.h"
 #include "corpus/topic_guides.h"
 #include "topics/chain.h"
 
@@ -44,7 +45,7 @@ class PriorRegression {
 
   const Design& design_;
   const Chain& chain_;
-  std::size_t threads_;
+  mutable ThreadPool threads_;
   Communicator comm_;
   std::span<const Id> profile_of_;
   std::vector<Id> by_profile_;         // The rank's documents.

@@ -15,6 +15,9 @@ struct Priors {
   std::vector<double> alpha;
   double beta = 0;
   DocumentPriors of_documents;  // With covariates. `alpha` is then only their mean.
+  // Added to beta in a word's factor of a draw, but not in the topics' totals. Only early sweeps
+  // have any, since it leads the chain away from the posterior.
+  double smoothing = 0;
 };
 
 double log_gamma(double x);
@@ -40,15 +43,11 @@ class Histogram {
     for (const auto [count, times] : bars) add(count, times);
   }
 
-  std::vector<Bar> bars() const;  // Of the counts above zero.
+  void add(const Histogram& other);
 
-  // The sum of f(count + prior) - f(prior) over what was added.
-  double sum(double (*f)(double), double prior) const;
+  std::vector<Bar> bars() const;  // Of the counts above zero, in order.
 
  private:
-  template <class Visit>
-  void for_each_bar(Visit visit) const;
-
   static constexpr std::size_t kSmall = 4096;
   std::vector<std::uint64_t> small_;
   std::map<std::uint64_t, std::uint64_t> large_;
@@ -63,6 +62,9 @@ struct CountHistograms {
   // The pseudo-counts of seed words, which those two include, and which belong to the prior.
   Histogram seeds_in_topics;
   Histogram seed_totals;
+
+  // Adds the cells of some more documents and words: `in_documents` and `in_topics`.
+  void add_cells(const CountHistograms& more);
 };
 
 double log_likelihood_of_topics(const CountHistograms& counts, const Priors& priors);  // log p(z)

@@ -1,12 +1,12 @@
 #include "topics/sampler.h"
 
 #include <cmath>
+#include <mutex>
 #include <numeric>
 #include <utility>
 
 #include "base/interruption.h"
 #include "base/stopwatch.h"
-#include "base/workers.h"
 
 namespace firth {
 namespace {
@@ -15,7 +15,8 @@ constexpr std::size_t kMostDenseTopics = 224;  // Where the two were measured to
 constexpr double kLeastBlockTokens = 8192;     // Below this, waiting for each other costs the most.
 // Documents are short if a dense row has this many times as many cells as they have tokens.
 constexpr std::size_t kShortDocumentRatio = 4;
-constexpr std::size_t kRepeatableWorkers = 8;
+constexpr std::size_t kRepeatableWorkers = 32;
+constexpr std::size_t kStreamedPieces = 4;  // For each thread at a time.
 constexpr std::size_t kMostPhases = 8;
 constexpr double kPollSeconds = 5e-4;
 
@@ -58,13 +59,15 @@ Sampler::Sampler(const EncodedText& text, std::span<const std::uint64_t> frequen
                  SamplerShape shape, std::span<const std::uint64_t> earlier, const Group& group)
     : Chain(shape.topics, frequencies.size(), group),
       shape_(shape),
-      grid_(text, frequencies.size(), shape.shards, choose_phases(frequencies, group)),
+      threads_(std::min(shape.threads, shape.shards)),
+      grid_(text, frequencies.size(), shape.shards, choose_phases(frequencies, group), threads_),
       words_(grid_.phases()),
-      documents_(row_sums(grid_.documents(), {}), shape.topics, shape.document_layout()),
+      documents_(grid_.document_lengths(), shape.topics, shape.document_layout()),
       totals_(shape.topics),
-      shard_totals_(shape.shards, shape.topics + kCacheLine) {
+      changes_(threads_.size(), shape.topics + kCacheLine) {
   if (group.size() == 1) {
-    words_[0].emplace(row_sums(grid_.words(), earlier), shape.topics, word_layout(shape.sparse));
+    const std::vector<std::uint64_t> sums = row_sums(grid_.words(), earlier);
+    words_[0].emplace(sums, shape.topics, word_layout(shape.sparse, sums));
     return;
   }
   shared_totals_.resize(shape.topics);
@@ -96,22 +99,21 @@ void Sampler::start_exchange(std::optional<std::size_t> to_push,
     std::ranges::transform(totals_, shared_totals_, news.begin(), std::minus());
     shared_totals_ = totals_;
   }
-  exchange_ = std::async(std::launch::async, [=, this] {
-    std::vector<std::int64_t> of_others;
+  exchange_ = exchanger_.start([=, this] {
     if (to_push) {
-      of_others = homes_->push(*to_push, *words_[*to_push], news);
+      changes_of_others_ = homes_->push(*to_push, *words_[*to_push], news);
       spare_ = *std::exchange(words_[*to_push], std::nullopt);
     }
     if (to_pull)
       homes_->pull(*to_pull, shape_.sparse, words_[*to_pull].emplace(std::exchange(spare_, {})));
-    return of_others;
   });
 }
 
 void Sampler::finish_exchange() {
   if (!exchange_.valid()) return;
   const Stopwatch waited;
-  const std::vector<std::int64_t> of_others = exchange_.get();
+  exchange_.get();
+  const std::vector<std::int64_t> of_others = std::exchange(changes_of_others_, {});
   for (std::size_t k = 0; k < of_others.size(); ++k) {
     totals_[k] += of_others[k];
     shared_totals_[k] += of_others[k];
@@ -142,13 +144,56 @@ void Sampler::load_words(const std::function<WordTopics(Id)>& row_of) {
   }
 }
 
+void Sampler::assign_topics(const AssignTopics& assign) {
+  threads_.for_each(grid_.pieces(), [&](std::size_t piece) {
+    std::vector<std::int32_t> tally(shape_.topics);
+    grid_.assign_topics(
+        piece, [&](std::size_t document, std::span<const Id> words, std::span<Topic> topics) {
+          assign(document, words, topics);
+          for (const Topic k : topics) ++tally[k];
+          const auto take = [&](Topic k) {
+            if (tally[k] != 0)
+              documents_.insert(static_cast<Id>(document), k, std::exchange(tally[k], 0));
+          };
+          if (topics.size() < tally.size()) {
+            for (const Topic k : topics) take(k);
+          } else {
+            for (std::size_t k = 0; k < tally.size(); ++k) take(static_cast<Topic>(k));
+          }
+        });
+  });
+}
+
+// Adds a phase's tokens to their words' counts and to the totals. No two slices share a word.
+void Sampler::count_words(std::size_t phase) {
+  CountTable& words = words_of(phase);
+  threads_.run(threads_.size(), [&](std::size_t worker, const std::stop_token& failed) {
+    const std::span<std::int64_t> changes = changes_[worker];
+    for (std::size_t slice = worker; slice < shape_.shards; slice += threads_.size()) {
+      for (std::size_t shard = 0; shard < shape_.shards; ++shard) {
+        const Grid::Block& block = grid_.block(phase, shard, slice);
+        for (std::size_t token = 0; token < block.words.size(); ++token) {
+          if (token % (1 << 16) == 0 && failed.stop_requested()) return;
+          words.push(block.words[token], block.topics[token], 1);
+          ++changes[block.topics[token]];
+        }
+      }
+    }
+  });
+  collect_changes();
+}
+
+void Sampler::collect_changes() {
+  for (std::size_t worker = 0; worker < changes_.rows(); ++worker) {
+    const std::span<std::int64_t> changes = changes_[worker];
+    std::ranges::transform(totals_, changes, totals_.begin(), std::plus());
+    std::ranges::fill(changes, 0);
+  }
+}
+
 void Sampler::begin(const InitialState& state) {
   load_words(state.counts_of);
-  grid_.for_each_token([&](std::size_t document, Id word, Topic& topic) {
-    topic = state.next_topic(document, word);
-    documents_.push(grid_.documents().row[document], topic, 1);
-    if (!state.counted) ++totals_[topic];
-  });
+  assign_topics(state.assign);
   if (state.counted) {
     if (!homes_) return;
     words_of(0);
@@ -157,40 +202,32 @@ void Sampler::begin(const InitialState& state) {
     return;
   }
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
-    CountTable& words = words_of(phase);
-    for (std::size_t i = 0; i < shape_.shards * shape_.shards; ++i) {
-      const Grid::Block& block = grid_.block(phase, i / shape_.shards, i % shape_.shards);
-      for (std::size_t token = 0; token < block.words.size(); ++token) {
-        if (token % (1 << 16) == 0) Interruption::point();
-        words.push(block.words[token], block.topics[token], 1);
-      }
-    }
+    count_words(phase);
     if (homes_) changed_phases_ = {phase};
     merge();
   }
 }
 
 void Sampler::count_document(std::size_t document, std::vector<TopicCount>& counts) const {
-  documents_.for_each_nonzero(
-      grid_.documents().row[document],
-      [&](Topic topic, std::int32_t count) { counts.push_back({topic, count}); });
+  documents_.for_each_nonzero(static_cast<Id>(document), [&](Topic topic, std::int32_t count) {
+    counts.push_back({topic, count});
+  });
 }
 
 void Sampler::stream_topics(const Sink& sink) const {
-  grid_.for_each_token([&](std::size_t, Id, Topic topic) { sink(bytes_of(std::span(&topic, 1))); });
+  const std::size_t batch = kStreamedPieces * threads_.size();
+  for (std::size_t first = 0; first < grid_.pieces(); first += batch) {
+    std::vector<std::vector<Topic>> pieces(std::min(batch, grid_.pieces() - first));
+    threads_.for_each(pieces.size(),
+                      [&](std::size_t i) { pieces[i] = grid_.topics_of(first + i); });
+    for (const std::vector<Topic>& topics : pieces) sink(bytes_of(std::span(topics)));
+  }
 }
 
 void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t number, bool exchange,
                     const std::function<void()>& meanwhile) {
-  GibbsPriors gibbs{priors.alpha, priors.beta,
-                    priors.beta * static_cast<double>(grid_.words().row.size()),
-                    priors.of_documents};
-  if (const auto profile_of = priors.of_documents.profile_of; profile_of_slot_.empty()) {
-    profile_of_slot_.resize(profile_of.size());
-    for (std::size_t document = 0; document < profile_of.size(); ++document)
-      profile_of_slot_[grid_.documents().row[document]] = profile_of[document];
-  }
-  gibbs.of_documents.profile_of = profile_of_slot_;
+  const GibbsPriors gibbs{priors.alpha, priors.beta + priors.smoothing,
+                          priors.beta * static_cast<double>(vocabulary()), priors.of_documents};
   if (exchange && changed_phases_.size() > 1) merge();
   for (std::size_t phase = 0; phase < grid_.phases(); ++phase) {
     words_of(phase);
@@ -209,68 +246,72 @@ void Sampler::sweep(const Priors& priors, std::uint64_t seed, std::uint64_t numb
 
 void Sampler::sample_phase(std::size_t phase, const GibbsPriors& priors, Draws draws,
                            const std::function<void()>& meanwhile) {
-  const std::size_t workers = std::min(shape_.threads, shape_.shards);
-  Barrier diagonal_done(workers, [this] {
-    for (std::size_t k = 0; k < totals_.size(); ++k) {
-      const std::int64_t before = totals_[k];
-      for (std::size_t shard = 0; shard < shape_.shards; ++shard)
-        totals_[k] += shard_totals_[shard][k] - before;
-    }
+  // Each thread starts a diagonal with a shard of its own, and then takes whichever is left.
+  std::atomic<std::size_t> next_shard = threads_.size();
+  Barrier diagonal_done(threads_.size(), [&] {
+    collect_changes();
+    next_shard = threads_.size();
   });
   const auto work = [&](std::size_t worker, const std::stop_token& failed) {
+    const std::span<std::int64_t> changes = changes_[worker];
+    std::vector<std::int64_t> totals;
     for (std::size_t diagonal = 0; diagonal < shape_.shards; ++diagonal) {
-      for (std::size_t shard = worker; shard < shape_.shards; shard += workers)
-        sample_shard(phase, shard, diagonal, priors, draws, failed);
+      for (std::size_t shard = worker; shard < shape_.shards; shard = next_shard++) {
+        totals = totals_;
+        sample_shard(phase, shard, diagonal, priors, draws, totals, failed);
+        for (std::size_t k = 0; k < totals.size(); ++k) changes[k] += totals[k] - totals_[k];
+      }
       if (!diagonal_done.wait(failed)) return;
     }
   };
-  run_workers(workers, work, [&] {
+  threads_.run(threads_.size(), work, [&] {
     if (meanwhile) meanwhile();
     return true;
   });
 }
 
 void Sampler::sample_shard(std::size_t phase, std::size_t shard, std::size_t diagonal,
-                           const GibbsPriors& priors, Draws draws, const std::stop_token& failed) {
+                           const GibbsPriors& priors, Draws draws, std::span<std::int64_t> totals,
+                           const std::stop_token& failed) {
   CountTable& words = *words_[phase];
   Grid::Block& block = grid_.block(phase, shard, (shard + diagonal) % shape_.shards);
-  const std::span<std::int64_t> totals = shard_totals_[shard].first(totals_.size());
-  std::ranges::copy(totals_, totals.begin());
   const std::uint64_t grid = comm().rank() * kMostPhases + phase;
   const Random random(draws.seed, Stream::kBlock, draws.sweep,
                       (grid << 32) + shard * shape_.shards + diagonal);
   const DocumentCounts documents = {documents_.dense_rows(), documents_.sparse_rows()};
+  const auto block_with = [&]<class Rows>(Rows word_rows) {
+    return GibbsBlock<Rows>{word_rows,     documents, block.words, block.topics, block.documents,
+                            block.lengths, totals,    random,      failed};
+  };
   if (shape_.sparse) {
-    sample_sparse({words.sparse_rows(), documents, block.words, block.topics, block.documents,
-                   block.lengths, totals, random, failed},
-                  priors);
+    sample_sparse(block_with(words.sparse_rows()), priors);
+  } else if (words.layout() == RowLayout::kNarrow) {
+    sample_dense(block_with(words.narrow_rows()), priors);
   } else {
-    sample_dense({words.dense_rows(), documents, block.words, block.topics, block.documents,
-                  block.lengths, totals, random, failed},
-                 priors);
+    sample_dense(block_with(words.dense_rows()), priors);
   }
 }
 
 CountHistograms Sampler::histograms() const {
-  CountHistograms counts;
-  counts.in_documents.resize(shape_.topics);
-  counts.vocabulary = static_cast<double>(grid_.words().row.size());
-  const auto of_documents = [&] {
-    for (Id row = 0; row < grid_.documents().row.size(); ++row) {
+  CountHistograms counts{.in_documents = std::vector<Histogram>(shape_.topics),
+                         .vocabulary = static_cast<double>(vocabulary())};
+  for (const std::uint64_t length : lengths()) counts.document_lengths.add(length);
+  for (const std::int64_t total : totals_) counts.topic_totals.add(total);
+  std::mutex mutex;
+  const std::size_t parts = threads_.size();
+  threads_.for_each(parts, [&](std::size_t part) {
+    CountHistograms own{.in_documents = std::vector<Histogram>(shape_.topics)};
+    const Range documents = even_part(lengths().size(), part, parts);
+    for (auto document = static_cast<Id>(documents.first); document < documents.last; ++document) {
       documents_.for_each_nonzero(
-          row, [&](Topic topic, std::int32_t count) { counts.in_documents[topic].add(count); });
+          document, [&](Topic topic, std::int32_t count) { own.in_documents[topic].add(count); });
     }
-    for (const std::uint64_t length : grid_.documents().tokens) counts.document_lengths.add(length);
-  };
-  const auto of_words = [&] {
-    for (auto word = static_cast<Id>(own_words().first); word < own_words().last; ++word)
-      visit_word(word, [&](Topic, std::int32_t count) { counts.in_topics.add(count); });
-    for (const std::int64_t total : totals_) counts.topic_totals.add(total);
-  };
-  const std::size_t workers = std::min({std::size_t{2}, shape_.threads, shape_.shards});
-  run_workers(workers, [&](std::size_t worker, const std::stop_token&) {
-    if (worker == 0) of_documents();
-    if (worker == workers - 1) of_words();
+    // Words go by falling count, and frequent ones have more cells, so the parts take turns.
+    for (std::uint64_t word = own_words().first + part; word < own_words().last; word += parts)
+      visit_word(static_cast<Id>(word),
+                 [&](Topic, std::int32_t count) { own.in_topics.add(count); });
+    const std::scoped_lock lock(mutex);
+    counts.add_cells(own);
   });
 
   std::vector<Histogram*> spread = {&counts.document_lengths, &counts.in_topics};

@@ -54,7 +54,7 @@ class Sampler final : public Chain {
 
   CountHistograms histograms() const override;
   const std::vector<std::int64_t>& totals() const override { return totals_; }
-  const std::vector<std::uint64_t>& lengths() const override { return grid_.documents().tokens; }
+  const std::vector<std::uint64_t>& lengths() const override { return grid_.document_lengths(); }
   Range own_words() const override { return homes_ ? homes_->own() : Chain::own_words(); }
   void for_each_topic_of_word(
       Id word, const std::function<void(Topic, std::int32_t)>& visit) const override {
@@ -77,6 +77,9 @@ class Sampler final : public Chain {
 
   void begin(const InitialState& state) override;
   void load_words(const std::function<WordTopics(Id)>& row_of);
+  void assign_topics(const AssignTopics& assign);
+  void count_words(std::size_t phase);
+  void collect_changes();
   CountTable& words_of(std::size_t phase);
   // On another thread, pushes the changes of one phase, and then pulls the counts of another.
   void start_exchange(std::optional<std::size_t> to_push, std::optional<std::size_t> to_pull);
@@ -84,16 +87,17 @@ class Sampler final : public Chain {
   void sample_phase(std::size_t phase, const GibbsPriors& priors, Draws draws,
                     const std::function<void()>& meanwhile);
   void sample_shard(std::size_t phase, std::size_t shard, std::size_t diagonal,
-                    const GibbsPriors& priors, Draws draws, const std::stop_token& failed);
+                    const GibbsPriors& priors, Draws draws, std::span<std::int64_t> totals,
+                    const std::stop_token& failed);
 
   SamplerShape shape_;
+  mutable ThreadPool threads_;
   Grid grid_;
   std::optional<DistributedCounts> homes_;        // On a cluster.
   std::vector<std::optional<CountTable>> words_;  // For each phase, while they are pulled.
   CountTable documents_;
-  std::vector<Id> profile_of_slot_;  // With covariates.
   std::vector<std::int64_t> totals_;
-  Matrix<std::int64_t> shard_totals_;
+  Matrix<std::int64_t> changes_;  // To the totals, for each thread. Zeros between jobs.
 
   // On a cluster.
   std::vector<std::size_t> changed_phases_;  // Those whose counts are still to be pushed.
@@ -102,7 +106,9 @@ class Sampler final : public Chain {
   CountTable spare_;   // Zeros, whose memory the next pull uses.
   Traffic traffic_;
   std::atomic<bool> waiting_ = true;  // Nothing is being sampled, so the exchange may spin.
-  std::future<std::vector<std::int64_t>> exchange_;  // Gives the others' changes to the totals.
+  std::vector<std::int64_t> changes_of_others_;  // To the totals, from the last exchange.
+  std::future<void> exchange_;
+  BackgroundThread exchanger_;  // Last, so that its exchange ends before the rest is destroyed.
 };
 
 }  // namespace firth

@@ -20,6 +20,7 @@ constexpr std::uint64_t kLastFreshSweeps = 5;  // These exchange counts often, w
 // on its mean over as many before.
 constexpr std::ptrdiff_t kLevelTraces = 5;
 constexpr double kLevelGain = 0.002;
+constexpr double kSecondsBetweenReports = 0.1;
 
 std::unique_ptr<Chain> make_chain(const Corpus& corpus, std::size_t topics, bool repeatable,
                                   const Resources& resources, std::vector<std::uint64_t> earlier,
@@ -47,10 +48,26 @@ std::vector<std::uint64_t> tokens_in(const ModelFile* model, const Vocabulary& v
   return tokens;
 }
 
+// Hands values to a sink many at a time, since each call of it costs as much as a draw.
 template <class T>
-void put(const Sink& sink, T value) {
-  sink(bytes_of(std::span(&value, 1)));
-}
+class BufferedSink {
+ public:
+  explicit BufferedSink(const Sink& sink) : sink_(sink) {}
+
+  void put(std::span<const T> values) {
+    buffer_.insert(buffer_.end(), values.begin(), values.end());
+    if (buffer_.size() >= 1 << 14) flush();
+  }
+  void put(T value) { put({&value, 1}); }
+  void flush() {
+    sink_(bytes_of(std::span(buffer_)));
+    buffer_.clear();
+  }
+
+ private:
+  const Sink& sink_;
+  std::vector<T> buffer_;
+};
 
 }  // namespace
 
@@ -68,8 +85,12 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
   }
   const SamplerShape shape = choose_shape(topics, corpus.text, documents, 1, 1, false);
   std::uint64_t bytes = tokens * (sizeof(Id) + sizeof(Topic));
+  // Counts from --init, or from other ranks, may not fit narrow rows.
+  const RowLayout layout = hyper.has_init || resources.group.size() > 1
+                               ? word_layout(shape.sparse)
+                               : word_layout(shape.sparse, corpus.frequencies);
   for (const std::uint64_t count : corpus.frequencies)
-    bytes += CountTable::row_bytes(count, topics, word_layout(shape.sparse));
+    bytes += CountTable::row_bytes(count, topics, layout);
   std::uint64_t of_documents = 0;
   for (const std::uint64_t length : document_lengths(corpus.text))
     of_documents += CountTable::row_bytes(length, topics, shape.document_layout());
@@ -79,34 +100,27 @@ Footprint footprint_of(const TopicHyperparameters& hyper, const Corpus& corpus,
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
-                           const Resources& resources, const ModelFile* init)
+                           const Resources& resources, const ModelFile* init,
+                           const Monitor& monitor)
     : corpus_(corpus),
       hyper_(hyper),
       tokens_(corpus.tokens()),
       comm_(resources.group),
       guides_(guides_of(corpus)),
       seeds_(guides_->seeds, hyper.topics),
-      chain_(make_chain(corpus, hyper.topics, hyper.deterministic, resources,
-                        tokens_in(init, corpus.vocabulary), seeds_)),
+      sample_start_(corpus, hyper.topics),
       account_(corpus.account) {
-  seeds_.find_in(corpus.text);
-  account_.empty_records = comm_.all_reduce_sum(std::ranges::count(chain_->lengths(), 0));
-  if (init == nullptr) {
-    chain_->start(hyper.seed, {}, seeds_);
-  } else {
+  const Stopwatch starting;
+  if (init != nullptr) {
     const TopicTables tables(*init);
     priors_ = {{tables.alpha().begin(), tables.alpha().end()}, tables.beta()};
-    chain_->start(
-        hyper.seed,
-        [&](Id word) {
-          const auto old = init->find(corpus.vocabulary.keys[word]);
-          return old ? tables.word(*old) : WordTopics();
-        },
-        seeds_);
   }
   if (hyper.alpha) priors_.alpha.assign(hyper.topics, *hyper.alpha);
   if (hyper.beta) priors_.beta = *hyper.beta;
+  init == nullptr ? start(resources, monitor) : start_from(*init, resources);
+  account_.empty_records = comm_.all_reduce_sum(std::ranges::count(chain_->lengths(), 0));
   add_regression(resources);
+  seconds_of_start_ = starting.seconds();
 }
 
 TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper,
@@ -117,6 +131,7 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyp
       comm_(resources.group),
       guides_(std::make_shared<TopicGuides>(stored_guides(TopicTables(checkpoint)))),
       seeds_(guides_->seeds, TopicTables(checkpoint).topics()),
+      sample_start_(corpus, TopicTables(checkpoint).topics()),
       chain_(make_chain(corpus, TopicTables(checkpoint).topics(), hyper.deterministic, resources,
                         tokens_in(&checkpoint, corpus.vocabulary), seeds_)),
       account_(corpus.account) {
@@ -129,6 +144,41 @@ TopicTrainer::TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyp
   if (regression_) regression_->restore(tables.coefficients());
   if (account_.finished && hyper_.until_level) hyper_.sweeps = account_.sweeps;
   end_if_level();
+}
+
+// The samples come before the chain, so that their tables and its own never take memory together.
+void TopicTrainer::start(const Resources& resources, const Monitor& monitor) {
+  std::optional<Stopwatch> since_report;
+  const auto report = [&] {
+    bool cancelled = false;
+    if (monitor.on_progress &&
+        (!since_report || since_report->seconds() >= kSecondsBetweenReports)) {
+      cancelled = !monitor.on_progress(progress());
+      since_report = Stopwatch();
+    }
+    if (comm_.any(cancelled)) fail<Interrupted>("stopped before the first sweep");
+  };
+  const AssignTopics assign = sample_start_.fit(priors_, guides_->seeds, hyper_.seed,
+                                                hyper_.deterministic, resources, report);
+  chain_ = make_chain(corpus_, hyper_.topics, hyper_.deterministic, resources, {}, seeds_);
+  if (sample_start_.applies()) {
+    chain_->start_with(assign, seeds_);
+  } else {
+    seeds_.find_in(corpus_.text);
+    chain_->start(hyper_.seed, {}, seeds_);
+  }
+}
+
+void TopicTrainer::start_from(const ModelFile& init, const Resources& resources) {
+  chain_ = make_chain(corpus_, hyper_.topics, hyper_.deterministic, resources,
+                      tokens_in(&init, corpus_.vocabulary), seeds_);
+  seeds_.find_in(corpus_.text);
+  const TopicTables tables(init);
+  const auto earlier = [&](Id word) {
+    const auto old = init.find(corpus_.vocabulary.keys[word]);
+    return old ? tables.word(*old) : WordTopics();
+  };
+  chain_->start(hyper_.seed, earlier, seeds_);
 }
 
 void TopicTrainer::add_regression(const Resources& resources) {
@@ -144,8 +194,11 @@ void TopicTrainer::train(const std::function<bool()>& keep_going) {
   const bool stale = hyper_.staleness && comm_.size() > 1 && before + kLastFreshSweeps < all;
   const std::uint64_t goal =
       stale ? std::min(before + *hyper_.staleness, all - kLastFreshSweeps) : before + 1;
-  for (; account_.sweeps < goal; ++account_.sweeps)
-    chain_->sweep(priors_, hyper_.seed, account_.sweeps, !stale, [&] { keep_going(); });
+  for (; account_.sweeps < goal; ++account_.sweeps) {
+    chain_->sweep(
+        hyper_.has_init ? priors_ : sample_start_.for_sweep(priors_, account_.sweeps, all),
+        hyper_.seed, account_.sweeps, !stale, [&] { keep_going(); });
+  }
   if (stale) chain_->merge();
   if (before == 0 || goal == all || goal / kSweepsPerTrace > before / kSweepsPerTrace) trace();
   seconds_training_ += training.seconds();
@@ -254,10 +307,14 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, StreamingGather& gather) 
   const std::uint64_t cells = comm_.all_reduce_sum(std::reduce(lengths.begin(), lengths.end()));
 
   const auto stream_topics = [=](const Sink& sink) {
-    each_cell([&](Topic topic, std::int32_t) { put(sink, topic); });
+    BufferedSink<Topic> topics(sink);
+    each_cell([&](Topic topic, std::int32_t) { topics.put(topic); });
+    topics.flush();
   };
   const auto stream_counts = [=](const Sink& sink) {
-    each_cell([&](Topic, std::int32_t count) { put(sink, count); });
+    BufferedSink<std::int32_t> counts(sink);
+    each_cell([&](Topic, std::int32_t count) { counts.put(count); });
+    counts.flush();
   };
   const auto stream_totals = [totals = real_totals()](const Sink& sink) {
     sink(bytes_of(std::span(totals)));
@@ -275,7 +332,9 @@ void TopicTrainer::add_word_tensors(ModelDraft& draft, StreamingGather& gather) 
 
 void TopicTrainer::add_document_tensors(ModelDraft& draft, StreamingGather& gather) const {
   const auto stream_words = [this](const Sink& sink) {
-    corpus_.text.for_each_token([&](std::size_t, Id word) { put(sink, word); });
+    BufferedSink<Id> words(sink);
+    for_each_document(corpus_.text, [&](std::size_t, std::span<const Id> ids) { words.put(ids); });
+    words.flush();
   };
   const auto stream_topics = [this](const Sink& sink) { chain_->stream_topics(sink); };
   draft.tensors.push_back(streamed_tensor<std::uint64_t>(

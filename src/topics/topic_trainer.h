@@ -5,6 +5,7 @@
 #include "model/trainer.h"
 #include "topics/chain.h"
 #include "topics/prior_regression.h"
+#include "topics/sample_start.h"
 
 namespace firth {
 
@@ -20,6 +21,7 @@ struct TopicHyperparameters {
   std::uint64_t seed;
   bool deterministic;
   bool until_level;  // `sweeps` are then the most.
+  bool has_init;
 };
 
 // Of a corpus that was read, and not restored.
@@ -34,7 +36,7 @@ class TopicTrainer final : public Trainer {
  public:
   // Starts afresh, or from the topics of `init`. The corpus must outlive the trainer.
   TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const Resources& resources,
-               const ModelFile* init);
+               const ModelFile* init, const Monitor& monitor);
   // Goes on from a checkpoint or a finished model.
   TopicTrainer(const Corpus& corpus, const TopicHyperparameters& hyper, const ModelFile& checkpoint,
                const Resources& resources);
@@ -44,10 +46,13 @@ class TopicTrainer final : public Trainer {
   Progress progress() const override;
   std::uint64_t tokens_per_epoch() const override { return tokens_; }
   ModelDraft draft(bool state, StreamingGather& gather) const override;
+  double seconds_of_start() const override { return seconds_of_start_; }
   Traffic traffic() const override { return chain_->traffic(); }
   void review(const Monitor& monitor) const override;
 
  private:
+  void start(const Resources& resources, const Monitor& monitor);
+  void start_from(const ModelFile& init, const Resources& resources);
   void add_regression(const Resources& resources);
   void trace();
   std::uint64_t burn_in() const;
@@ -63,11 +68,13 @@ class TopicTrainer final : public Trainer {
   Communicator comm_;
   std::shared_ptr<const TopicGuides> guides_;
   SeedPrior seeds_;
+  SampleStart sample_start_;
   std::unique_ptr<Chain> chain_;
   std::optional<PriorRegression> regression_;  // With covariates.
   Priors priors_;
   Account account_;
   bool is_level_ = false;
+  double seconds_of_start_ = 0;
   double seconds_training_ = 0;
 };
 

@@ -30,6 +30,7 @@ Driver::Driver(const Group& group, RunOptions options, Monitor monitor,
                 .placement = options_.placement.value_or(Placement::kAuto),
                 .look_ahead = static_cast<std::size_t>(options_.look_ahead.value_or(64))};
   scratch_ = options_.scratch.empty() ? default_scratch(options_.output) : options_.scratch;
+  resources_.scratch = scratch_;
   max_seconds_ = parse_interval("max-time", options_.max_time, false).seconds;
   if (!checkpoint_.empty() && options_.checkpoint_every.empty()) options_.checkpoint_every = "10m";
   checkpoint_every_ = parse_interval("checkpoint-every", options_.checkpoint_every, true);
@@ -170,6 +171,7 @@ std::shared_ptr<const ModelFile> Driver::run(Trainer& trainer, const Corpus& cor
   };
 
   seconds_ = corpus.account.seconds;
+  seconds_.train += trainer.seconds_of_start();
   since_training_ = since_checkpoint_ = {};
   Progress progress = trainer.progress();
   first_fraction_ = progress.fraction.value_or(0);

@@ -53,10 +53,10 @@ Forecast forecast_run(Trainer& trainer, const Corpus& corpus, const Group& group
   const Stopwatch trial;
   const double done = train_for(kTrialSeconds, trainer, group);
   const double trials_left = done > warm ? (1 - done) / (done - warm) : 0;
-  Forecast forecast{
-      .account = corpus.account,
-      .sample = corpus.sample,
-      .seconds = corpus.account.seconds.read + all.seconds() + trial.seconds() * trials_left};
+  Forecast forecast{.account = corpus.account,
+                    .sample = corpus.sample,
+                    .seconds = corpus.account.seconds.read + trainer.seconds_of_start() +
+                               all.seconds() + trial.seconds() * trials_left};
   double bytes = bytes_so_far();
   bytes += (bytes - warm_bytes) * comm.all_gather(trials_left)[0];
   if (const auto expected = trainer.expected_bytes(); expected && comm.any(done < 1))

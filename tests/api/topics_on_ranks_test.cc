@@ -101,6 +101,20 @@ TEST_F(TopicsOnRanks, EveryExchangeLeavesExactCountsAndATrueLikelihood) {
   }
 }
 
+TEST_F(TopicsOnRanks, RanksStartFromASampleTogetherAndFromItsSeeds) {
+  text = folder.write("large", planted_text(4, 30, 2'700, 100));
+  options.seed_words = folder.write("seeds", "three: g3w0 g3w1\none: g1w2\n");
+  options.topics = 8;
+  options.sweeps = 1;
+  const TopicModel model = train(3);
+  EXPECT_NEAR(model.account().log_likelihood.back(), audit(model), 1e-6);
+  EXPECT_GT(model.account().log_likelihood.back(), -std::log(70));  // There are 120 words.
+  for (const auto& [topic, group] : {std::pair(0, "g3w"), {1, "g1w"}}) {
+    const std::vector<TopicSummary> summaries = model.summarize(3);
+    for (const TopicWord& word : summaries[topic].frequent) EXPECT_THAT(word.key, HasSubstr(group));
+  }
+}
+
 TEST_F(TopicsOnRanks, SeedsAndCovariatesKeepExactCountsAcrossStopsAndRanks) {
   guide();
   for (const int topics : {4, 230}) {

@@ -166,6 +166,38 @@ TEST_F(Topics, AResumedRunMatchesAnUnbrokenOne) {
   }
 }
 
+// A text starts from one sample from 262,144 tokens on, and from two from four times as many.
+TEST_F(Topics, ALargeTextHasItsTopicsAfterOneSweep) {
+  options.sweeps = 1;
+  options.topics = 4;
+  const auto first_likelihood = [&](std::size_t documents) {
+    return train(planted_text(4, 50, documents, 100)).account().log_likelihood.at(0);
+  };
+  // Each document has 50 words to choose from, and the whole text 200.
+  EXPECT_LT(first_likelihood(2'600), -std::log(200));
+  for (const std::size_t documents : {2'700, 10'500})
+    EXPECT_GT(first_likelihood(documents), -std::log(120));
+}
+
+TEST_F(Topics, AStartFromASampleRepeatsOnAnyThreadsAndAcrossAStop) {
+  const std::string text = planted_text(4, 50, 2'700, 100);
+  options.deterministic = true;
+  options.sweeps = 8;  // The first two are smoothed.
+  const std::string whole = exported(train(text), "assignments");
+
+  run.threads = 5;
+  run.output = folder / "model";
+  const auto stop_after = [&](std::int64_t sweeps) {
+    const Monitor stop{.on_progress = [=](const Progress& progress) {
+      return progress.stage != Progress::Stage::kSampling || progress.epochs_done < sweeps;
+    }};
+    return message_of<Interrupted>([&] { train(text, stop); });
+  };
+  EXPECT_EQ(stop_after(0), "stopped before the first sweep");
+  EXPECT_THAT(stop_after(1), HasSubstr("firth resume"));
+  EXPECT_TRUE(exported(resume(folder / "model.checkpoint"), "assignments") == whole);
+}
+
 TEST_F(Topics, InitKeepsOldWordsAndTopicNumbers) {
   options.stop_words = folder.write("stop", "cod");
   train("oak elm ash").save(options.init = folder / "old");

@@ -32,6 +32,24 @@ TEST_P(Gibbs, VisitsStatesAsTheSeededPosteriorSays) {
   }
 }
 
+// Smoothing counts in a word's factor, and not in the sum over the words.
+TEST_P(Gibbs, SmoothingLeavesTheTotalsAsTheyAre) {
+  const EncodedText text = encode_texts({{0}});
+  const std::vector<Topic> topics = {1};
+  const std::vector<std::uint32_t> counts = {2};
+  for (const bool sparse : {false, true}) {
+    Sampler sampler(text, even(2), {2, sparse, 1}, std::vector<std::uint64_t>(2, 2));
+    sampler.start(1,
+                  [&](Id word) { return word == 0 ? WordTopics{topics, counts} : WordTopics(); });
+    std::vector<double> visits(2);
+    for (int sweep = 0; sweep < 500; ++sweep) {
+      sampler.sweep({.alpha = {1, 1}, .beta = 0.1, .smoothing = 0.9}, 1, sweep);
+      ++visits[state_of(sampler)[0]];
+    }
+    EXPECT_LT(chi_square_excess(visits, std::vector{1 / 0.2, 3 / 2.2}), 4);
+  }
+}
+
 // A category of two levels and a number, each of whose values comes with both levels.
 Design crossed_design(std::size_t documents) {
   Design design{
@@ -73,6 +91,34 @@ TEST_P(Gibbs, ShortDocumentsDrawTheSameFromSparseRows) {
     }
     EXPECT_EQ(state_of(dense), state_of(packed));
     if (!has_covariates) expect_exact_counts(packed, texts, 200, priors);
+  }
+}
+
+TEST_P(Gibbs, NarrowCountsDrawTheSameAsWideOnes) {
+  const Texts texts = random_texts(200);
+  const EncodedText text = encode_texts(texts);
+  for (const std::size_t topics : {7, 33, 100}) {
+    const Priors priors{.alpha = std::vector(topics, 0.1), .beta = 0.05};
+    Sampler narrow(text, even(200), {topics, false, 2}, {});
+    Sampler wide(text, even(200), {topics, false, 2}, std::vector<std::uint64_t>(200, 65'536));
+    for (Sampler* each : {&narrow, &wide}) {
+      each->start(1);
+      for (int sweep = 0; sweep < 3; ++sweep) each->sweep(priors, 1, sweep);
+    }
+    EXPECT_EQ(state_of(narrow), state_of(wide));
+    expect_exact_counts(wide, texts, 200, priors);
+  }
+}
+
+TEST(Counts, AWordsCountIsExactOnEitherSideOfSixteenBits) {
+  for (const std::size_t tokens : {65'535, 65'536}) {
+    const EncodedText text = encode_texts({std::vector<Id>(tokens, 0)});
+    Sampler sampler(text, even(1), {1, false, 1}, {});
+    sampler.start(1);
+    sampler.sweep({.alpha = {1}, .beta = 1}, 1, 0);
+    std::size_t stored = 0;
+    sampler.for_each_topic_of_word(0, [&](Topic, std::int32_t count) { stored += count; });
+    EXPECT_EQ(stored, tokens);
   }
 }
 
@@ -147,6 +193,53 @@ TEST_P(Gibbs, ThreadedSweepsKeepExactCountsAndRepeat) {
     EXPECT_EQ(state_of(sampler), state_of(twin));
     expect_exact_counts(sampler, texts, 200, priors);
   }
+}
+
+TEST(Shards, AnyNumberOfThreadsDrawsTheSameFromThirtyTwo) {
+  const Texts texts = random_texts(200, 150);
+  const EncodedText text = encode_texts(texts);
+  for (const bool sparse : {false, true}) {
+    const Priors priors{.alpha = std::vector(20, 0.1), .beta = 0.05};
+    std::vector<Topic> expected;
+    for (const std::size_t threads : {1, 3, 32}) {
+      Sampler sampler(text, even(200), {20, sparse, 32, threads}, {});
+      sampler.start(1);
+      for (int sweep = 0; sweep < 2; ++sweep) sampler.sweep(priors, 1, sweep);
+      if (threads == 1) expected = state_of(sampler);
+      EXPECT_EQ(state_of(sampler), expected);
+      if (threads == 32) expect_exact_counts(sampler, texts, 200, priors);
+    }
+  }
+}
+
+TEST(Shards, ARepeatableRunOnALargeTextHasThirtyTwo) {
+  constexpr std::uint64_t kSize = 10'000'000;  // Only its size is asked.
+  const EncodedText text(File::scratch(std::filesystem::temp_directory_path()), 0, kSize,
+                         {0, kSize});
+  for (const std::size_t threads : {1, 32, 64})
+    EXPECT_EQ(choose_shape(100, text, 1000, threads, 1, true).shards, 32);
+  EXPECT_EQ(choose_shape(100, text, 1000, 2, 1, false).shards, 2);
+}
+
+TEST(Shards, DocumentsKeepTheirTopicsHoweverLongOrEmptyTheyAre) {
+  Texts texts = random_texts(200, 20);
+  texts[0] = texts[19] = {};
+  texts[7].resize(140'000, 3);  // The text is read in pieces of 65,536.
+  const EncodedText text = encode_texts(texts);
+  const auto topic_of = [](std::size_t document, std::size_t position, Id word) {
+    return static_cast<Topic>((document + 2 * position + word) % 7);
+  };
+  std::vector<Topic> expected;
+  for (std::size_t document = 0; document < texts.size(); ++document) {
+    for (std::size_t i = 0; i < texts[document].size(); ++i)
+      expected.push_back(topic_of(document, i, texts[document][i]));
+  }
+  Sampler sampler(text, even(200), {7, false, 5, 2}, {});
+  sampler.start_with([&](std::size_t document, std::span<const Id> words, std::span<Topic> topics) {
+    for (std::size_t i = 0; i < words.size(); ++i) topics[i] = topic_of(document, i, words[i]);
+  });
+  EXPECT_EQ(sampler.lengths().size(), 20);
+  EXPECT_TRUE(state_of(sampler) == expected);
 }
 
 TEST(Priors, TheRegressionClimbsToThePeakOfItsPosterior) {

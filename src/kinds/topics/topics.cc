@@ -168,12 +168,14 @@ class TopicsKind final : public Kind {
                                         .staleness = options.staleness,
                                         .seed = static_cast<std::uint64_t>(options.seed),
                                         .deterministic = options.deterministic,
-                                        .until_level = options.until_level};
+                                        .until_level = options.until_level,
+                                        .has_init = !options.init.empty()};
     request.reserve_memory(footprint_of(hyper, request.corpus, request.resources));
     if (request.checkpoint != nullptr)
       return std::make_unique<TopicTrainer>(request.corpus, hyper, *request.checkpoint,
                                             request.resources);
-    return std::make_unique<TopicTrainer>(request.corpus, hyper, request.resources, request.init);
+    return std::make_unique<TopicTrainer>(request.corpus, hyper, request.resources, request.init,
+                                          request.monitor);
   }
 
   std::map<std::string, double> score_held_out(const ModelFile& model, const Corpus& corpus,
