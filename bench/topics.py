@@ -1,4 +1,8 @@
-"""LDA beside tomotopy: sampling time of 100 sweeps with fixed priors, run in turn."""
+"""LDA beside tomotopy: the sampling time to the likelihood of its 100 sweeps, with fixed priors.
+
+For each seed, tomotopy runs and then Firth does. Firth's time includes its start, and is that of a
+whole run of the fewest sweeps, in steps of five, that ends at or above tomotopy's likelihood.
+"""
 
 import argparse
 import json
@@ -6,6 +10,7 @@ import sys
 import tempfile
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
 from math import lgamma
 from pathlib import Path
 from statistics import mean, median
@@ -13,6 +18,17 @@ from statistics import mean, median
 from timing import FIRTH, PEERS, print_table, timed
 
 BETA = 0.01
+SWEEPS = 100
+STEP = 5
+MOST_SWEEPS = 300
+
+
+@dataclass
+class Run:
+    sweeps: int
+    seconds: float
+    likelihood: float
+    peak_mb: float
 
 
 def alpha_for(topics: int) -> float:
@@ -37,58 +53,93 @@ def log_likelihood(text: Path, assignments: Path, topics: int, alpha: float) -> 
     return total / totals.total()
 
 
-def workload(topics: int) -> list[str]:
+def score(text: Path, assignments: Path, topics: int) -> float:
+    # In a process of its own, since later children would inherit this one's peak memory.
+    with ProcessPoolExecutor(1) as scorer:
+        return scorer.submit(log_likelihood, text, assignments, topics, alpha_for(topics)).result()
+
+
+def workload(topics: int, sweeps: int = SWEEPS) -> list[str]:
     flags = f"--topics {topics} --alpha {alpha_for(topics)} --beta {BETA} --fixed-priors"
-    return f"{flags} --sweeps 100 --tokenizer whitespace --min-count 1".split()
+    return f"{flags} --sweeps {sweeps} --tokenizer whitespace --min-count 1".split()
 
 
-def run(tool: str, text: Path, topics: int, threads: int, seed: int) -> tuple[float, float, float]:
-    """Seconds of sampling, the likelihood and the peak memory."""
-    alpha = alpha_for(topics)
+def run_tomotopy(text: Path, topics: int, threads: int, seed: int) -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        assignments = Path(folder, "assignments")
+        settings = [topics, alpha_for(topics), BETA, threads, seed]
+        timing = timed([*PEERS, "tomotopy_topics", text, assignments, *settings])
+        return Run(SWEEPS, float(timing.output), score(text, assignments, topics), timing.peak_mb)
+
+
+def run_firth(text: Path, topics: int, flags: list[str], target: float) -> tuple[Run, Run]:
+    """A run of as many sweeps as the peer's, and the shortest that reaches the target."""
     with tempfile.TemporaryDirectory() as folder:
         model, assignments = Path(folder, "model"), Path(folder, "assignments")
-        if tool == "firth":
-            flags = f"--threads {threads} --seed {seed} --quiet --json".split()
-            timing = timed([FIRTH, "train", "topics", text, "-o", model, *workload(topics), *flags])
-            seconds = json.loads(timing.output)["seconds"]["train"]
-            timed([FIRTH, "export", model, "--format", "assignments", "-o", assignments])
+
+        def train(sweeps: int) -> tuple[Run, dict[int, float]]:
+            command = [FIRTH, "train", "topics", text, "-o", model, "--quiet", "--json"]
+            timing = timed([*command, *workload(topics, sweeps), *flags])
+            account = json.loads(timing.output)
+            trace = dict(zip(account["traced_sweeps"], account["log_likelihood"], strict=True))
+            return Run(sweeps, account["seconds"]["train"], trace[sweeps], timing.peak_mb), trace
+
+        whole, trace = train(SWEEPS)
+        too_few = max((sweep for sweep in trace if trace[sweep] < target), default=0)
+        for sweeps in range(too_few // STEP * STEP + STEP, MOST_SWEEPS + 1, STEP):
+            shortest, _ = train(sweeps)
+            if shortest.likelihood >= target:
+                break
         else:
-            timing = timed(
-                [*PEERS, "tomotopy_topics", text, assignments, topics, alpha, BETA, threads, seed]
-            )
-            seconds = float(timing.output)
-        # In a process of its own, since later children would inherit this one's peak memory.
-        with ProcessPoolExecutor(1) as scorer:
-            score = scorer.submit(log_likelihood, text, assignments, topics, alpha).result()
-        return seconds, score, timing.peak_mb
+            sys.exit(f"{topics} topics did not reach {target:.3f} in {MOST_SWEEPS} sweeps")
+        timed([FIRTH, "export", model, "--format", "assignments", "-o", assignments])
+        if abs(score(text, assignments, topics) - shortest.likelihood) > 1e-4:
+            sys.exit("the likelihood that Firth reports is not that of its assignments")
+        return whole, shortest
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("text", type=Path, help="one document a line, every word to be kept")
     parser.add_argument("--topics", type=int, nargs="+", default=[20, 100, 1000])
-    parser.add_argument("--threads", type=int, nargs="+", default=[2])
-    parser.add_argument(
-        "--tools", nargs="+", choices=["firth", "tomotopy"], default=["firth", "tomotopy"]
-    )
+    parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
+    parser.add_argument("--deterministic", action="store_true", help="pass that flag to Firth")
+    parser.add_argument("--target", type=float, help="a likelihood to reach, without tomotopy")
     args = parser.parse_args()
 
-    results: dict[tuple[int, str, int], list[tuple[float, float, float]]] = {}
+    rows = [["Topics", "Tool", "Sweeps", "Seconds", "Likelihood", "Peak MB", "Times sooner"]]
     for topics in args.topics:
+        results: dict[str, list[Run]] = {}
         for seed in args.seeds:
-            for tool in args.tools:
-                for threads in args.threads:
-                    result = run(tool, args.text, topics, threads, seed)
-                    results.setdefault((topics, tool, threads), []).append(result)
-                    print(topics, tool, threads, *(f"{x:.4f}" for x in result), file=sys.stderr)
-
-    rows = [["Topics", "Tool", "Threads", "Seconds", "Likelihood", "Peak MB"]]
-    for key, runs in results.items():
-        seconds, scores, peaks = zip(*runs, strict=True)
-        rows.append(
-            [*map(str, key), f"{median(seconds):.2f}", f"{mean(scores):.3f}", f"{max(peaks):.0f}"]
-        )
+            runs: dict[str, Run] = {}
+            target = args.target
+            if target is None:
+                runs["tomotopy"] = run_tomotopy(args.text, topics, args.threads, seed)
+                target = runs["tomotopy"].likelihood
+            flags = f"--threads {args.threads} --seed {seed}".split()
+            flags += ["--deterministic"] if args.deterministic else []
+            runs["Firth"], runs["Firth, to that likelihood"] = run_firth(
+                args.text, topics, flags, target
+            )
+            for tool, run in runs.items():
+                results.setdefault(tool, []).append(run)
+                print(topics, seed, tool, run, file=sys.stderr)
+        seconds = {tool: median(run.seconds for run in each) for tool, each in results.items()}
+        rows += [
+            [
+                str(topics),
+                tool,
+                f"{median(run.sweeps for run in each):g}",
+                f"{seconds[tool]:.2f}",
+                f"{mean(run.likelihood for run in each):.3f}",
+                f"{max(run.peak_mb for run in each):.0f}",
+                f"{seconds['tomotopy'] / seconds[tool]:.1f}" if "tomotopy" in seconds else "",
+            ]
+            for tool, each in results.items()
+        ]
     print_table(rows)
 
 
