@@ -18,7 +18,9 @@ struct FuzzTarget {
       seeds;  // Sound inputs to start from. The first byte of each is its mode.
 };
 
-std::vector<FuzzTarget> fuzz_targets();
+std::vector<FuzzTarget> input_targets();
+std::vector<FuzzTarget> model_targets();
+std::vector<FuzzTarget> fuzz_targets();  // Both of those.
 
 // False if the input was refused.
 bool run_fuzz_target(const FuzzTarget& target, std::string_view input, const Path& folder);

@@ -4,7 +4,8 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 list(FILTER test_sources EXCLUDE REGEX "/cuda/[^/]*$") # A program of its own, below.
-add_executable(firth_tests ${test_sources} ../fuzz/targets.cc)
+add_executable(firth_tests ${test_sources} ../fuzz/targets.cc ../fuzz/input_targets.cc
+  ../fuzz/model_targets.cc)
 # Parsing GoogleTest is most of the cost of a test file, so they share one unit.
 set_target_properties(firth_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_compile_options(firth_tests PRIVATE -O0)
