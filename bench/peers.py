@@ -3,6 +3,7 @@
 import csv
 import sys
 import time
+from typing import Any
 
 
 def gensim_words(method: str, text: str, vectors: str, threads: str) -> None:
@@ -92,6 +93,17 @@ def gensim_docs(method: str, table: str, vectors: str, seed: str) -> None:
     model.dv.save_word2vec_format(vectors, binary=True)
 
 
+def time_sweeps(model: Any, threads: int, assignments: str) -> None:
+    """Prints the seconds of 100 sweeps of a tomotopy model, and writes each token's topic."""
+    model.train(0, workers=threads)
+    start = time.perf_counter()
+    model.train(100, workers=threads)
+    print(time.perf_counter() - start)
+    with open(assignments, "w") as file:
+        for each in model.docs:
+            print(*each.topics.tolist(), file=file)
+
+
 def tomotopy_topics(
     text: str, assignments: str, topics: str, alpha: str, beta: str, threads: str, seed: str
 ) -> None:
@@ -102,16 +114,10 @@ def tomotopy_topics(
     with open(text) as documents:
         for document in documents:
             model.add_doc(document.split())
-    model.train(0, workers=int(threads))
-    start = time.perf_counter()
-    model.train(100, workers=int(threads))
-    print(time.perf_counter() - start)
-    with open(assignments, "w") as file:
-        for each in model.docs:
-            print(*each.topics.tolist(), file=file)
+    time_sweeps(model, int(threads), assignments)
 
 
-def tomotopy_dmr(table: str, result: str, topics: str, threads: str, seed: str) -> None:
+def tomotopy_dmr(table: str, assignments: str, topics: str, threads: str, seed: str) -> None:
     import tomotopy
 
     csv.field_size_limit(sys.maxsize)
@@ -119,13 +125,7 @@ def tomotopy_dmr(table: str, result: str, topics: str, threads: str, seed: str) 
     with open(table, newline="") as rows:
         for row in csv.DictReader(rows):
             model.add_doc(row["text"].split(), metadata=row["group"])
-    model.train(0, workers=int(threads))
-    start = time.perf_counter()
-    model.train(100, workers=int(threads))
-    print(time.perf_counter() - start)
-    with open(result, "w") as file:
-        for each in model.docs:
-            print(*each.topics.tolist(), file=file)
+    time_sweeps(model, int(threads), assignments)
 
 
 def numpy_neighbours(table: str, rows: str) -> None:

@@ -15,7 +15,8 @@ struct LabelledCorpus {
   bool has_several_labels;  // More than one text in 50 has.
 };
 
-// `inherited` are the labels of the classifier to start from. The root's are kept.
+// `inherited` are the labels of the classifier that --init names, and stay labels even if no text
+// has them. Each record of the result has its labels before its words.
 LabelledCorpus read_labelled_corpus(std::span<const Path> inputs, const ClassifierOptions& options,
                                     const WordFilter& filter, const Vocabulary& inherited,
                                     const ReadContext& context);
@@ -27,7 +28,7 @@ void for_each_labelled_text(const Corpus& corpus, std::span<Id> ids, const Visit
   const auto words = static_cast<Id>(corpus.vocabulary.size());
   for (auto start = ids.begin(); start != ids.end();) {
     const auto end = std::find(start, ids.end(), kEndOfRecord);
-    const auto first_word = std::partition(start, end, [&](Id id) { return id >= words; });
+    const auto first_word = std::partition_point(start, end, [&](Id id) { return id >= words; });
     for (Id& label : std::span(start, first_word)) label -= words;
     visit(std::span<const Id>(start, first_word), std::span<const Id>(first_word, end));
     start = end == ids.end() ? end : end + 1;
