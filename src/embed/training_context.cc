@@ -10,7 +10,7 @@ void TrainingContext::make_batch(ExampleBatch& batch) const {
   objective.choose_outputs(batch, random);
 }
 
-void TrainingContext::finish(const ExampleBatch& batch, double loss) const {
+Tally TrainingContext::tally(const ExampleBatch& batch, double loss) const {
   if (std::isnan(loss)) fail_diverged(hyper.rate);
   Tally tally = {loss, batch.histories.size(), batch.histories.predictions};
   for (const Step& step : batch.steps) {
@@ -25,7 +25,7 @@ void TrainingContext::finish(const ExampleBatch& batch, double loss) const {
   if (batch.tied) {
     for (const Id target : batch.targets) parameters.mark_trained(target);
   }
-  schedule.finish(batch.task, tally);
+  return tally;
 }
 
 }  // namespace firth

@@ -32,8 +32,4 @@ void rebase_row(const RowFormat& format, const char* old_base, const char* new_b
 void merge_changes(const RowFormat& format, std::span<const char* const> changes, bool damped,
                    float* row, float* scratch);
 
-// The same, for changed copies of the row. The format's counts are multiples of 16.
-void merge_copies(const RowFormat& format, std::span<const float* const> copies, float* row,
-                  float* scratch);
-
 }  // namespace firth

@@ -27,7 +27,6 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
 
       std::vector changes(copies, base);
       std::vector<const char*> serialized;
-      std::vector<const float*> plain;
       std::vector<double> sum(kWidth);
       double squares = 0;
       for (std::size_t i = 0; i < copies; ++i) {
@@ -39,7 +38,6 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
         }
         serialize_row(format, rows[i].data(), base.data(), changes[i].data());
         serialized.push_back(changes[i].data());
-        plain.push_back(rows[i].data());
       }
       double whole = 0;
       for (std::size_t d = 0; d < kColumns; ++d) whole += sum[d] * sum[d];
@@ -49,11 +47,7 @@ TEST_P(Compression, MergedChangesFollowTheRuleInEveryFormat) {
         sum[d] = row[d] + sum[d] * (d < kColumns ? factor : 1);
 
       merge_changes(format, serialized, true, row.data(), rows[copies + 2].data());
-      merge_copies(format, plain, twin.data(), rows[copies + 2].data());
-      for (std::size_t d = 0; d < kWidth; ++d) {
-        EXPECT_NEAR(row[d], sum[d], compact ? 0.002 : 1e-6);
-        EXPECT_NEAR(twin[d], sum[d], 1e-6);
-      }
+      for (std::size_t d = 0; d < kWidth; ++d) EXPECT_NEAR(row[d], sum[d], compact ? 0.002 : 1e-6);
     }
   }
 }

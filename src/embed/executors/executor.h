@@ -33,6 +33,9 @@ std::unique_ptr<Executor> make_gpu_executor(const TrainingContext& context,
                                             std::span<const std::uint64_t> frequencies,
                                             const Resources& resources);
 
+// How many blocks --deterministic trains at once, and so how many threads it can use.
+std::size_t blocks_in_superstep(std::size_t blocks_in_run);
+
 // Leases a batch's rows from each table. It must not outlive the batch or the worker.
 class BatchLease {
  public:
