@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from timing import FIRTH, Command, firth_json, print_table, timed
+from timing import FIRTH, Command, add_peer_runs_flag, firth_json, print_table, timed
 
 PEER = Path(__file__).with_name("classifier_peer.py")
 TUNED = {"lr": 1.0, "epoch": 25, "wordNgrams": 2}
@@ -55,11 +55,15 @@ def training(args: argparse.Namespace, folder: Path) -> None:
     settings = json.dumps(TUNED | {"thread": args.threads} | json.loads(args.settings))
     ours = ["train", "classifier", texts, "-o", folder / "model", "--threads", args.threads]
     runs: dict[str, list[tuple[float, float]]] = {}
-    for _ in range(args.repeats):
-        seconds = peer(args.fasttext, "train", args.module, texts, folder / "model", settings)
+    theirs = ["train", args.module, texts, folder / "model", settings]
+    for number in range(args.repeats):
         for flags in ("fastText", "", *args.flags):
             if flags != "fastText":
                 seconds = timed([FIRTH, *ours, "--quiet", *flags.split()]).seconds
+            elif number < args.peer_runs:
+                seconds = peer(args.fasttext, *theirs)
+            else:
+                continue
             score = precision(folder / "model", test)["precision_at_1"]
             runs.setdefault(flags or "No flags", []).append((seconds, score))
     medians = {name: np.median(figures, axis=0) for name, figures in runs.items()}
@@ -136,6 +140,7 @@ def main() -> None:
     )
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3)
+    add_peer_runs_flag(parser)
     args = parser.parse_args()
     os.environ["PYTHONPATH"] = str(FIRTH.parent / "python")
     with tempfile.TemporaryDirectory() as folder:

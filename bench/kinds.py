@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_table, timed
+from timing import FIRTH, PEERS, Command, add_other_flag, add_peer_runs_flag, firth_json, print_table, timed
 
 WALKS = "--dim 128 --walks 10 --walk-length 80 --window 10 --epochs 1"
 DOCS = "--id-column id --dim 100 --window 5 --subsample 1e-4 --min-count 5 --epochs 20"
@@ -92,6 +92,7 @@ def main() -> None:
     parser.add_argument("--launcher", default="", help="for Firth, such as 'mpirun -n 4'")
     parser.add_argument("--scorer", help="takes vectors and labels, and prints scores as JSON")
     add_other_flag(parser, "input")
+    add_peer_runs_flag(parser)
     args = parser.parse_args()
 
     results: dict[str, list[dict[str, float]]] = defaultdict(list)
@@ -102,8 +103,10 @@ def main() -> None:
             # In a process of its own, since later children would inherit this one's peak memory.
             with ProcessPoolExecutor(1) as writer:
                 writer.submit(write_walks, args.input, folder / "walks").result()
-        for seed in args.seeds:
+        for number, seed in enumerate(args.seeds):
             for contestant, command in contestants(args, folder, seed).items():
+                if number >= args.peer_runs and not contestant.startswith("firth"):
+                    continue
                 timing = timed(command)
                 result = {"seconds": timing.seconds, "peak": timing.peak_mb}
                 if vectors.exists():

@@ -47,6 +47,12 @@ def add_other_flag(parser: argparse.ArgumentParser, source: str) -> None:
     )
 
 
+def add_peer_runs_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--peer-runs", type=int, default=sys.maxsize, help="peers join only this many rounds"
+    )
+
+
 def firth_json(*arguments: str | Path) -> Any:
     return json.loads(timed([FIRTH, *arguments, "--json"]).output)
 

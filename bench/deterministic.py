@@ -1,0 +1,39 @@
+"""What --deterministic costs: each kind's benchmark with it and without, run in turn."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+from statistics import median
+
+from serial import RUNS
+from timing import FIRTH, print_table, timed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder with the benchmarks' files")
+    parser.add_argument("--only", nargs="+", choices=RUNS, default=list(RUNS))
+    parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--runs", type=int, default=3)
+    args = parser.parse_args()
+    os.chdir(args.data)
+
+    rows = [["Run", "Seconds", "With --deterministic", "Ratio"]]
+    with tempfile.TemporaryDirectory() as folder:
+        for name in args.only:
+            train = [FIRTH, "train", *RUNS[name].split(), "-o", Path(folder, "model"), "--quiet"]
+            pairs = [
+                [
+                    timed([*train, "--threads", args.threads, *flags]).seconds
+                    for flags in ([], ["--deterministic"])
+                ]
+                for _ in range(args.runs)
+            ]
+            free, repeatable = map(median, zip(*pairs, strict=True))
+            rows.append([name, f"{free:.2f}", f"{repeatable:.2f}", f"{repeatable / free:.2f}"])
+    print_table(rows)
+
+
+if __name__ == "__main__":
+    main()
