@@ -40,7 +40,8 @@ TABLES = {
     "beauty": "items.py compare beauty.csv beauty.future.csv --als='--alpha 30'",
     "retail": "items.py compare retail.csv retail.future.csv --als=",
     "covariates": "topic_study.py covariates newsgroups.train.txt --topics 20 --seeds 1",
-    "subwords": f"subwords.py english.txt {SCORING} --rare rare-words.tsv",
+    "subwords": f"subwords.py english.txt {SCORING} --rare rare-words.tsv "
+    "--peer-runs {peer_runs}",
 }
 
 

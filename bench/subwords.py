@@ -4,9 +4,10 @@ import argparse
 import sys
 import tempfile
 from pathlib import Path
+from statistics import mean, median
 
 import numpy as np
-from timing import FIRTH, Command, firth_json, print_table, timed
+from timing import FIRTH, Command, add_peer_runs_flag, firth_json, print_table, timed
 from words import add_scoring_flags, score
 
 PEER = Path(__file__).with_name("fasttext_peer.py")
@@ -41,30 +42,37 @@ def main() -> None:
     parser.add_argument("--module", default="fasttext", help="its name there")
     parser.add_argument("--spacy", help="a Python that has spaCy")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--agreement", action="store_true", help="also exchange model files")
+    add_peer_runs_flag(parser)
     args = parser.parse_args()
 
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         model, imported, binary = folder / "model", folder / "imported", folder / "model.bin"
         train: Command = [FIRTH, "train", "words", args.text, "--quiet", "--threads", args.threads]
-        rows = [["Run", "Seconds", "Score", "Rare", "Peak MB"]]
+        peer = [args.fasttext, PEER, "train", args.module, args.text, binary, args.threads]
+        runs: dict[str, list[tuple[float, float, float, float]]] = {}
 
-        def add_row(run: str, command: Command, result: Path) -> None:
+        def run(tool: str, command: Command, result: Path) -> None:
             timing = timed(command)
             if result == imported:
                 firth_json("import", binary, "-o", imported)
             rare = firth_json("eval", result, "--pairs", args.rare)["pairs"][0]["spearman"]
-            scores = (f"{score(args, result):.3f}", f"{rare:.3f}")
-            rows.append([run, f"{timing.seconds:.1f}", *scores, f"{timing.peak_mb:.0f}"])
+            figures = (timing.seconds, score(args, result), rare, timing.peak_mb)
+            runs.setdefault(tool, []).append(figures)
 
-        peer = [args.fasttext, PEER, "train", args.module, args.text, binary, args.threads]
         for seed in (1, 2, 3):
-            add_row(
-                f"Firth, seed {seed}", [*train, "-o", model, "--subwords", "--seed", seed], model
-            )
-            if seed == 1:
-                add_row(args.module, peer, imported)
+            run("Firth", [*train, "-o", model, "--subwords", "--seed", seed], model)
+            if seed <= args.peer_runs:
+                run("fastText", peer, imported)
+        rows = [["Run", "Seconds", "Score", "Rare", "Peak MB"]]
+        for tool, each in runs.items():
+            seconds, scores, rare, peaks = zip(*each, strict=True)
+            means = (f"{mean(scores):.3f}", f"{mean(rare):.3f}")
+            rows.append([tool, f"{median(seconds):.1f}", *means, f"{max(peaks):.0f}"])
         print_table(rows)
+        if not args.agreement:
+            return
 
         fasttext = [args.fasttext, args.module]
         print("Firth reads fastText's model to", largest_difference(imported, fasttext, binary))
