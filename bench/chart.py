@@ -53,7 +53,12 @@ def draw(rows: list[tuple[str, float, str, float]]) -> None:
         top = 44 + STEP * number
         shapes.append(f'<text x="{LEFT}" y="{top + 10}" font-weight="600">{job}</text>')
         for offset, seconds, colour, label in [
-            (16, ours, "#17767f", f"Firth, {rounded(ours)} s: {rounded(theirs / ours)} times as fast"),
+            (
+                16,
+                ours,
+                "#17767f",
+                f"Firth, {rounded(ours)} s: {rounded(theirs / ours)} times as fast",
+            ),
             (32, theirs, "#c9cfd2", f"{peer}, {rounded(theirs)} s"),
         ]:
             length = WIDTH * seconds / theirs

@@ -12,7 +12,16 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, Command, add_other_flag, add_peer_runs_flag, firth_json, print_table, timed
+from timing import (
+    FIRTH,
+    PEERS,
+    Command,
+    add_other_flag,
+    add_peer_runs_flag,
+    firth_json,
+    print_table,
+    timed,
+)
 
 WALKS = "--dim 128 --walks 10 --walk-length 80 --window 10 --epochs 1"
 DOCS = "--id-column id --dim 100 --window 5 --subsample 1e-4 --min-count 5 --epochs 20"

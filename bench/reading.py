@@ -46,7 +46,9 @@ def main() -> None:
         }
         edges, script = folder / "edges.txt", Path(__file__).with_name("random_edges.py")
         with edges.open("w") as file:
-            subprocess.run([sys.executable, script, str(EDGES), str(NODES)], stdout=file, check=True)
+            subprocess.run(
+                [sys.executable, script, str(EDGES), str(NODES)], stdout=file, check=True
+            )
         least_training = ["--dim", "1", "--walks", "1", "--walk-length", "2", "--epochs", "1"]
         train: list[str | Path] = ["train", "graph", edges, "-o", folder / "model"]
         commands[f"{EDGES:,} edges among {NODES:,} nodes"] = [*train, *least_training]
