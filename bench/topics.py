@@ -15,7 +15,7 @@ from math import lgamma
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, print_table, timed
+from timing import FIRTH, PEERS, add_peer_runs_flag, print_table, timed
 
 BETA = 0.01
 SWEEPS = 100
@@ -108,15 +108,17 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     parser.add_argument("--deterministic", action="store_true", help="pass that flag to Firth")
     parser.add_argument("--target", type=float, help="a likelihood to reach, without tomotopy")
+    add_peer_runs_flag(parser)
     args = parser.parse_args()
 
     rows = [["Topics", "Tool", "Sweeps", "Seconds", "Likelihood", "Peak MB", "Times sooner"]]
     for topics in args.topics:
         results: dict[str, list[Run]] = {}
-        for seed in args.seeds:
+        target = args.target
+        for number, seed in enumerate(args.seeds):
             runs: dict[str, Run] = {}
-            target = args.target
-            if target is None:
+            # The target moves between seeds, so the peer sits out only where it is slow.
+            if args.target is None and (number < args.peer_runs or topics < 1000):
                 runs["tomotopy"] = run_tomotopy(args.text, topics, args.threads, seed)
                 target = runs["tomotopy"].likelihood
             flags = f"--threads {args.threads} --seed {seed}".split()
