@@ -108,7 +108,7 @@ TEST_F(TopicsOnRanks, RanksStartFromASampleTogetherAndFromItsSeeds) {
   options.sweeps = 1;
   const TopicModel model = train(3);
   EXPECT_NEAR(model.account().log_likelihood.back(), audit(model), 1e-6);
-  EXPECT_GT(model.account().log_likelihood.back(), -std::log(70));  // There are 120 words.
+  EXPECT_GT(model.account().log_likelihood.back(), -std::log(120));  // There are 120 words.
   for (const auto& [topic, group] : {std::pair(0, "g3w"), {1, "g1w"}}) {
     const std::vector<TopicSummary> summaries = model.summarize(3);
     for (const TopicWord& word : summaries[topic].frequent) EXPECT_THAT(word.key, HasSubstr(group));

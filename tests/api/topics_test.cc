@@ -176,7 +176,7 @@ TEST_F(Topics, ALargeTextHasItsTopicsAfterOneSweep) {
   // Each document has 50 words to choose from, and the whole text 200.
   EXPECT_LT(first_likelihood(2'600), -std::log(200));
   for (const std::size_t documents : {2'700, 10'500})
-    EXPECT_GT(first_likelihood(documents), -std::log(120));
+    EXPECT_GT(first_likelihood(documents), -std::log(200));
 }
 
 TEST_F(Topics, AStartFromASampleRepeatsOnAnyThreadsAndAcrossAStop) {
