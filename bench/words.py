@@ -10,24 +10,37 @@ from statistics import mean, median
 from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_table, timed
 
 WORKLOAD = "--dim 128 --window 5 --subsample 1e-4 --min-count 5 --epochs 5"
+PLAIN = f"{WORKLOAD} --postprocess no"
 VARIANTS = {
-    "skipgram": f"{WORKLOAD} --rate 0.025",
+    "skipgram": f"{PLAIN} --rate 0.025",
     "skipgram-default": WORKLOAD,
-    "cbow": f"{WORKLOAD} --method cbow",
+    "cbow": f"{PLAIN} --method cbow",
     "hierarchical": f"{WORKLOAD} --hierarchical --rate 0.025",
     "adagrad": f"{WORKLOAD} --optimizer adagrad",
-    "quick": "--dim 128 --window 8 --subsample 3e-5 --min-count 5 --epochs 3 --rate 0.07",
+    "defaults": "",
+    # The quickest settings found that reach a score of 0.54.
+    "quick": "--method cbow --epochs 3 --window 8 --subsample 2e-5 --rate 0.2 --negative 4",
+}
+# The same two for --baseline, a build of the first release.
+BASELINE_VARIANTS = {
+    "defaults": "",
+    "quick": "--epochs 3 --window 8 --subsample 3e-5 --rate 0.07",
 }
 
 
 def contestants(
     args: argparse.Namespace, model: Path, vectors: Path, seed: int
 ) -> dict[str, Command]:
-    train: Command = [FIRTH, "train", "words", args.text, "-o", model, "--threads", args.threads]
-    known: dict[str, Command] = {
-        f"firth-{name}": [*train, "--quiet", "--seed", seed, *flags.split()]
-        for name, flags in VARIANTS.items()
-    }
+    def runs_of(prefix: str, program: Path, variants: dict[str, str]) -> dict[str, Command]:
+        train: Command = [program, "train", "words", args.text, "-o", model, "--quiet"]
+        return {
+            f"{prefix}-{name}": [*train, "--threads", args.threads, "--seed", seed, *flags.split()]
+            for name, flags in variants.items()
+        }
+
+    known = runs_of("firth", FIRTH, VARIANTS)
+    if args.baseline:
+        known |= runs_of("baseline", args.baseline, BASELINE_VARIANTS)
     for method in ("skipgram", "cbow"):
         known[f"gensim-{method}"] = [
             *PEERS,
@@ -65,6 +78,11 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--only", nargs="+", help="such as firth-cbow gensim-cbow")
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        help="an earlier firth, run as baseline-defaults and baseline-quick",
+    )
     add_other_flag(parser, "text")
     args = parser.parse_args()
 

@@ -162,6 +162,7 @@ void print_account(std::FILE* stream, const Account& account) {
     print_row(stream, "undecodable", with_commas(account.undecodable) + " places");
   if (account.untrained > 0)
     print_row(stream, "untrained", with_commas(account.untrained) + " keys");
+  if (account.epochs > 0) print_row(stream, "epochs", with_commas(account.epochs));
   if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
   if (account.empty_records > 0)
     print_row(stream, "empty", with_commas(account.empty_records) + " documents");

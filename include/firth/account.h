@@ -72,6 +72,8 @@ struct Account {
   std::map<std::string, std::string> columns;         // The one read for each role, such as "user".
   std::map<std::string, std::uint64_t> dropped_rows;  // By reason, such as "missing_user".
   std::map<std::string, std::string> covariates;  // Each is a "category", a "number" or a "date".
+
+  std::uint64_t epochs = 0;  // Those that the whole run has, whether given or chosen by default.
 };
 
 }  // namespace firth

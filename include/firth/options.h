@@ -93,13 +93,16 @@ struct StartOptions {
 
 // How vectors are learned.
 struct VectorOptions {
+  // As the epochs of words or documents, it leaves their number to the size of the text.
+  static constexpr std::int64_t kEpochsBySize = -1;
+
   std::optional<std::int64_t> dim;
   std::int64_t window = 5;
   std::optional<std::int64_t> negative;
   double negative_power = 0.75;
   bool hierarchical = false;
   std::optional<double> subsample;
-  std::int64_t epochs = 5;
+  std::int64_t epochs = kEpochsBySize;
   std::optional<double> rate;
   std::optional<Optimizer> optimizer;
   Sampling sampling = Sampling::kPooled;
@@ -113,13 +116,11 @@ struct WordOptions : TextOptions, StartOptions, VectorOptions {
   std::optional<std::int64_t> buckets;
   bool floret = false;
   std::optional<double> init_rate;
+  std::optional<bool> postprocess;
 };
 
 struct DocOptions : TextOptions, StartOptions, VectorOptions {
-  DocOptions() {
-    epochs = 20;
-    sampling = Sampling::kExact;
-  }
+  DocOptions() { sampling = Sampling::kExact; }
 
   DocMethod method = DocMethod::kDbow;
   bool train_words = false;

@@ -61,6 +61,7 @@ class WordOptions(RunOptions, total=False):
     deterministic: bool | None
     init: Path | Model | None
     init_rate: float | None
+    postprocess: bool | str | None
 
 class DocOptions(RunOptions, total=False):
     method: str | None

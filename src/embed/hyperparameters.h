@@ -17,7 +17,7 @@ struct Hyperparameters {
         hierarchical(options.hierarchical),
         sampling(options.sampling),
         subsample(options.subsample.value()),
-        epochs(options.epochs),
+        epochs((options.epochs > 0 ? std::optional(options.epochs) : std::nullopt).value()),
         rate(options.rate.value()),
         adagrad(options.optimizer.value() == Optimizer::kAdagrad),
         seed(start.seed),

@@ -37,6 +37,7 @@ struct TensorSpec {
   std::function<void(Id, std::span<float>)> initial;
   bool keeps_squares = false;  // The model gets the mean of AdaGrad's sums for each row.
   std::shared_ptr<const Continuation> continuation;  // Or null. Only for rows with names.
+  std::vector<float> added_to_init;  // Empty, or a row that is added to each of the --init model's.
 };
 
 struct TableSpec {
@@ -68,6 +69,10 @@ struct ModelSpec {
   // Adds tensors that are computed from the trained ones, or that never change. All ranks call it,
   // and it must open its tensors before it returns.
   std::function<void(ModelDraft&, const OpenTensor&)> add_tensors;
+
+  // The same, for a model and not for a checkpoint. It may also replace the trained tensors'
+  // streams.
+  std::function<void(ModelDraft&, const OpenTensor&)> finish_model;
 
   // Adds what only a checkpoint needs. All ranks call it.
   std::function<void(ModelDraft&)> add_state;

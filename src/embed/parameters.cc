@@ -13,7 +13,6 @@ namespace firth {
 namespace {
 
 const std::string kSquaresPrefix = "state.squares.";
-constexpr float kLargestParameter = 1e6;
 
 std::string gathered(const ByteStream& stream) {
   std::string all;
@@ -135,6 +134,10 @@ void Parameters::load(const ModelFile& model, const Part& part, bool state,
     for (std::size_t i = 0; i < views.size(); ++i) {
       std::ranges::copy(views[i].row(row).subspan(columns_.first, columns_.size()),
                         values.begin() + i * table.state_columns);
+    }
+    if (!state && !part.added_to_init.empty()) {
+      for (std::size_t d = 0; d < columns_.size(); ++d)
+        values[d] += part.added_to_init[columns_.first + d];
     }
     if (!squares.empty())
       std::fill_n(values.begin() + table.state_columns, columns_.size(), squares[row]);
@@ -291,8 +294,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
   }
   draft.account.untrained = untrained();
   if (state && spec_.add_state) spec_.add_state(draft);
-  if (!spec_.add_tensors) return;
-  spec_.add_tensors(draft, [&](const std::string& name) {
+  const OpenTensor open = [&](const std::string& name) {
     const Part& part = *std::ranges::find(parts_, name, &Part::name);
     const auto read = [all = pieces(part, 0, gather)](std::size_t piece) {
       return gathered_floats(all.at(piece));
@@ -305,7 +307,9 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
     reader.rows = all[part.first_row].data();
     reader.stride = all.stride();
     return reader;
-  });
+  };
+  if (spec_.add_tensors) spec_.add_tensors(draft, open);
+  if (!state && spec_.finish_model) spec_.finish_model(draft, open);
 }
 
 std::span<const std::uint8_t> Parameters::flags(const Part& part) const {

@@ -13,6 +13,8 @@
 
 namespace firth {
 
+// Training has diverged if a number in a row is larger.
+inline constexpr float kLargestParameter = 1e6;
 [[noreturn]] void fail_diverged(double rate);
 
 class Parameters {

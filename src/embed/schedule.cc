@@ -90,6 +90,7 @@ Progress Schedule::progress() const {
 }
 
 void Schedule::save(ModelDraft& draft, bool state) const {
+  draft.account.epochs = epochs_;
   draft.account.loss = losses_;
   draft.account.predictions = tally_.predictions;
   draft.account.finished = losses_.size() == epochs_;

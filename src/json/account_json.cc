@@ -17,6 +17,7 @@ void visit_fields(AnyAccount& account, Visit visit) {
   visit("/joined", account.joined);
   visit("/untrained", account.untrained);
   visit("/predictions", account.predictions);
+  visit("/epochs", account.epochs);
   visit("/loss", account.loss);
   visit("/empty_records", account.empty_records);
   visit("/sweeps", account.sweeps);

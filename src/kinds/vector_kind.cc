@@ -1,5 +1,6 @@
 #include "kinds/vector_kind.h"
 
+#include <cmath>
 #include <numeric>
 
 #include "embed/vector_trainer.h"
@@ -9,6 +10,38 @@
 #include "text/word_breaker.h"
 
 namespace firth {
+
+constexpr std::int64_t kMostEpochsMultiple = 10;
+
+OptionList text_vector_options(VectorOptions& options, std::string_view dim, EpochRule rule) {
+  OptionList flags = vector_options(options, dim, "0.0001, or 100 / tokens if that is more");
+  std::ranges::find(flags, "epochs", &Option::name)->help +=
+      fmt::format(" (default: {}, rising to {} for a text of under {} million tokens)", rule.usual,
+                  kMostEpochsMultiple * rule.usual, rule.enough_tokens / 1'000'000);
+  return flags;
+}
+
+// Vectors need some number of steps to leave their random start, however small the text, but each
+// further pass over the same text teaches less. So the epochs rise with the square root of the
+// shortfall, and a smaller text still takes less time than a larger one.
+void resolve_text_vector_defaults(VectorOptions& options, const Corpus& corpus,
+                                  const ModelFile* init, EpochRule rule) {
+  if (!options.subsample) options.subsample = default_subsample(corpus, 1e-4);
+  if (options.epochs != VectorOptions::kEpochsBySize) return;
+  const double tokens =
+      static_cast<double>(corpus.tokens()) + (init != nullptr ? tokens_behind(*init) : 0);
+  const double multiple =
+      std::sqrt(static_cast<double>(rule.enough_tokens) / std::max(tokens, 1.0));
+  options.epochs = std::lround(static_cast<double>(rule.usual) *
+                               std::clamp<double>(multiple, 1, kMostEpochsMultiple));
+}
+
+// Imported vectors have no counts. A large text has a hundred tokens or more for each of its words.
+double tokens_behind(const ModelFile& model) {
+  const auto counts = model.words().counts().all();
+  const std::uint64_t counted = std::reduce(counts.begin(), counts.end());
+  return static_cast<double>(counted > 0 ? counted : 100 * counts.size());
+}
 
 void resolve_vector_defaults(VectorOptions& options, const ModelFile* init, std::int64_t dim,
                              Rates rates) {
@@ -39,6 +72,14 @@ void check_init(const ModelFile* init, bool keys_are_documents) {
   if (init == nullptr || init->keys_are_documents() == keys_are_documents) return;
   fail<OptionError>("--init {} is a model of {}, which cannot be trained into {}", init->name(),
                     printable(init->kind()), keys_are_documents ? "one of docs" : "another kind");
+}
+
+// A program may copy plain `VectorOptions` into those of a kind that has no rule for its epochs.
+// They then mean 5, as in the first release.
+void VectorKind::prepare_options(ModelOptions& options) const {
+  std::int64_t& epochs = options_as<VectorOptions>(options)->epochs;
+  if (epochs == VectorOptions::kEpochsBySize && options_as<TextOptions>(options) == nullptr)
+    epochs = 5;
 }
 
 void VectorKind::check_run(const ModelOptions& options, const RunOptions& /*run*/,

@@ -16,9 +16,21 @@ struct Rates {
 inline constexpr Rates kSkipgramRates = {0.05, 0.025, 0.1};
 inline constexpr Rates kCbowRates = {0.14, 0.1, 0.2};
 
-// word2vec's --subsample for text, as `default_subsample` takes it and as help describes it.
-inline constexpr double kTextSubsample = 1e-4;
-inline constexpr std::string_view kTextSubsampleHelp = "0.0001, or 100 / tokens if that is more";
+// The default --epochs for text: `usual`, and more for a text of fewer than `enough_tokens`.
+struct EpochRule {
+  std::int64_t usual;
+  std::uint64_t enough_tokens;
+};
+
+// `vector_options` for words and documents, whose --epochs may be left to the rule.
+OptionList text_vector_options(VectorOptions& options, std::string_view dim, EpochRule rule);
+
+// Sets their defaults that depend on the size of the text: `subsample` and `epochs`.
+void resolve_text_vector_defaults(VectorOptions& options, const Corpus& corpus,
+                                  const ModelFile* init, EpochRule rule);
+
+// How many tokens a model was trained on, or an estimate.
+double tokens_behind(const ModelFile& model);
 
 // Sets all defaults of `VectorOptions` but `subsample`. The dimension is that of `init`, if any.
 void resolve_vector_defaults(VectorOptions& options, const ModelFile* init, std::int64_t dim,
@@ -48,6 +60,7 @@ class VectorKind : public Kind {
   // Whether the --init model cannot have seen what is held out.
   virtual bool holds_out_only_new_rows(const ModelOptions& /*options*/) const { return false; }
 
+  void prepare_options(ModelOptions& options) const override;
   void check_run(const ModelOptions& options, const RunOptions& run,
                  const Resources& resources) const override;
   std::unique_ptr<Trainer> make_trainer(const ModelOptions& options,

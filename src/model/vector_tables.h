@@ -12,6 +12,9 @@ inline const std::string kVectorsTensor = "vectors";  // The input rows: the mod
 inline const std::string kOutputTensor = "output";    // With negative sampling.
 inline const std::string kTreeTensor = "tree";        // With hierarchical softmax.
 inline const std::string kWordsTensor = "words";      // Of documents, if their words were trained.
+// Of post-processed words: one row, which a vector needs added before it is scored against
+// `output`.
+inline const std::string kCentreTensor = "centre";
 // Of a recommender: what is added to each item's score.
 inline const std::string kBiasesTensor = "biases";
 // Of a recommender: the first number of a row is the logarithm of a factor on that age's weight.
@@ -43,6 +46,16 @@ inline TensorView<float> vector_table(const ModelFile& model,
                                          : "with negative sampling");
   }
   return model.table<float>(name, keys_of_table(model, name).size());
+}
+
+// Empty if the model has none.
+inline std::vector<float> stored_centre(const ModelFile& model,
+                                        const std::string& name = kCentreTensor) {
+  if (!model.has(name)) return {};
+  const std::span<const float> centre = model.table<float>(name, 1).all();
+  if (centre.size() != vector_table(model).width())
+    model.fail_damaged("its tables differ in dimension");
+  return {centre.begin(), centre.end()};
 }
 
 inline TensorView<std::uint8_t> trained_flags(const ModelFile& model) {

@@ -56,6 +56,10 @@ OptionList table_options(std::string& separator, std::optional<bool>& header,
 
 OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_view subsample,
                           std::string_view optimizer) {
+  Option epochs = option("epochs", o.epochs, {1, 1'000'000}, "Passes over the input");
+  epochs.get = [&o, get = epochs.get] {
+    return o.epochs == VectorOptions::kEpochsBySize ? "" : get();
+  };
   return {
       option("dim", o.dim, {1, kMaxDim},
              fmt::format("Dimensions of each vector (default: {}, or as in --init)", dim)),
@@ -72,7 +76,7 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
              fmt::format("Randomly skip occurrences of keys whose share of the input is above "
                          "this, as word2vec's -sample does; 0 keeps all (default: {})",
                          subsample)),
-      option("epochs", o.epochs, {1, 1'000'000}, "Passes over the input"),
+      epochs,
       option("rate", o.rate, {1e-12, 1e12},
              "Learning rate at the start (default: by method and optimizer, see the manual)"),
       choice("optimizer", o.optimizer, {"sgd", "adagrad"},

@@ -65,6 +65,7 @@ Forecast forecast_run(Trainer& trainer, const Corpus& corpus, const Group& group
   // Saving has buffers of its own.
   StreamingGather gather(comm);
   const ModelDraft draft = trainer.draft(false, gather);
+  forecast.account.epochs = draft.account.epochs;
   forecast.model_bytes = draft.bytes();
   const double unsaved_bytes = bytes_so_far();
   const Stopwatch saving;

@@ -7,6 +7,7 @@ class Docs : public testing::Test {
  protected:
   Docs() {
     options.dim = 16;
+    options.epochs = 20;
     options.min_count = 1;
     options.subsample = 0;
   }

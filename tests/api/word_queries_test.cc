@@ -13,6 +13,8 @@ namespace {
 
 class WordQueries : public testing::Test {
  protected:
+  WordQueries() { options.epochs = 5; }
+
   VectorModel imported(const std::string& rows) const {
     return import_vectors(folder.write("rows", rows));
   }
@@ -110,7 +112,7 @@ TEST_F(WordQueries, ASmallNewTextHardlyMovesOldWordsAlsoAcrossAStop) {
 TEST_F(WordQueries, VectorsThatHaveLearnedNothingGetAWarning) {
   const std::string text = planted_text(1, 150, 300, 10);
   train(text);
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("much the same way")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("hardly told the words apart")));
   options.rate = 1e-6;
   train(text);
   EXPECT_THAT(warnings.back(), HasSubstr("raise --rate"));

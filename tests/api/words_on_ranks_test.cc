@@ -12,6 +12,7 @@ class WordsOnRanks : public testing::Test {
   WordsOnRanks() {
     options.min_count = 1;
     options.dim = 19;
+    options.epochs = 5;
     run.threads = 1;
     run.output = folder / "model";
   }

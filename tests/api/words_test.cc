@@ -12,6 +12,7 @@ class Words : public testing::Test {
   Words() {
     options.min_count = 1;
     options.dim = 19;
+    options.epochs = 5;
     run.threads = 1;
   }
   VectorModel train(const std::string& text) {

@@ -15,7 +15,7 @@ def test_the_account_is_printed_and_kept(firth, text):
     account = firth.json(f"{TRAIN} text.txt rare.txt -o m")
     assert (account["records"], account["tokens"], account["vocabulary"]) == (1501, 18002, 60)
     assert account["dropped"] == {"min_count": 1}
-    assert len(account["loss"]) == 5
+    assert len(account["loss"]) == account["epochs"] == 50  # The default for so small a text.
     seconds = account["seconds"]
     assert 0 < seconds["read"] + seconds["train"] <= seconds["total"]
     info = firth.json("info m")

@@ -14,6 +14,7 @@ class Batches : public testing::Test {
  protected:
   Batches() {
     options.dim = 8;
+    options.epochs = 1;
     options.negative = 5;
     options.subsample = 0;
     options.rate = 0.1;

@@ -11,6 +11,7 @@ namespace firth {
 namespace {
 
 constexpr Rates kDbowRates = {0.04, 0.05, 0.1};
+constexpr EpochRule kDocEpochs = {.usual = 20, .enough_tokens = 1'000'000};
 
 class DocsKind final : public VectorKind {
  public:
@@ -32,7 +33,7 @@ class DocsKind final : public VectorKind {
         option("train-words", options.train_words,
                "With dbow, also learn word vectors by skip-gram"),
     };
-    return own + vector_options(options, "100", kTextSubsampleHelp) + text_options(options) +
+    return own + text_vector_options(options, "100", kDocEpochs) + text_options(options) +
            start_options(options);
   }
 
@@ -75,7 +76,7 @@ class DocsKind final : public VectorKind {
       broadcast_from_root(corpus.documents, comm);
       broadcast_from_root(corpus.document_rows, comm);
     }
-    if (!options.subsample) options.subsample = default_subsample(corpus, kTextSubsample);
+    resolve_text_vector_defaults(options, corpus, request.init, kDocEpochs);
     return corpus;
   }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "kinds/vector_kind.h"
 #include "model/subwords.h"
 #include "model/vector_tables.h"
 
@@ -25,11 +26,7 @@ std::vector<std::uint8_t> find_inherited(const Vocabulary& words, std::size_t ro
 }  // namespace
 
 double default_init_rate(const Corpus& corpus, const ModelFile& init) {
-  const auto counts = init.keys().counts().all();
-  const std::uint64_t counted = std::reduce(counts.begin(), counts.end());
-  // Imported vectors have no counts. A large text has a hundred tokens or more for each of its
-  // words.
-  const auto before = static_cast<double>(counted > 0 ? counted : 100 * init.size());
+  const double before = tokens_behind(init);
   const auto added = static_cast<double>(corpus.tokens());
   return std::max(0.05, std::pow(added / (before + added), 2));
 }

@@ -20,14 +20,21 @@ void warn_of_undertraining(const ModelFile& model, const Monitor& monitor) {
     return;
   }
   const TensorView<float> vectors = vector_table(model);
+  std::vector<float> centre = stored_centre(model);
+  centre.resize(vectors.width());
+  const auto uncentred = [&](std::size_t id) {
+    std::vector<float> row(centre.size());
+    std::ranges::transform(vectors.row(id), centre, row.begin(), std::plus());
+    return row;
+  };
   const std::size_t pairs = std::min<std::size_t>(model.size(), 1000) / 2;
   double mean = 0;
   for (std::size_t id = 0; id < pairs; ++id)
-    mean += cosine(vectors.row(id), vectors.row(id + pairs)) / static_cast<double>(pairs);
+    mean += cosine(uncentred(id), uncentred(id + pairs)) / static_cast<double>(pairs);
   if (mean < 0.85) return;
   warn(monitor,
-       "all vectors point much the same way (mean cosine {:.2f}), as happens on a small text; "
-       "try ten times the --epochs, more text, or --init with a model of a larger one",
+       "training has hardly told the words apart (their mean cosine was {:.2f}), as happens on a "
+       "small text; try more --epochs, more text, or --init with a model of a larger one",
        mean);
 }
 

@@ -4,6 +4,7 @@
 #include "embed/examples/text_examples.h"
 #include "kinds/vector_kind.h"
 #include "kinds/words/fine_tuning.h"
+#include "kinds/words/postprocessing.h"
 #include "kinds/words/subword_spec.h"
 #include "kinds/words/undertraining.h"
 #include "kinds/words/word_inferrer.h"
@@ -11,6 +12,8 @@
 
 namespace firth {
 namespace {
+
+constexpr EpochRule kWordEpochs = {.usual = 5, .enough_tokens = 10'000'000};
 
 // The n-grams of an --init model stay as they are, since its rows would mean nothing under others.
 void inherit_subwords(WordOptions& options, const ModelFile& init) {
@@ -57,6 +60,14 @@ NgramHasher hasher_of(const WordOptions& options) {
           static_cast<std::uint32_t>(options.buckets.value()), options.floret};
 }
 
+// Why the model cannot be post-processed, or nothing.
+std::string obstacle_to_postprocessing(const WordOptions& options) {
+  if (options.subwords) return advice("--subwords, since an unseen word has no output vector");
+  if (options.hierarchical) return advice("--hierarchical, whose tree would no longer fit");
+  if (options.dim > kMostPostprocessedDim) return advice("a --dim above {}", kMostPostprocessedDim);
+  return "";
+}
+
 class WordsKind final : public VectorKind {
  public:
   WordsKind()
@@ -70,6 +81,12 @@ class WordsKind final : public VectorKind {
 
   OptionList flags(ModelOptions& any) const override {
     auto& options = std::get<WordOptions>(any);
+    Option postprocess = choice(
+        "postprocess", options.postprocess, {"no", "yes"},
+        "Improve the finished vectors: add the output vectors, then centre and partly whiten "
+        "them (default: yes; no with --init, --subwords or --hierarchical, or if there are "
+        "fewer than 4 words for each dimension)");
+    postprocess.placeholder = "yes|no";
     const OptionList own = {
         choice("method", options.method, {"skipgram", "cbow"},
                "skipgram predicts a word from each of its context words, and cbow from their mean"),
@@ -84,11 +101,12 @@ class WordsKind final : public VectorKind {
         option("floret", options.floret,
                "Learn subwords as floret does, for spaCy: words are hashed too, and have no rows "
                "of their own")};
-    return own + vector_options(options, "128", kTextSubsampleHelp) + text_options(options) +
+    return own + text_vector_options(options, "128", kWordEpochs) + text_options(options) +
            start_options(options) +
            OptionList{option("init-rate", options.init_rate, {0, 1},
                              "The words of --init learn at this multiple of --rate (default: the "
-                             "square of the new text's share of all the text, 0.05 at least)")};
+                             "square of the new text's share of all the text, 0.05 at least)"),
+                      postprocess};
   }
 
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
@@ -99,6 +117,9 @@ class WordsKind final : public VectorKind {
       fail<OptionError>("--init-rate applies only with --init");
     resolve_vector_defaults(options, init, 128,
                             options.method == WordMethod::kCbow ? kCbowRates : kSkipgramRates);
+    if (const std::string obstacle = obstacle_to_postprocessing(options);
+        options.postprocess == true && !obstacle.empty())
+      fail<OptionError>("--postprocess yes cannot be used with {}; leave it out", obstacle);
   }
 
   void check_run(const ModelOptions& any, const RunOptions& run,
@@ -115,7 +136,12 @@ class WordsKind final : public VectorKind {
                                 request.context);
     if (request.init != nullptr && !options.init_rate && !request.on_gpu)
       options.init_rate = default_init_rate(corpus, *request.init);
-    if (!options.subsample) options.subsample = default_subsample(corpus, kTextSubsample);
+    resolve_text_vector_defaults(options, corpus, request.init, kWordEpochs);
+    if (!options.postprocess) {
+      options.postprocess = request.init == nullptr &&
+                            obstacle_to_postprocessing(options).empty() &&
+                            suits_postprocessing(corpus.vocabulary.size(), options.dim.value());
+    }
     return corpus;
   }
 
@@ -136,6 +162,10 @@ class WordsKind final : public VectorKind {
               const TrainerRequest& request) const override {
     const auto& options = std::get<WordOptions>(any);
     const ModelFile* const earlier = request.init != nullptr ? request.init : request.checkpoint;
+    inherit_centre(spec, request);
+    // It is unset in a checkpoint of the first release, whose run ends as it would have then.
+    if (options.postprocess == true && spec.keys->size() > 1)
+      add_postprocessing(spec, request.resources.threads);
     const double init_rate = options.init_rate.value_or(1);
     if (!options.subwords && init_rate == 1) return;
     const auto bags =
