@@ -16,7 +16,7 @@ from typing import Any
 from timing import FIRTH, firth_json, print_table
 
 H100_WARPS = 1584
-WORDS = "words english.txt --max-tokens 2000000 --dim 32 --epochs 1"
+WORDS = "words english.txt --max-tokens 2000000 --dim 32 --epochs 1 --postprocess no"
 RUNS = {
     "hierarchical": f"{WORDS} --hierarchical",
     "skipgram": WORDS,

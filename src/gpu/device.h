@@ -9,10 +9,7 @@
 
 namespace firth::gpu {
 
-// A kernel of LDA keeps up to so many topics in shared memory.
-inline constexpr std::size_t kMostSharedTopics = 12'288;
-
-// One thread uses it at a time.
+// Any thread may use it, but only one at a time.
 class Device {
  public:
   Device() = default;
