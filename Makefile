@@ -14,7 +14,7 @@ PYTHON := $(CURDIR)/build/venv/bin/python
 GCIDE := $(firstword $(wildcard /usr/share/dictd/gcide.dict.dz) build/gcide.dict.dz)
 # A first build is a user's: as quick as can be, and without the tests' packages.
 CONFIGURE = cmake --preset release --log-level=WARNING \
-	$(if $(wildcard build/release/CMakeCache.txt),,-DFIRTH_FEW_UNITS=ON -DFIRTH_TESTS=OFF)
+	$(shell test -e build/release/CMakeCache.txt || echo -DFIRTH_FEW_UNITS=ON -DFIRTH_TESTS=OFF)
 # Long tests of quality, whose code the sanitizers see in shorter ones; and the GPU's emulator, whose
 # fibers they cannot follow.
 UNSANITIZED := ^command$$|^OnGpu|PlantedGroupsInEveryPlacement|TenHotWords|PlantedAlpha|AsThePosteriorSays
