@@ -7,7 +7,9 @@
 
 #include "bindings.h"
 #include "firth/train.h"
+#include "present/arrays.h"
 #include "present/memory_inputs.h"
+#include "watch.h"
 
 namespace firth::python {
 namespace {
@@ -78,7 +80,10 @@ void bind_inputs(nb::module_& module) {
   module.def("options", describe_options);
   module.def("input_types", input_types);
   module.def("stop_words", [] { return to_list(english_stop_words()); });
-  module.def("load_copy", [](nb::handle path) { return load_copy(to_bytes(path)); });
+  module.def("load_copy", [](nb::handle path) {
+    const Interruption signals(check_signals);
+    return load_copy(to_bytes(path));
+  });
   module.def("find_columns", find_columns);
   nb::class_<LentFile>(module, "LentFile")
       .def(nb::init<int, const std::string&>())

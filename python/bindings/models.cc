@@ -24,7 +24,12 @@ nb::tuple infer_documents(const Model& model, const nb::list& paths, const nb::d
 
 void bind_models(nb::module_& module) {
   nb::class_<Model>(module, "Model")
-      .def("__init__", [](Model* self, nb::handle path) { new (self) Model(Path(to_bytes(path))); })
+      .def("__init__",
+           [](Model* self, nb::handle path) {
+             const Interruption signals(
+                 check_signals);  // Converting fastText's model can take a while.
+             new (self) Model(Path(to_bytes(path)));
+           })
       .def_prop_ro("kind", &Model::kind)
       .def_prop_ro("size", &Model::size)
       .def("account", [](const Model& model) { return to_object(model.account()); })

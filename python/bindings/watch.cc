@@ -11,15 +11,15 @@
 
 namespace firth::python {
 
+void check_signals() {
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 void Watch::run(const std::function<void(const Monitor&)>& job) {
   const Monitor watching = monitor();
   try {
     without_gil([&] {
-      const Interruption signals([this] {
-        call_python([] {
-          if (PyErr_CheckSignals() != 0) throw nb::python_error();
-        });
-      });
+      const Interruption signals([this] { call_python(check_signals); });
       job(watching);
     });
   } catch (const Interrupted&) {

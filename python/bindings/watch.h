@@ -10,6 +10,10 @@
 
 namespace firth::python {
 
+// Throws what a signal's handler raises, such as KeyboardInterrupt. It needs the interpreter's
+// lock.
+void check_signals();
+
 class Watch {
  public:
   // The listener is a `firth._listener.Listener`. If the job `keeps_checkpoint`, the first

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/progress.h"
+#include "base/interruption.h"
 
 namespace firth {
 
@@ -16,11 +16,9 @@ std::vector<TopicMatch> match_topics(const TopicTables& own, const TopicTables& 
   };
   std::vector<TopicMatch> matches;
   std::vector<TopicMatch> reverse(other.topics());
-  ProgressCounter progress(Progress::Stage::kScoring, own.topics());
   for (const std::vector<WordCount>& words : own.words_by_topic()) {
     Interruption::point();
     const std::size_t k = matches.size();
-    progress.set(k);
     std::vector<double> overlaps(other.topics());
     for (const auto [word, count] : words) {
       const auto [topics, counts] = in_other[word];

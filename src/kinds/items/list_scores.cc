@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t kLeastScoredUsers = 2'000;
 constexpr std::size_t kMostScoredPairs = 1'000'000'000;
 constexpr std::size_t kMostEventsPassed = 5'000'000'000;
+constexpr std::size_t kUsersPerProgressStep = 1024;  // Of the slowest baseline.
 
 // A held-out item that the model lacks has no number of its own, so each is a different one.
 void keep_wanted(std::vector<Id>& wanted, const History& past, bool repeats) {
@@ -91,19 +92,22 @@ std::map<std::string, double> score_lists(const ModelFile& model, const HistoryO
   ProgressCounter progress(Progress::Stage::kScoring, users.size());
   ItemRecommender recommender(model, rules, users.size());
   for (std::size_t first = 0; first < users.size(); first += recommender.batch()) {
-    progress.set(first);
     const auto some =
         std::span(users).subspan(first, std::min(recommender.batch(), users.size() - first));
     std::vector<Profile> profiles;
     for (const std::size_t user : some) profiles.push_back({history(user)});
-    const auto add = [&](const std::string& prefix, const std::vector<std::vector<Match>>& lists) {
-      for (std::size_t i = 0; i < some.size(); ++i)
-        tallies[prefix].add(lists[i], wanted[some[i]], rules.top);
+    const auto add = [&](const std::string& prefix, const Answers& lists, std::size_t from = 0) {
+      for (std::size_t i = 0; i < lists.size(); ++i)
+        tallies[prefix].add(lists[i], wanted[some[from + i]], rules.top);
     };
     add("", recommender.recommend(profiles));
     add("popular_", baselines.popular(some));
-    add("item_to_item_", baselines.item_to_item(some));
     if (rules.repeats) add("favourites_", baselines.favourites(profiles));
+    for (std::size_t from = 0; from < some.size(); from += kUsersPerProgressStep) {
+      const auto few = some.subspan(from, std::min(kUsersPerProgressStep, some.size() - from));
+      add("item_to_item_", baselines.item_to_item(few), from);
+      progress.add(few.size());
+    }
   }
   const auto count = static_cast<double>(users.size());
   std::map<std::string, double> scores = {{"users", count}};
