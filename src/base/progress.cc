@@ -21,14 +21,13 @@ ProgressReporter::ProgressReporter(const Monitor& monitor, Progress::Stage stage
     : monitor_(monitor),
       stage_(stage),
       outer_(std::exchange(innermost_reporter, this)),
-      seconds_between_reports_(kSecondsBetweenReports),
       points_([this] { report(); }) {
   // By reference, since a caller's function may have state.
   if (monitor.on_warning) relay_.on_warning = std::cref(monitor.on_warning);
   relay_.spell_option = monitor.spell_option;
   relay_.on_progress = [this](const Progress& progress) {
     since_report_ = {};
-    seconds_between_reports_ = kSecondsOfSilenceAfterOthers;
+    relayed_last_ = true;
     return !monitor_.on_progress || monitor_.on_progress(progress);
   };
 }
@@ -36,9 +35,10 @@ ProgressReporter::ProgressReporter(const Monitor& monitor, Progress::Stage stage
 ProgressReporter::~ProgressReporter() { innermost_reporter = outer_; }
 
 void ProgressReporter::report() {
-  if (!monitor_.on_progress || since_report_.seconds() < seconds_between_reports_) return;
+  const double pause = relayed_last_ ? kSecondsOfSilenceAfterOthers : kSecondsBetweenReports;
+  if (!monitor_.on_progress || since_report_.seconds() < pause) return;
   since_report_ = {};
-  seconds_between_reports_ = kSecondsBetweenReports;
+  relayed_last_ = false;
   const Progress progress = counter_ != nullptr ? counter_->progress() : Progress{stage_};
   if (!monitor_.on_progress(progress))
     fail<Interrupted>("stopped while {}", stage_name(progress.stage));

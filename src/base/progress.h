@@ -36,7 +36,7 @@ class ProgressReporter {
   ProgressReporter* outer_;
   const ProgressCounter* counter_ = nullptr;
   Stopwatch since_report_;
-  double seconds_between_reports_;
+  bool relayed_last_ = false;  // Whether the last report was another's.
   Interruption points_;
 };
 
