@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from serial import RUNS
-from timing import FIRTH, print_table, timed
+from timing import FIRTH, Command, print_table, timed
 
 
 def main() -> None:
@@ -22,7 +22,14 @@ def main() -> None:
     rows = [["Run", "Seconds", "With --deterministic", "Ratio"]]
     with tempfile.TemporaryDirectory() as folder:
         for name in args.only:
-            train = [FIRTH, "train", *RUNS[name].split(), "-o", Path(folder, "model"), "--quiet"]
+            train: Command = [
+                FIRTH,
+                "train",
+                *RUNS[name].split(),
+                "-o",
+                Path(folder, "model"),
+                "--quiet",
+            ]
             pairs = [
                 [
                     timed([*train, "--threads", args.threads, *flags]).seconds

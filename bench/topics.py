@@ -15,7 +15,7 @@ from math import lgamma
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, add_peer_runs_flag, print_table, timed
+from timing import FIRTH, PEERS, Command, add_peer_runs_flag, print_table, timed
 
 BETA = 0.01
 SWEEPS = 100
@@ -78,7 +78,7 @@ def run_firth(text: Path, topics: int, flags: list[str], target: float) -> tuple
         model, assignments = Path(folder, "model"), Path(folder, "assignments")
 
         def train(sweeps: int) -> tuple[Run, dict[int, float]]:
-            command = [FIRTH, "train", "topics", text, "-o", model, "--quiet", "--json"]
+            command: Command = [FIRTH, "train", "topics", text, "-o", model, "--quiet", "--json"]
             timing = timed([*command, *workload(topics, sweeps), *flags])
             account = json.loads(timing.output)
             trace = dict(zip(account["traced_sweeps"], account["log_likelihood"], strict=True))

@@ -7,7 +7,16 @@ import tempfile
 from pathlib import Path
 from statistics import mean, median
 
-from timing import FIRTH, PEERS, Command, add_other_flag, firth_json, print_table, timed
+from timing import (
+    FIRTH,
+    PEERS,
+    Command,
+    add_other_flag,
+    add_peer_runs_flag,
+    firth_json,
+    print_table,
+    timed,
+)
 
 WORKLOAD = "--dim 128 --window 5 --subsample 1e-4 --min-count 5 --epochs 5"
 PLAIN = f"{WORKLOAD} --postprocess no"
@@ -84,6 +93,7 @@ def main() -> None:
         help="an earlier firth, run as baseline-defaults and baseline-quick",
     )
     add_other_flag(parser, "text")
+    add_peer_runs_flag(parser)
     args = parser.parse_args()
 
     results: dict[str, list[tuple[float, float, float]]] = {}
@@ -91,6 +101,8 @@ def main() -> None:
         model, vectors = Path(folder, "model"), Path(folder, "vectors")
         for seed in range(1, args.runs + 1):
             for name, command in contestants(args, model, vectors, seed).items():
+                if seed > args.peer_runs and not name.startswith(("firth", "baseline")):
+                    continue
                 timing = timed(command)
                 if vectors.exists():
                     firth_json("import", vectors, "-o", model)

@@ -326,7 +326,10 @@ class Job(contextlib.ExitStack):
             return self._lend_rows("events", rows)
         if named := [flag for flag in self.flags if flag.endswith("-column")]:
             raise TypeError(f"{named[0].replace('-', '_')} needs a table with names")
-        hint = "an event is (user, item) or (user, item, time); for sequences use train_words"
+        hint = (
+            "an event is (user, item) or (user, item, time); to train on sequences use "
+            "train_words, and to recommend for one user give user="
+        )
         lines = json_lines(rows.records, ("user", "item", "time"), 2, hint)
         return self.lend_lines("events", lines)
 

@@ -55,7 +55,8 @@ def join(frame: AnyFrame, results: Table | VectorModel, on: Any = None) -> AnyFr
     found = rows >= 0
     if on is None and not (found.all() and len(rows) == len(table["id"])):
         raise ValueError(
-            "these results are not numbered as the frame's rows; name their ids with on"
+            "these results are not numbered as the frame's rows; "
+            'give the column of the frame that has their ids, such as on="id"'
         )
     added = {
         name: np.where(found, np.asarray(column)[rows], True if name == "empty" else np.nan)

@@ -1,6 +1,7 @@
 #include "search/spelling.h"
 
 #include "base/fail.h"
+#include "model/key_names.h"
 
 namespace firth {
 namespace {
@@ -63,6 +64,10 @@ std::string advice_for_missing(const ModelFile& model, std::string_view typed) {
       return "; it was joined into phrases such as " + excerpt(model.key(*id));
     if (const auto id = nearest_spelling(model, word))
       return fmt::format("; did you mean {}?", excerpt(model.key(*id)));
+  }
+  for (std::size_t id = 0; has_key_names(model) && id < model.size(); ++id) {
+    if (key_name(model, id) == typed && !typed.empty())
+      return fmt::format("; that is the name of {}", excerpt(model.key(id)));
   }
   return model.account().dropped.contains("min_count")
              ? advice("; a rare one may have fallen to --min-count")

@@ -178,6 +178,21 @@ TEST_F(Recommender, TheOrderOfRowsChangesNothing) {
   EXPECT_EQ(second.account().held_out, first.account().held_out);
 }
 
+TEST_F(Recommender, GuestsDoNotWeakenTheItemToItemBaseline) {
+  options.min_count = 1;
+  options.epochs = 1;
+  const std::string header = "user,basket,item,time";
+  Rows rows = {"u,1,tea,1", "v,2,tea,1", "v,2,milk,1"};
+  for (int guest = 3; guest < 9; ++guest) {
+    for (const char* item : {"tea", "nails"}) rows.push_back(fmt::format(",{},{},1", guest, item));
+  }
+  const VectorModel model = train(table(rows, header));
+  for (const std::string next : {"milk", "nails"}) {
+    const auto scores = model.score_events({table({"u,9," + next + ",2"}, header)}, {{.top = 1}});
+    EXPECT_EQ(scores.at("item_to_item_hit_rate"), 1) << next;
+  }
+}
+
 TEST_F(Recommender, BasketsWeightsAndGuestsAreCounted) {
   options.min_count = 1;
   options.weight_column = "n";

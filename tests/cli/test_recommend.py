@@ -23,6 +23,11 @@ def train(firth, flags=""):
     return firth(f"{TRAIN} --user-column who --item-column what {flags}")
 
 
+def test_a_name_in_place_of_an_item_leads_to_the_item(firth):
+    train(firth, "--name-column title")
+    assert "that is the name of 'g0w1'" in firth("similar m '=Name of g0w1'", status=1).stderr
+
+
 def test_a_model_remembers_its_columns_and_shows_names(firth):
     train(firth, "--name-column title")
     account = firth.json("recommend m later.csv -o lists.csv --top 2")

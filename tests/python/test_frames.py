@@ -118,7 +118,7 @@ def test_results_join_back(frame, topics):
         joined = firth.join(table, model, on="n").to_pandas()
         assert list(joined["empty"]) == [False, True, True]
         assert joined.dim_0[0] == model[1003][0]
-    with pytest.raises(ValueError, match="name their ids"):
+    with pytest.raises(ValueError, match='such as on="id"'):
         firth.join(indexed, model)
 
 
