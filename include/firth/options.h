@@ -93,7 +93,8 @@ struct StartOptions {
 
 // How vectors are learned.
 struct VectorOptions {
-  // As the epochs of words or documents, it leaves their number to the size of the text.
+  // As the `epochs` of words or documents, it gives a small text more of them. The command and
+  // Python do that by default.
   static constexpr std::int64_t kEpochsBySize = -1;
 
   std::optional<std::int64_t> dim;
@@ -102,7 +103,7 @@ struct VectorOptions {
   double negative_power = 0.75;
   bool hierarchical = false;
   std::optional<double> subsample;
-  std::int64_t epochs = kEpochsBySize;
+  std::int64_t epochs = 5;
   std::optional<double> rate;
   std::optional<Optimizer> optimizer;
   Sampling sampling = Sampling::kPooled;
@@ -120,7 +121,10 @@ struct WordOptions : TextOptions, StartOptions, VectorOptions {
 };
 
 struct DocOptions : TextOptions, StartOptions, VectorOptions {
-  DocOptions() { sampling = Sampling::kExact; }
+  DocOptions() {
+    epochs = 20;
+    sampling = Sampling::kExact;
+  }
 
   DocMethod method = DocMethod::kDbow;
   bool train_words = false;

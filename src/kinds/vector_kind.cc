@@ -74,12 +74,10 @@ void check_init(const ModelFile* init, bool keys_are_documents) {
                     printable(init->kind()), keys_are_documents ? "one of docs" : "another kind");
 }
 
-// A program may copy plain `VectorOptions` into those of a kind that has no rule for its epochs.
-// They then mean 5, as in the first release.
 void VectorKind::prepare_options(ModelOptions& options) const {
-  std::int64_t& epochs = options_as<VectorOptions>(options)->epochs;
-  if (epochs == VectorOptions::kEpochsBySize && options_as<TextOptions>(options) == nullptr)
-    epochs = 5;
+  if (options_as<VectorOptions>(options)->epochs == VectorOptions::kEpochsBySize &&
+      options_as<TextOptions>(options) == nullptr)
+    fail<OptionError>("only words and documents can leave --epochs to the size of the input");
 }
 
 void VectorKind::check_run(const ModelOptions& options, const RunOptions& /*run*/,

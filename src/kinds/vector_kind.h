@@ -43,6 +43,13 @@ double default_subsample(const Corpus& corpus, double usual);
 // Refuses an --init model whose keys are documents for a kind whose keys are not, and the reverse.
 void check_init(const ModelFile* init, bool keys_are_documents = false);
 
+// The defaults of the command and Python. C++'s own `epochs` is a number, which programs may use.
+template <class Options>
+Options with_epochs_by_size(Options options) {
+  options.epochs = VectorOptions::kEpochsBySize;
+  return options;
+}
+
 class VectorKind : public Kind {
  public:
   using Kind::Kind;

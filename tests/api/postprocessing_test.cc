@@ -199,6 +199,7 @@ TEST_F(Postprocessing, TheKeptModelAndCheckpointStillOpen) {
   const VectorModel resumed(resume(folder / "centred-words.firth.checkpoint"));
   EXPECT_EQ(stored_centre(file_of(model)).size(), 3);
   EXPECT_EQ(stored_centre(file_of(resumed)), stored_centre(file_of(model)));
+  EXPECT_EQ(file_of(resumed).version(), 2);
   EXPECT_EQ(bytes_of(resumed["cod"]), bytes_of(model["cod"]));
 }
 

@@ -17,7 +17,7 @@ class DocsKind final : public VectorKind {
  public:
   DocsKind()
       : VectorKind({.name = "docs",
-                    .defaults = DocOptions(),
+                    .defaults = with_epochs_by_size(DocOptions()),
                     .keys = KeyType::kIds,
                     .summary = "Learn document embeddings (doc2vec)",
                     .example = "firth train docs reviews.tsv -o docs.firth --id-column id",

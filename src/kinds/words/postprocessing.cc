@@ -12,6 +12,7 @@ namespace firth {
 namespace {
 
 const std::string kInheritedCentreTensor = "state.centre";
+constexpr int kCentreVersion = 2;  // The first release's --init would ignore the centre.
 
 void replace_tensor(ModelDraft& draft, Tensor tensor) {
   Tensor& old = *std::ranges::find(draft.tensors, tensor.name, &Tensor::name);
@@ -138,6 +139,7 @@ void add_postprocessing(ModelSpec& spec, std::size_t threads) {
     replace_tensor(draft, tables->table(kVectorsTensor));
     replace_tensor(draft, tables->table(kOutputTensor));
     draft.tensors.push_back(tables->centre());
+    draft.require_version(kCentreVersion);
   };
 }
 
@@ -156,6 +158,7 @@ void inherit_centre(ModelSpec& spec, const TrainerRequest& request) {
   spec.tables[kInputTable].tensors[0].added_to_init = centre;
   spec.add_state = [=](ModelDraft& draft) {
     draft.tensors.push_back(centre_tensor(kInheritedCentreTensor));
+    draft.require_version(kCentreVersion);
   };
   spec.finish_model = [=, words = spec.keys->size()](ModelDraft& draft, const OpenTensor& open) {
     const auto stream = [=, inputs = open(kVectorsTensor)](const Sink& sink) {
@@ -169,6 +172,7 @@ void inherit_centre(ModelSpec& spec, const TrainerRequest& request) {
     };
     replace_tensor(draft, streamed_tensor<float>(kVectorsTensor, {words, centre.size()}, stream));
     draft.tensors.push_back(centre_tensor(kCentreTensor));
+    draft.require_version(kCentreVersion);
   };
 }
 

@@ -72,7 +72,7 @@ class WordsKind final : public VectorKind {
  public:
   WordsKind()
       : VectorKind({.name = "words",
-                    .defaults = WordOptions(),
+                    .defaults = with_epochs_by_size(WordOptions()),
                     .summary = "Learn word embeddings from text (word2vec, fastText)",
                     .example = "firth train words corpus.txt.gz -o words.firth --dim 300",
                     .input_help = "Text with a sentence or a paragraph on each line, or a table",
