@@ -39,8 +39,8 @@ struct Align {
       print_json(stream, alignment_json(alignment));
       return;
     }
-    fmt::print(stream, "{} shared keys, with a mean cosine of {:.3f} between the models\n",
-               with_commas(alignment.shared), alignment.mean_cosine);
+    fmt::print(stream, "{}, with a mean cosine of {:.3f} between the models\n",
+               plural(alignment.shared, "shared key"), alignment.mean_cosine);
     if (alignment.changed.empty()) return;
     const auto here = meanings(alignment.model, alignment);
     const auto there = meanings(other, alignment);

@@ -18,4 +18,10 @@ void add_completion_command(Command program);
 inline Option json_option(bool& json) { return option("json", json, "Print the result as JSON"); }
 inline Option quiet_option(bool& quiet) { return option("quiet", quiet, "Show no progress"); }
 
+inline Model verified_model(const Path& path) {
+  Model model(path);
+  model.verify();
+  return model;
+}
+
 }  // namespace firth::cli

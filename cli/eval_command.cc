@@ -44,8 +44,8 @@ struct Eval {
     const AnalogyScores scores =
         model.score_analogies(file, max_vocab, reading.threads, Console(quiet).monitor());
     const std::size_t among = std::min<std::size_t>(max_vocab, model.size());
-    text += fmt::format("{}: accuracy {} among the first {} keys, {}\n", file,
-                        score_text(scores.total.accuracy), with_commas(among),
+    text += fmt::format("{}: accuracy {} among the first {}, {}\n", file,
+                        score_text(scores.total.accuracy), plural(among, "key"),
                         coverage_text(scores.total.covered, scores.total.questions));
     results["analogies"].emplace_back(Json{{"file", file}, {"among", among}}).update(scores);
     for (const AnalogyScore& section : scores.sections) {
@@ -65,9 +65,12 @@ struct Eval {
 
   void add_labels(const VectorModel& model, const std::string& file) {
     const LabelScore score = model.score_labels(file, reading.threads, Console(quiet).monitor());
-    text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {} labels, {}\n", file,
-                        score_text(score.micro_f1), score_text(score.macro_f1), score.labels,
-                        coverage_text(score.covered, score.keys));
+    text += fmt::format("{}: Micro-F1 {}, Macro-F1 {} for {}, {}\n", file,
+                        score_text(score.micro_f1), score_text(score.macro_f1),
+                        plural(score.labels, "label"), coverage_text(score.covered, score.keys));
+    if (score.commonest_micro_f1)
+      text += fmt::format("  the commonest labels alone get Micro-F1 {:.4f}\n",
+                          *score.commonest_micro_f1);
     results["labels"].emplace_back(Json{{"file", file}}).update(score);
   }
 
@@ -96,14 +99,15 @@ struct Eval {
           "{:<5}{:8.3f}{:8.3f}{:7.3f}  {}{}\n", k, score.npmi, score.umass, score.exclusivity,
           (names[k].empty() ? "" : printable(names[k]) + ": ") + words_text(summaries[k].frequent),
           score.missing_words > 0
-              ? fmt::format("  ({} top words are not in the texts)", score.missing_words)
+              ? fmt::format("  ({} not in the texts)",
+                            plural(score.missing_words, "top word is", "top words are"))
               : "");
     }
     const auto unused = std::ranges::count_if(
         scores.topics, [](const Coherence& score) { return score.words < 2; });
     if (unused > 0 && unused < std::ssize(summaries)) {
-      print_warning(fmt::format(
-          "{} topics have fewer than two words, and are left out of the means", unused));
+      print_warning(
+          fmt::format("the means leave out {} with fewer than two words", plural(unused, "topic")));
     }
     results = named_scores_json(model, scores, !texts.empty());
     const Coherence mean = mean_coherence(scores);
@@ -126,9 +130,9 @@ struct Eval {
     const ClassifierScores scores =
         model.score({texts.begin(), texts.end()}, choice, Console(quiet).monitor());
     results = scores;
-    text += fmt::format(
-        "precision at 1: {:.4f} on {} texts; the commonest label alone gets {:.4f}\n",
-        scores.precision_at_1, with_commas(scores.texts), scores.commonest_precision_at_1);
+    text += fmt::format("precision at 1: {:.4f} on {}; the commonest label alone gets {:.4f}\n",
+                        scores.precision_at_1, plural(scores.texts, "text"),
+                        scores.commonest_precision_at_1);
     text += fmt::format(
         "macro-F1 {:.4f}, calibration error {:.4f}\n\nprecision  recall      F1    given  label\n",
         scores.macro_f1, scores.calibration_error);
@@ -142,13 +146,12 @@ struct Eval {
          std::span(scores.labels).first(std::min(kShownLabels, scores.labels.size())))
       add_row(label, label.label);
     if (scores.labels.size() > kShownLabels)
-      text += fmt::format("--json also gives the other {} labels\n",
-                          with_commas(scores.labels.size() - kShownLabels));
+      text += fmt::format("--json also gives {}\n",
+                          plural(scores.labels.size() - kShownLabels, "more label"));
   }
 
   void run() {
-    const Model model{Path(path)};
-    model.verify();
+    const Model model = verified_model(path);
     if (!has_labels(model) && ((choice.top && events.empty()) || choice.threshold))
       fail<OptionError>("--top and --threshold apply only to a classifier, and --top to --events");
     if (events.empty() &&

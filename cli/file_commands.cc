@@ -5,11 +5,10 @@
 
 #include "commands.h"
 #include "console.h"
-#include "firth/train.h"
-#include "model_argument.h"
 #include "present/arrays.h"
 #include "present/flags.h"
 #include "present/json.h"
+#include "present/models.h"
 #include "present/process.h"
 #include "present/text.h"
 #include "print.h"
@@ -25,7 +24,6 @@ constexpr std::array kTopicFormats = {"doc-topics",  "main-topics",  "top-docs",
 
 struct Arguments {
   std::string input;
-  ModelArgument model;
   std::vector<std::string> texts;
   Path output;
   std::string format;
@@ -57,13 +55,13 @@ void describe(const Model& model, bool json, std::FILE* stream) {
   std::string shape;
   if (has_topics(model)) {
     const TopicModel topics(model);
-    shape = fmt::format("{} topics, alpha {:.3g} to {:.3g}, beta {:.3g}", topics.topics(),
+    shape = fmt::format("{}, alpha {:.3g} to {:.3g}, beta {:.3g}", plural(topics.topics(), "topic"),
                         std::ranges::min(topics.alpha()), std::ranges::max(topics.alpha()),
                         topics.beta());
   } else if (info.contains("labels")) {
-    shape = fmt::format("classifier, {} labels", with_commas(info["labels"]));
+    shape = fmt::format("classifier, {}", plural(info["labels"], "label"));
   } else {
-    shape = fmt::format("{}, {} dimensions", model.kind(), VectorModel(model).dim());
+    shape = fmt::format("{}, {}", model.kind(), plural(VectorModel(model).dim(), "dimension"));
   }
   print_row(stream, info["checkpoint"] == true ? "checkpoint" : "model",
             fmt::format("{}, format {}", shape, info["format_version"].dump()));
@@ -77,18 +75,14 @@ void add_info(Command program) {
   const auto args = std::make_shared<Arguments>();
   command.argument("MODEL", args->input, "A model or a checkpoint");
   command.options({json_option(args->json)});
-  command.action([=] {
-    const Model model{Path(args->input)};
-    model.verify();
-    describe(model, args->json, stdout);
-  });
+  command.action([=] { describe(verified_model(args->input), args->json, stdout); });
 }
 
 void add_export(Command program) {
   Command command = program.add("export", "Write a model in another tool's format",
                                 "firth export words.firth --format word2vec-binary -o words.bin");
   const auto args = std::make_shared<Arguments>();
-  args->model.declare(command, "The model to export");
+  command.argument("MODEL", args->input, "The model to export");
   command.arguments("INPUT", args->texts,
                     "For topics: what it was trained on, for --by and for the texts of top-docs",
                     false);
@@ -111,7 +105,7 @@ void add_export(Command program) {
   command.require("format");
   command.require("output");
   command.action([=] {
-    const Model model = args->model.open(args->output);
+    const Model model = verified_model(args->input);
     args->exporting.inputs.assign(args->texts.begin(), args->texts.end());
     Console console(args->quiet, args->output);
     model.export_to(args->output, args->format, args->exporting, console.monitor());
@@ -153,7 +147,7 @@ void add_report(Command program) {
                                 "firth report news.firth news.csv --by year -o news.html");
   const auto args = std::make_shared<Arguments>();
   const auto options = std::make_shared<ReportOptions>();
-  args->model.declare(command, "The model to show");
+  command.argument("MODEL", args->input, "The model to show");
   command.arguments("INPUT", args->texts,
                     "For topics and docs: what it was trained on, to show the documents' texts. "
                     "For a classifier: labelled texts to score it on",
@@ -163,7 +157,7 @@ void add_report(Command program) {
                   OptionList{quiet_option(args->quiet), json_option(args->json)});
   command.require("output");
   command.action([=] {
-    args->model.open(args->output)
+    verified_model(args->input)
         .report(args->output, {args->texts.begin(), args->texts.end()}, *options,
                 Console(args->quiet, args->output).monitor());
     if (args->json) print_json(results_stream(args->output), {{"output", args->output.string()}});

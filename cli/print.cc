@@ -32,10 +32,10 @@ void print_cluster(std::FILE* stream, const Account& account) {
   print_row(stream, "traffic",
             fmt::format("{} sent, {} waiting", size_text(traffic.bytes_sent),
                         duration_text(traffic.seconds_waiting)));
-  print_row(stream, "rows",
-            fmt::format("{:.2f}% of accesses local, {} relocations, {} replicas",
-                        100 * local_share(traffic), with_commas(traffic.relocations),
-                        with_commas(traffic.replicas)));
+  print_row(
+      stream, "rows",
+      fmt::format("{:.2f}% of accesses local, {}, {}", 100 * local_share(traffic),
+                  plural(traffic.relocations, "relocation"), plural(traffic.replicas, "replica")));
 }
 
 void print_input(std::FILE* stream, const Account& account) {
@@ -43,12 +43,12 @@ void print_input(std::FILE* stream, const Account& account) {
   const auto& counts = account.graph.empty() ? account.events : account.graph;
   if (counts.empty()) {
     print_row(stream, "read",
-              fmt::format("{} tokens in {} records, {}", with_commas(account.tokens),
-                          with_commas(account.records), size));
+              fmt::format("{} in {}, {}", plural(account.tokens, "token"),
+                          plural(account.records, "record"), size));
     return;
   }
   if (account.records > 0)
-    print_row(stream, "read", fmt::format("{} rows, {}", with_commas(account.records), size));
+    print_row(stream, "read", fmt::format("{}, {}", plural(account.records, "row"), size));
   std::string text;
   for (const auto& [name, count] : counts)
     text += fmt::format("{}{} {}", text.empty() ? "" : ", ", printable(name), with_commas(count));
@@ -57,44 +57,40 @@ void print_input(std::FILE* stream, const Account& account) {
 }
 
 void print_held_out(std::FILE* stream, std::map<std::string, double> scores) {
+  const auto count_of = [&](const std::string& noun) {
+    return plural(static_cast<std::uint64_t>(scores[noun + "s"]), noun);
+  };
   if (scores.contains("three_steps_auc")) {
-    print_row(
-        stream, "held out",
-        fmt::format(
-            "{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by paths of three steps {:.4f}",
-            scores["edges"], scores["auc"], scores["cosine_auc"], scores["three_steps_auc"]));
+    print_row(stream, "held out",
+              fmt::format("{}: AUC {:.4f}; by cosine alone {:.4f}; by paths of three steps {:.4f}",
+                          count_of("edge"), scores["auc"], scores["cosine_auc"],
+                          scores["three_steps_auc"]));
     return;
   }
   if (scores.contains("precision_at_1")) {
     print_row(
         stream, "held out",
-        fmt::format("{:.0f} texts: precision at 1 {:.4f}; by the commonest label {:.4f}",
-                    scores["texts"], scores["precision_at_1"], scores["commonest_precision_at_1"]));
+        fmt::format("{}: precision at 1 {:.4f}; by the commonest label {:.4f}", count_of("text"),
+                    scores["precision_at_1"], scores["commonest_precision_at_1"]));
     return;
   }
   if (scores.contains("perplexity")) {
     print_row(stream, "held out",
-              fmt::format("{:.0f} tokens of {:.0f} documents: perplexity {:.1f}", scores["tokens"],
-                          scores["documents"], scores["perplexity"]));
+              fmt::format("{} of {}: perplexity {:.1f}", count_of("token"), count_of("document"),
+                          scores["perplexity"]));
     return;
   }
   if (scores.contains("users")) {
     fmt::print(stream, "{:<12}{}", "held out", list_scores_text(scores, 10, std::string(12, ' ')));
     return;
   }
-  print_row(
-      stream, "held out",
-      fmt::format("{:.0f} edges: AUC {:.4f}; by cosine alone {:.4f}; by common neighbours {:.4f}",
-                  scores["edges"], scores["auc"], scores["cosine_auc"],
-                  scores["common_neighbours_auc"]));
+  print_row(stream, "held out",
+            fmt::format("{}: AUC {:.4f}; by cosine alone {:.4f}; by common neighbours {:.4f}",
+                        count_of("edge"), scores["auc"], scores["cosine_auc"],
+                        scores["common_neighbours_auc"]));
 }
 
 }  // namespace
-
-std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? fmt::to_string(number)
-                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
 
 std::string words_text(const std::vector<TopicWord>& words) {
   std::string text;
@@ -107,7 +103,7 @@ std::string list_scores_text(const std::map<std::string, double>& scores, std::i
   if (!scores.contains("hit_rate")) return "no user has a new item to predict\n";
   const auto users = static_cast<std::uint64_t>(scores.at("users"));
   std::string text = fmt::format("{:<26}hit rate  precision  recall    NDCG\n",
-                                 fmt::format("{} users, top {}", with_commas(users), top));
+                                 fmt::format("{}, top {}", plural(users, "user"), top));
   for (const auto& [prefix, label] : {std::pair<std::string, std::string>("", "this model"),
                                       {"item_to_item_", "item-to-item counts"},
                                       {"popular_", "popularity"},
@@ -123,8 +119,9 @@ std::string list_scores_text(const std::map<std::string, double>& scores, std::i
     text += '\n';
   }
   if (scores.contains("new_users") && scores.at("new_users") > 0)
-    text += fmt::format("{:.0f} users are new to the model, and were not scored\n",
-                        scores.at("new_users"));
+    text += fmt::format(
+        "{} new to the model, and not scored\n",
+        plural(static_cast<std::uint64_t>(scores.at("new_users")), "user is", "users are"));
   return text;
 }
 
@@ -146,26 +143,24 @@ void print_account(std::FILE* stream, const Account& account) {
   for (const auto& [name, type] : account.covariates)
     print_row(stream, "covariate", fmt::format("{}, a {}", excerpt(name), printable(type)));
   for (const auto& [reason, count] : account.dropped_rows)
-    print_row(stream, "dropped",
-              fmt::format("{} rows ({})", with_commas(count), printable(reason)));
+    print_row(stream, "dropped", fmt::format("{} ({})", plural(count, "row"), printable(reason)));
   const bool of_rows = !from_text || !account.graph.empty() || !account.events.empty();
-  print_row(stream, "vocabulary", with_commas(account.vocabulary) + " keys");
+  if (account.vocabulary > 0) print_row(stream, "vocabulary", plural(account.vocabulary, "key"));
   if (account.phrases > 0)
-    print_row(stream, "phrases",
-              fmt::format("{}, joined {} times", with_commas(account.phrases),
-                          with_commas(account.joined)));
+    print_row(
+        stream, "phrases",
+        fmt::format("{}, joined {}", with_commas(account.phrases), plural(account.joined, "time")));
   for (const auto& [reason, count] : account.dropped) {
     print_row(stream, "dropped",
-              fmt::format("{} {} ({})", with_commas(count), of_rows ? "rows" : "tokens", reason));
+              fmt::format("{} ({})", plural(count, of_rows ? "row" : "token"), reason));
   }
   if (account.undecodable > 0)
-    print_row(stream, "undecodable", with_commas(account.undecodable) + " places");
-  if (account.untrained > 0)
-    print_row(stream, "untrained", with_commas(account.untrained) + " keys");
+    print_row(stream, "undecodable", plural(account.undecodable, "place"));
+  if (account.untrained > 0) print_row(stream, "untrained", plural(account.untrained, "key"));
   if (account.epochs > 0) print_row(stream, "epochs", with_commas(account.epochs));
   if (!account.loss.empty()) print_row(stream, "loss", series_text(account.loss));
   if (account.empty_records > 0)
-    print_row(stream, "empty", with_commas(account.empty_records) + " documents");
+    print_row(stream, "empty", plural(account.empty_records, "document"));
   if (account.sweeps > 0) print_row(stream, "sweeps", with_commas(account.sweeps));
   if (!account.log_likelihood.empty())
     print_row(stream, "likelihood", series_text(account.log_likelihood) + " (log, per token)");

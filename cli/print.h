@@ -15,8 +15,6 @@
 
 namespace firth::cli {
 
-std::string with_commas(std::uint64_t number);
-
 std::string words_text(const std::vector<TopicWord>& words);
 
 // A table of a recommender's scores beside its baselines. Lines after the first are indented.

@@ -6,7 +6,6 @@
 
 #include "commands.h"
 #include "job.h"
-#include "model_argument.h"
 #include "present/arrays.h"
 #include "present/flags.h"
 #include "present/json.h"
@@ -88,8 +87,7 @@ struct Similar {
 
   void run() {
     if (keys.empty() && text.empty()) fail<OptionError>("give a KEY, or --text");
-    const VectorModel model{Path(path)};
-    model.verify();
+    const VectorModel model(verified_model(path));
     read_keys(model);
     std::vector<std::string> unknown;
     const auto is_known = [&](const std::string& key) {
@@ -143,9 +141,10 @@ void add_infer(Command program) {
       program.add("infer", "Compute vectors or topic proportions for new texts, items or nodes",
                   "firth infer news.firth today.txt -o today.csv");
   const auto job = std::make_shared<Job>();
-  const auto given = std::make_shared<ModelArgument>();
+  const auto path = std::make_shared<std::string>();
   const auto options = std::make_shared<InferOptions>();
-  given->declare(command, "A model of words, docs, topics, items or a graph, or a classifier");
+  command.argument("MODEL", *path,
+                   "A model of words, docs, topics, items or a graph, or a classifier");
   job->declare_inputs(command,
                       "Text with a document on each line, or a table; for items, their attributes");
   command.options(
@@ -153,7 +152,7 @@ void add_infer(Command program) {
       options_of(*options) + job->reporting_options());
   command.require("output");
   command.action([=] {
-    const Model model = given->open(job->run.output);
+    const Model model = verified_model(*path);
     job->perform([&](const Monitor& monitor) {
       return model.infer_to(job->paths(), job->run.output, *options, monitor);
     });
@@ -172,8 +171,8 @@ void add_tokenize(Command program) {
   job->declare_inputs(command);
   command.options(OptionList{option("output", job->run.output, "FILE",
                                     "Where to write a line for each record")} +
-                  input_options(*options) + OptionList{threads_option(options->threads)} +
-                  job->reporting_options());
+                  without_option(input_options(*options), "id-column") +
+                  OptionList{threads_option(options->threads)} + job->reporting_options());
   command.action([=] {
     const Model model{Path(*path)};
     job->perform_for_result([&](const Monitor& monitor) {

@@ -1,8 +1,9 @@
 #include "commands.h"
 #include "firth/topics.h"
-#include "model_argument.h"
 #include "present/flags.h"
 #include "present/json.h"
+#include "present/models.h"
+#include "present/process.h"
 #include "present/text.h"
 #include "print.h"
 
@@ -10,7 +11,8 @@ namespace firth::cli {
 namespace {
 
 struct Topics {
-  ModelArgument given;
+  std::string path;
+  Path names_file;
   Path output;
   Path compare;
   std::int64_t top = 10;
@@ -27,10 +29,17 @@ struct Topics {
     return name.empty() ? fmt::to_string(topic) : fmt::format("{} ({})", topic, printable(name));
   }
 
-  void run() const {
-    if (!output.empty() && given.names.empty())
+  TopicModel open() const {
+    if (!output.empty() && names_file.empty())
       fail<OptionError>("--output saves the model with its --names; give those too");
-    const TopicModel model(given.open(output));
+    TopicModel model(verified_model(path));
+    if (names_file.empty()) return model;
+    check_keeps(output, names_file);
+    return named_from(model, names_file, warnings_only());
+  }
+
+  void run() const {
+    const TopicModel model = open();
     if (!output.empty()) model.save(output);
     const std::optional<TopicModel> other =
         compare.empty() ? std::nullopt : std::optional(TopicModel(compare));
@@ -76,8 +85,8 @@ struct Topics {
       return each.mutual && each.overlap >= kStableOverlap;
     });
     return fmt::format(
-        "\n{} of {} topics are stable: each is its match's best, with an overlap of {} or more\n",
-        stable, matches.size(), kStableOverlap);
+        "\n{} of {} {} stable: each is its match's best, with an overlap of {} or more\n", stable,
+        plural(matches.size(), "topic"), stable == 1 ? "is" : "are", kStableOverlap);
   }
 };
 
@@ -85,10 +94,11 @@ void add_topics(Command program) {
   Command command = program.add("topics", "Show each topic's share and words",
                                 "firth topics news.firth --top 15");
   const auto args = std::make_shared<Topics>();
-  args->given.declare(command, "A topic model");
+  command.argument("MODEL", args->path, "A topic model");
   command.options({option("top", args->top, {1}, "Words to show in each list"),
                    option("compare", args->compare, "MODEL",
                           "Show each topic's best match in this model, and so how stable it is"),
+                   names_option(args->names_file),
                    option("output", args->output, "MODEL",
                           "Save the model with its --names; it may be the same file"),
                    json_option(args->json)});

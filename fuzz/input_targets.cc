@@ -222,7 +222,7 @@ void parse_labelled(const Path& file, unsigned mode) {
   PredictOptions options;
   options.threads = 1;
   if (mode % 2 == 1) options.input_format = InputFormat::kCsv;
-  if (mode / 2 % 2 == 1) options.keep = "tree";
+  if (mode / 2 % 2 == 1) options.keep = {"tree"};
   choose_dialect(options, mode % 2 == 1 ? mode / 4 : 0);
   if (mode % 2 == 0) options.quoting.reset();
   if (Input(file).is_converted())

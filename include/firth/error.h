@@ -1,7 +1,6 @@
 // The one family of errors that Firth throws. Each message is complete and fit to show a user.
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <string>
@@ -16,8 +15,6 @@ class Error : public std::runtime_error {
 
   // The options that the message names, such as "min-count": the one at fault, or the remedy.
   std::vector<std::string> options() const;
-  // The message with those options as `spell` gives them. `what()` spells them as flags.
-  std::string message(const std::function<std::string(const std::string& option)>& spell) const;
 
  private:
   friend struct MarkedMessage;

@@ -76,7 +76,7 @@ struct TextOptions : InputOptions {
   std::string stop_words;  // Several lists are the lines of this.
   bool phrases = false;
   std::optional<double> phrase_threshold;
-  std::optional<std::int64_t> tokenizer_version;
+  std::optional<std::int64_t> tokenizer_version;  // No flag: training sets it, by `init` if given.
   std::optional<std::int64_t> min_length;
   std::string token_pattern;
   std::optional<std::int64_t> min_docs;
@@ -210,7 +210,7 @@ struct TopicOptions : TextOptions, StartOptions {
   bool hold_out = false;
   Path seed_words;
   std::optional<double> seed_weight;
-  std::string covariates;  // Columns of the input, with commas between.
+  std::vector<std::string> covariates;  // Columns of the input, such as "year:category".
   Path names;
   bool until_level = false;
 };
@@ -240,7 +240,7 @@ using ModelOptions = std::variant<WordOptions, DocOptions, GraphOptions, ItemOpt
 struct PredictOptions : InputOptions {
   std::optional<std::int64_t> top;
   std::optional<double> threshold;
-  std::string keep;  // Several labels are the lines of this.
+  std::vector<std::string> keep;
   std::optional<std::int64_t> threads;
   Path labels;  // For any vectors: a file that labels some keys. The others are then predicted.
   // For a graph's pairs of nodes.

@@ -36,9 +36,6 @@ class RecordSource {
   virtual std::vector<std::string> columns() const = 0;
   // Called once before the first row, with the only columns that will be asked for, ascending.
   virtual void select(std::span<const std::size_t> /*columns*/) {}
-  // May be called before the first row. A cell that holds a list should then have a line for each
-  // item, since an item such as a label may hold spaces.
-  virtual void put_items_on_lines() {}
   // Moves to the next row, or returns false at the end.
   virtual bool next() = 0;
   // Text must stay valid until the next row.

@@ -34,6 +34,8 @@ struct LabelScore {
   std::uint64_t labels = 0;        // Distinct ones, among those keys.
   std::optional<double> micro_f1;  // With one label for each key, it is the accuracy.
   std::optional<double> macro_f1;
+  std::optional<double>
+      commonest_micro_f1;  // A baseline, which gives each key the commonest labels.
 };
 
 // Of a topic's ten most frequent words. Higher is better.

@@ -124,9 +124,6 @@ class Worker {
 
   // Waits for the rows that are not here. Workers of one rank who lease a row share its memory.
   Lease lease(std::size_t table, std::span<const Key> keys);
-  // Every row of a table, in a store of one rank; with more it throws. The row of key k is
-  // `lease[k]`, and `slots()` is empty.
-  Lease lease_all(std::size_t table);
 
   // These take effect in order, and return before they have. `values` has one row for each key.
   Ticket pull(std::size_t table, std::span<const Key> keys);

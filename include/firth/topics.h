@@ -46,8 +46,6 @@ class TopicModel : public Model {
   std::vector<std::string> names() const;
   // A copy whose first topics have these names, in every result and once it is saved.
   TopicModel named(const std::vector<std::string>& names) const;
-  // The same from a file as `--names` takes it. Topics that it leaves out keep their names.
-  TopicModel named_from(const Path& path, const Monitor& monitor = {}) const;
   // One for each topic. Between runs with different seeds, it tells which topics are stable.
   std::vector<TopicMatch> match(const TopicModel& other) const;
 

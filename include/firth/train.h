@@ -84,7 +84,5 @@ Model load_copy(const Path& path);
 // Reads word2vec's or GloVe's vectors, or fastText's .vec or .bin, and saves them as a model if
 // `output` is not empty.
 VectorModel import_vectors(const Path& input, const Path& output = {}, const Monitor& monitor = {});
-// The same, or fastText's classifier from its .bin or .ftz.
-Model import_model(const Path& input, const Path& output = {}, const Monitor& monitor = {});
 
 }  // namespace firth

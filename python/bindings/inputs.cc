@@ -66,7 +66,7 @@ ColumnPositions find_columns(const std::string& content, const nb::list& columns
   if (content == "labelled texts")
     return find_labelled_columns(names, to_options<ReportOptions>(flags));
   return find_text_columns(names, to_options<ReportOptions>(flags),
-                           flags.contains("covariates") ? to_bytes(flags["covariates"]) : "");
+                           to_options<TopicOptions>(flags).covariates);
 }
 
 struct LentFile {

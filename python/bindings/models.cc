@@ -20,6 +20,18 @@ nb::tuple infer_documents(const Model& model, const nb::list& paths, const nb::d
                         to_array(std::move(rows.values)));
 }
 
+// A function such as `Model::infer_to`, which writes a file and returns its account.
+template <class Options>
+auto streaming(Account (Model::*write)(const std::vector<Path>&, const Path&, const Options&,
+                                       const Monitor&) const) {
+  return [write](const Model& model, const nb::list& paths, nb::handle output,
+                 const nb::dict& flags, nb::handle listener) {
+    return to_object(
+        Watch(listener)(std::bind_front(write, &model, to_vector<Path>(paths),
+                                        Path(to_bytes(output)), to_options<Options>(flags))));
+  };
+}
+
 }  // namespace
 
 void bind_models(nb::module_& module) {
@@ -34,6 +46,7 @@ void bind_models(nb::module_& module) {
       .def_prop_ro("size", &Model::size)
       .def("account", [](const Model& model) { return to_object(model.account()); })
       .def("options", [](const Model& model) { return to_object(options_json(model)); })
+      .def("info", [](const Model& model) { return to_object(info_json(model)); })
       .def_prop_ro("has_topics", [](const Model& model) { return has_topics(model); })
       .def_prop_ro("has_labels", [](const Model& model) { return has_labels(model); })
       .def_prop_ro("keys_are_documents", keys_are_documents)
@@ -50,6 +63,10 @@ void bind_models(nb::module_& module) {
            [](const Model& model) {
              const std::string_view all = file_bytes(model);
              return nb::bytes(all.data(), all.size());
+           })
+      .def("verify",
+           [](const Model& model, nb::handle listener) {
+             Watch(listener).run([&](const Monitor&) { model.verify(); });
            })
       .def("save",
            [](const Model& model, nb::handle path, nb::handle listener) {
@@ -70,13 +87,10 @@ void bind_models(nb::module_& module) {
                                                     to_vector<Path>(inputs),
                                                     to_options<ReportOptions>(flags)));
            })
-      .def("predict_to",
-           [](const Model& model, const nb::list& paths, nb::handle output, const nb::dict& flags,
-              nb::handle listener) {
-             return to_object(Watch(listener)(
-                 std::bind_front(&Model::predict_to, &model, to_vector<Path>(paths),
-                                 Path(to_bytes(output)), to_options<PredictOptions>(flags))));
-           })
+      .def("infer_to", streaming(&Model::infer_to))
+      .def("predict_to", streaming(&Model::predict_to))
+      .def("recommend_to", streaming(&Model::recommend_to))
+      .def("tokenize_to", streaming(&Model::tokenize_to))
       .def("infer", infer_documents);
 }
 

@@ -1,14 +1,14 @@
 #include "bindings.h"
 #include "cli/main.h"
-#include "firth/error.h"
 #include "gil.h"
+#include "present/text.h"
 #include "records.h"
 
 namespace firth::python {
 namespace {
 
 void set_error(PyObject* type, const Error& error, int code = 0) {
-  const nb::object message = to_text(error.message(as_keyword));
+  const nb::object message = to_text(MarkedMessage::of(error).spelled(as_keyword));
   // With its number, an OSError becomes a FileNotFoundError or the like.
   const nb::object raised = code == 0 ? nb::handle(type)(message) : nb::handle(type)(code, message);
   nb::list keywords;

@@ -5,6 +5,7 @@
 #include "bindings.h"
 #include "present/arrays.h"
 #include "present/json.h"
+#include "present/models.h"
 #include "watch.h"
 
 namespace firth::python {
@@ -100,8 +101,7 @@ void bind_topics(nb::module_& module) {
       .def("headings", [](const TopicModel& model) { return to_list(topic_headings(model)); })
       .def("named",
            [](const TopicModel& model, nb::handle path, nb::handle listener) {
-             return Watch(listener)(
-                 std::bind_front(&TopicModel::named_from, &model, Path(to_bytes(path))));
+             return Watch(listener)(std::bind_front(named_from, model, Path(to_bytes(path))));
            })
       .def("match", matches_of)
       .def("table", table_of_topics)

@@ -110,7 +110,7 @@ class Classifier(Model):
             several = isinstance(keep, Iterable) and not isinstance(keep, str)
             options["keep"] = "\n".join(map(key_text, keep if several else [keep]))  # type: ignore[arg-type]
         with Job(options, "predict", quiet=quiet) as job:
-            paths = [path_text(texts)] if isinstance(texts, str) else self._new_texts(job, texts)
+            paths = self._texts_or_file(job, texts)
             return self._native.predict_to(
                 paths, path_text(output, "output"), job.flags, job.listener
             )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import pathlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ from ._types import Data, Floats, Key, Path, Table
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._options import ReportOptions
+    from ._options import InferOptions, InputOptions, ReportOptions
 
 
 def read_only(array: NDArray[Any]) -> NDArray[Any]:
@@ -40,7 +41,9 @@ def document_table(
 
 def warn_of_empty(empty: int, texts: int, result: str) -> None:
     if empty:
-        warn(f"{empty} of {texts} texts have no word that the model can use, and get {result}")
+        noun = "text" if texts == 1 else "texts"
+        has, gets = ("has", "gets") if empty == 1 else ("have", "get")
+        warn(f"{empty} of {texts} {noun} {has} no word that the model can use, and {gets} {result}")
 
 
 class Model:
@@ -68,6 +71,20 @@ class Model:
     def options(self) -> dict[str, Any]:
         """The settings as training used them."""
         return self._native.options()
+
+    @property
+    def format_version(self) -> int:
+        """The version of the file format that the model needs."""
+        return int(self._native.info()["format_version"])
+
+    @property
+    def is_checkpoint(self) -> bool:
+        """Whether the file is a checkpoint, from which `resume` can go on."""
+        return bool(self._native.info()["checkpoint"])
+
+    def verify(self) -> None:
+        """Checks the whole file for damage now. Otherwise each part is checked when first used."""
+        self._native.verify(Listener())
 
     @functools.cached_property
     def keys(self) -> NDArray[np.object_]:
@@ -101,6 +118,34 @@ class Model:
     def tokenize(self, text: str) -> list[str]:
         """The text's tokens as the model spells them, known or not, with its phrases joined."""
         return self._native.tokenize(text)
+
+    @takes("reading")
+    def tokenize_to(
+        self,
+        texts: Data,
+        output: Path,
+        *,
+        threads: int | None = None,
+        quiet: bool = False,
+        **options: Unpack[InputOptions],
+    ) -> dict[str, Any]:
+        """Writes a line of tokens for each text, and returns the account. A string is a path."""
+        with Job({"threads": threads, **options}, "infer", quiet=quiet) as job:
+            paths = self._texts_or_file(job, texts)
+            return self._native.tokenize_to(
+                paths, path_text(output, "output"), job.flags, job.listener
+            )
+
+    @takes("infer")
+    def infer_to(
+        self, texts: Data, output: Path, *, quiet: bool = False, **options: Unpack[InferOptions]
+    ) -> dict[str, Any]:
+        """Writes the table of `infer_table`, and returns the account. A string is a path here."""
+        with Job(options, "infer", quiet=quiet) as job:
+            paths = self._texts_or_file(job, texts)
+            return self._native.infer_to(
+                paths, path_text(output, "output"), job.flags, job.listener
+            )
 
     def save(self, path: Path) -> None:
         """Writes the model file, whole or not at all."""
@@ -175,3 +220,8 @@ class Model:
     def _new_texts(self, job: Job, texts: Data) -> list[str]:
         """A string is never a path here: it may come from anyone who can send a query."""
         return job.inputs(self.kind, [texts] if isinstance(texts, str) else texts, training=False)
+
+    def _texts_or_file(self, job: Job, texts: Data) -> list[str]:
+        return self._new_texts(
+            job, pathlib.Path(path_text(texts)) if isinstance(texts, str) else texts
+        )

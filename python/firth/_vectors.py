@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,6 +22,17 @@ if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
     from ._options import InferOptions, PredictOptions, RecommendOptions, SearchOptions
+
+
+def _list_keywords(options: Mapping[str, Any]) -> dict[str, Any]:
+    """The keywords of `recommend`, with the user and the basket as their flags take them."""
+    keywords = dict(options)
+    for name in {"user", "basket"} & {key for key in keywords if keywords[key] is not None}:
+        keys = key_list(keywords[name]) if name == "basket" else [key_text(keywords[name])]
+        keywords[name] = "\n".join(keys)
+        if not keywords[name] and (name == "user" or options.get("user") is None):
+            raise ValueError(f"{name} is empty")
+    return keywords
 
 
 class VectorModel(Model):
@@ -52,7 +63,7 @@ class VectorModel(Model):
         return self._native.trained().view(np.bool_)
 
     @functools.cached_property
-    def names(self) -> NDArray[np.object_] | None:
+    def key_names(self) -> NDArray[np.object_] | None:
         """Each key's name from `name_column`, which may be empty; or None if no key has one."""
         names = self._native.names()
         return read_only(np.array(names, dtype=object)) if names else None
@@ -170,9 +181,9 @@ class VectorModel(Model):
     neighbors = neighbours
 
     def _names_of(self, **columns: NDArray[np.uint32]) -> Table:
-        if self.names is None:
+        if self.key_names is None:
             return {}
-        return {column: self.names[rows].tolist() for column, rows in columns.items()}
+        return {column: self.key_names[rows].tolist() for column, rows in columns.items()}
 
     @takes("recommend")
     def recommend(
@@ -189,20 +200,8 @@ class VectorModel(Model):
 
         For a graph, users and items are nodes, `events` lists some, and scores are log-odds.
         """
-        keywords: dict[str, Any] = dict(options)
-        for name in {"user", "basket"} & {key for key in keywords if keywords[key] is not None}:
-            keys = key_list(keywords[name]) if name == "basket" else [key_text(keywords[name])]
-            keywords[name] = "\n".join(keys)
-            if not keywords[name] and (name == "user" or options.get("user") is None):
-                raise ValueError(f"{name} is empty")
-        with Job(keywords, "recommend", quiet=quiet) as job:
-            if events is None:
-                job.lend_options()
-                paths = []
-            elif KINDS[self.kind] == "edges":
-                paths = job.key_list(events)
-            else:
-                paths = job.inputs(self.kind, events)
+        with Job(_list_keywords(options), "recommend", quiet=quiet) as job:
+            paths = self._events(job, events)
             users, lengths, items, scores = self._native.recommend(paths, job.flags, job.listener)
         starts = np.repeat(np.cumsum(lengths, dtype=np.int64) - lengths, lengths)
         table = {
@@ -212,6 +211,32 @@ class VectorModel(Model):
             "score": scores,
         }
         return table | self._names_of(name=items)
+
+    @takes("recommend")
+    def recommend_to(
+        self,
+        events: Data | None,
+        output: Path,
+        *,
+        quiet: bool = False,
+        **options: Unpack[RecommendOptions],
+    ) -> dict[str, Any]:
+        """Writes the table of `recommend` as it is made, and returns the account."""
+        with Job(_list_keywords(options), "recommend", quiet=quiet) as job:
+            paths = self._events(job, events)
+            return self._native.recommend_to(
+                paths, path_text(output, "output"), job.flags, job.listener
+            )
+
+    def _events(self, job: Job, events: Data | None) -> list[str]:
+        lists_nodes = events is not None and KINDS[self.kind] == "edges"
+        return job.key_list(events) if lists_nodes else self._optional_inputs(job, events)
+
+    def _optional_inputs(self, job: Job, source: Data | None) -> list[str]:
+        if source is not None:
+            return job.inputs(self.kind, source)
+        job.lend_options()
+        return []
 
     @takes("predict")
     def predict(
@@ -224,13 +249,28 @@ class VectorModel(Model):
         """
         labels = self._label_rows(options.get("labels"))
         with Job({**options, "labels": labels}, "predict", quiet=quiet) as job:
-            if pairs is None:
-                job.lend_options()
-            paths = [] if pairs is None else job.inputs(self.kind, pairs)
+            paths = self._optional_inputs(job, pairs)
             keys, guesses, chances, ranks = self._native.predict(paths, job.flags, job.listener)
         if pairs is None:
             return {"id": keys, "rank": ranks, "label": guesses, "probability": chances}
         return {"source": keys, "target": guesses, "probability": chances}
+
+    @takes("predict")
+    def predict_to(
+        self,
+        pairs: Data | None,
+        output: Path,
+        *,
+        quiet: bool = False,
+        **options: Unpack[PredictOptions],
+    ) -> dict[str, Any]:
+        """Writes the table of `predict` as it is made, and returns the account."""
+        labels = self._label_rows(options.get("labels"))
+        with Job({**options, "labels": labels}, "predict", quiet=quiet) as job:
+            paths = self._optional_inputs(job, pairs)
+            return self._native.predict_to(
+                paths, path_text(output, "output"), job.flags, job.listener
+            )
 
     @takes("recommend")
     def score_events(

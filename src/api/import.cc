@@ -1,3 +1,5 @@
+#include "api/import.h"
+
 #include "base/progress.h"
 #include "classify/fasttext_files.h"
 #include "firth/train.h"
@@ -7,7 +9,6 @@
 #include "model/vector_import.h"
 
 namespace firth {
-namespace {
 
 Model import_file(const Path& path, const Path& output, bool takes_classifier,
                   const Monitor& monitor) {
@@ -26,14 +27,8 @@ Model import_file(const Path& path, const Path& output, bool takes_classifier,
           : import_vector_file(input, kind_for(WordOptions()).info, output, scratch, monitor));
 }
 
-}  // namespace
-
 VectorModel import_vectors(const Path& input, const Path& output, const Monitor& monitor) {
   return VectorModel(import_file(input, output, false, monitor));
-}
-
-Model import_model(const Path& input, const Path& output, const Monitor& monitor) {
-  return import_file(input, output, true, monitor);
 }
 
 }  // namespace firth

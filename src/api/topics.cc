@@ -7,10 +7,10 @@
 #include "eval/coherence.h"
 #include "eval/perplexity.h"
 #include "eval/topic_match.h"
-#include "kinds/topics/guides.h"
-#include "kinds/topics/topic_inferrer.h"
+#include "kinds/inference.h"
 #include "model/internals.h"
 #include "model/stored_guides.h"
+#include "options/option_lists.h"
 #include "topics/inference.h"
 #include "topics/topic_words.h"
 
@@ -60,12 +60,6 @@ TopicModel TopicModel::named(const std::vector<std::string>& names) const {
   return TopicModel(Internals::model(with_names(file_of(*this), names)));
 }
 
-TopicModel TopicModel::named_from(const Path& path, const Monitor& monitor) const {
-  std::vector<std::string> all = names();
-  rename_topics(all, path, monitor);
-  return named(all);
-}
-
 std::vector<TopicMatch> TopicModel::match(const TopicModel& other) const {
   return match_topics(TopicTables(file_of(*this)), TopicTables(file_of(other)));
 }
@@ -89,7 +83,7 @@ Proportions TopicModel::infer(std::string_view text) const {
 
 TopicScores TopicModel::score(const std::vector<Path>& texts, const InferOptions& options,
                               const Monitor& monitor) const {
-  check_topic_device(options);
+  refuse_gpu_inference(options);
   const std::size_t workers = checked_threads(options.threads);
   const TopicTables tables(file_of(*this));
   const ProgressReporter reporter(monitor, Progress::Stage::kScoring);

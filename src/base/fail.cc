@@ -47,15 +47,11 @@ std::string MarkedMessage::spelled(
 
 std::vector<std::string> Error::options() const {
   std::vector<std::string> names;
-  message([&](const std::string& name) {
+  MarkedMessage::of(*this).spelled([&](const std::string& name) {
     if (std::ranges::count(names, name) == 0) names.push_back(name);
     return name;
   });
   return names;
-}
-
-std::string Error::message(const std::function<std::string(const std::string&)>& spell) const {
-  return MarkedMessage::of(*this).spelled(spell);
 }
 
 std::string printable(std::string_view text) {
@@ -75,6 +71,17 @@ std::string excerpt(std::string_view text) {
   constexpr std::size_t kLongest = 60;
   return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
                      text.size() > kLongest ? "..." : "");
+}
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? fmt::to_string(number)
+                       : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string plural(std::uint64_t count, std::string_view one, std::string_view many) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return fmt::format("{} {}{}", with_commas(count), many.empty() ? one : many,
+                     many.empty() ? "s" : "");
 }
 
 std::string shell_word(std::string_view text) {

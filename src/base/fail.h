@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -57,6 +58,12 @@ std::string printable(std::string_view text);
 
 // A user's text for a message: printable, in quotes, and cut short if it is long.
 std::string excerpt(std::string_view text);
+
+std::string with_commas(std::uint64_t number);
+
+// A count with the words that agree with it, such as "1 key" or "1,200 keys". By default `many` is
+// `one` with an s.
+std::string plural(std::uint64_t count, std::string_view one, std::string_view many = {});
 
 // A user's text as one argument of a shell command that a message suggests.
 std::string shell_word(std::string_view text);

@@ -12,10 +12,11 @@ namespace firth {
 namespace {
 
 // For each of the model's labels, whether --keep names it.
-std::vector<bool> labels_to_keep(const ClassifierTables& tables, std::string_view keep) {
+std::vector<bool> labels_to_keep(const ClassifierTables& tables,
+                                 std::span<const std::string> keep) {
   const StoredKeys& labels = tables.labels;
   std::vector<bool> kept(labels.size());
-  for_each_label(keep, [&](std::string_view name) {
+  for (std::string_view name : keep) {
     if (name.starts_with(kLabelPrefix)) name.remove_prefix(kLabelPrefix.size());
     const auto label = labels.find(labels.find(name) ? std::string(name) : composed(name));
     if (!label) {
@@ -26,7 +27,7 @@ std::vector<bool> labels_to_keep(const ClassifierTables& tables, std::string_vie
                         some.size() < labels.size() ? " and more" : "");
     }
     kept[*label] = true;
-  });
+  }
   return kept;
 }
 

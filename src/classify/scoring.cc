@@ -95,8 +95,8 @@ ClassifierScores score_classifier(const Predictor& predictor, std::span<const Pa
   });
   if (account.records == 0) fail_without_labels();
   if (tally.unknown_labels() > 0)
-    warn(monitor, "the texts have {} labels that the model lacks, which count as missed",
-         tally.unknown_labels());
+    warn(monitor, "the texts have {} that the model lacks, counted as missed",
+         plural(tally.unknown_labels(), "label"));
   return tally.scores();
 }
 

@@ -34,6 +34,8 @@ Account label_chunk(Labeller& labeller, std::span<const std::string_view> texts,
 TextStream::TextStream(const Predictor& classifier, std::span<const Path> inputs,
                        PredictOptions given, RecordRules rules)
     : predictor(classifier), part(whole_input(inputs, given)), options(std::move(given)) {
+  if (!options.vocab.empty())
+    fail<OptionError>("--vocab is for an input of word counts, which a classifier cannot read");
   part.split = Split::kBetweenRecords;
   InputOptions trained;
   options_from_json(predictor.tables.model.section("options"),
@@ -90,8 +92,8 @@ Account TextStream::run(std::span<const LabelChoice> choices, const Monitor& mon
 
   warnings.report(monitor);
   if (account.undecodable > 0)
-    warn(monitor, "text that is not UTF-8 in {} places; see --encoding", account.undecodable);
-  account.vocabulary = predictor.tables.model.size();
+    warn(monitor, "text that is not UTF-8 in {}; see --encoding",
+         plural(account.undecodable, "place"));
   account.columns = reader.account().columns;
   account.dropped_rows = reader.account().dropped_rows;
   account.seconds.total = stopwatch.seconds();

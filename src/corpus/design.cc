@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iomanip>
 #include <numeric>
+#include <sstream>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/parse.h"
@@ -21,10 +24,22 @@ struct AskedCovariate {
   std::optional<CovariateType> type;
 };
 
-std::vector<AskedCovariate> parse_covariates(const std::string& list) {
+std::string covariates_text(std::span<const std::string> list) {
+  std::ostringstream row;
+  for (std::string_view comma; const std::string& name : list) {
+    row << std::exchange(comma, ",");
+    if (CsvRow(name, ',')[0] == name) {
+      row << name;
+    } else {
+      row << std::quoted(name, '"', '"');
+    }
+  }
+  return row.str();
+}
+
+std::vector<AskedCovariate> parse_covariates(std::span<const std::string> list) {
   std::vector<AskedCovariate> all;
-  if (list.empty()) return all;
-  for (const std::string& item : CsvRow(list, ',').strings()) {
+  for (const std::string& item : list) {
     AskedCovariate asked{item};
     for (std::size_t type = 0; type < Covariate::kTypeNames.size(); ++type) {
       const std::string ending = fmt::format(":{}", Covariate::kTypeNames[type]);
@@ -32,7 +47,8 @@ std::vector<AskedCovariate> parse_covariates(const std::string& list) {
         asked = {item.substr(0, item.size() - ending.size()), static_cast<CovariateType>(type)};
     }
     if (asked.name.empty() || std::ranges::count(all, asked.name, &AskedCovariate::name) > 0)
-      fail<OptionError>("--covariates must list different columns, not {}", excerpt(list));
+      fail<OptionError>("--covariates must list different columns, not {}",
+                        excerpt(covariates_text(list)));
     all.push_back(std::move(asked));
   }
   return all;
@@ -107,7 +123,8 @@ Coding code_numbers(Covariate& covariate, std::span<const double> numbers,
   covariate.scale = std::sqrt(sum([&](double x) { return (x - mean) * (x - mean); }) / known);
   if (covariate.scale <= 1e-12 * std::abs(mean)) covariate.scale = 0;
   if (const double missing = std::reduce(documents.begin(), documents.end()) - known; missing > 0)
-    warn(monitor, "{:.0f} documents have no {}, and get its mean", missing,
+    warn(monitor, "{} no {}; its mean is used instead",
+         plural(static_cast<std::uint64_t>(missing), "document has", "documents have"),
          excerpt(covariate.name));
   Coding coding{std::vector<Id>(numbers.size())};
   for (const double number : numbers) {
@@ -143,14 +160,27 @@ Coding add_covariate(const AskedCovariate& asked, const ColumnValues& column, De
 
 }  // namespace
 
-std::vector<Column> covariate_columns(const std::string& list) {
+Option covariates_option(std::vector<std::string>& list) {
+  return {.name = "covariates",
+          .help =
+              "Let a document's prior depend on these columns of categories, numbers or dates; "
+              "for files, folder",
+          .placeholder = "A,B",
+          .get = [&list] { return covariates_text(list); },
+          .set =
+              [&list](std::string_view text) {
+                list = text.empty() ? std::vector<std::string>() : CsvRow(text, ',').strings();
+              }};
+}
+
+std::vector<Column> covariate_columns(std::span<const std::string> list) {
   std::vector<Column> columns;
   for (const AskedCovariate& each : parse_covariates(list))
     columns.push_back({"covariate", "covariates", each.name});
   return columns;
 }
 
-Design make_design(const std::string& list, std::span<const ColumnValues> columns,
+Design make_design(std::span<const std::string> list, std::span<const ColumnValues> columns,
                    const Monitor& monitor) {
   Design design;
   std::vector<Coding> codings;

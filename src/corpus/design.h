@@ -5,15 +5,19 @@
 #include "firth/monitor.h"
 #include "formats/column_values.h"
 #include "formats/columns.h"
+#include "options/option.h"
 
 namespace firth {
 
-// The list has columns with commas between. Each may end in its type, as in "year:category".
-std::vector<Column> covariate_columns(const std::string& list);
+// The flag writes the list as a row of CSV.
+Option covariates_option(std::vector<std::string>& list);
+
+// Each name in the list may end in its type, as in "year:category".
+std::vector<Column> covariate_columns(std::span<const std::string> list);
 
 // `columns` have the values of those. A column whose type is not given is of numbers or dates if
 // its values are, and otherwise a category.
-Design make_design(const std::string& list, std::span<const ColumnValues> columns,
+Design make_design(std::span<const std::string> list, std::span<const ColumnValues> columns,
                    const Monitor& monitor);
 
 }  // namespace firth

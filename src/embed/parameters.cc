@@ -8,6 +8,7 @@
 
 #include "model/vector_tables.h"
 #include "store/merge_schedule.h"
+#include "store/whole_table.h"
 
 namespace firth {
 namespace {
@@ -217,7 +218,7 @@ ByteStream Parameters::stream_own(const Part& part, Range rows, std::size_t firs
     };
     Worker worker = store_.worker();
     if (comm_.size() == 1) {
-      const Lease all = worker.lease_all(part.table);
+      const Lease all = lease_whole_table(worker, part.table);
       for (std::size_t row = rows.first; row < rows.last; ++row)
         stream_row(all[part.first_row + row]);
       return;
@@ -303,7 +304,7 @@ void Parameters::save(ModelDraft& draft, bool state, StreamingGather& gather) co
                            part.has_flags() ? flags(part) : std::span<const std::uint8_t>()};
     if (comm_.size() > 1) return reader;
     Worker worker = store_.worker();
-    const Lease all = worker.lease_all(part.table);
+    const Lease all = lease_whole_table(worker, part.table);
     reader.rows = all[part.first_row].data();
     reader.stride = all.stride();
     return reader;

@@ -118,9 +118,9 @@ Alignment align_models(const ModelFile& model, const ModelFile& target, const Pa
     fail<DataError>("{} and {} share no trained key", model.name(), target.name());
   if (shared.size() < 2 * dim) {
     warn(monitor,
-         "the models share only {} keys; in {} dimensions a rotation can fit so few whatever they "
+         "the models share only {}; in {} a rotation can fit so few whatever they "
          "mean",
-         shared.size(), dim);
+         plural(shared.size(), "key"), plural(dim, "dimension"));
   }
 
   const Matrix<float> rotation =

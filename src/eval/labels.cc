@@ -80,6 +80,23 @@ void classify(const LabelledRows& rows, std::span<const std::size_t> known,
   }
 }
 
+// Micro-F1 if each row gets as many of the commonest labels as it has labels.
+double commonest_micro_f1(const LabelledRows& rows) {
+  std::vector<std::size_t> counts(rows.distinct);
+  for (const std::vector<Id>& own : rows.labels) {
+    for (const Id label : own) ++counts[label];
+  }
+  std::vector<Id> commonest(rows.distinct);
+  std::iota(commonest.begin(), commonest.end(), 0);
+  std::ranges::stable_sort(commonest, std::greater(), [&](Id label) { return counts[label]; });
+  double right = 0;
+  for (const std::vector<Id>& own : rows.labels) {
+    for (const Id guess : std::span(commonest).first(own.size()))
+      right += std::ranges::count(own, guess) > 0 ? 1 : 0;
+  }
+  return right / static_cast<double>(std::reduce(counts.begin(), counts.end()));
+}
+
 }  // namespace
 
 LabelScore score_labels(const ModelFile& model, const Labelled& labelled, std::size_t threads) {
@@ -106,6 +123,7 @@ LabelScore score_labels(const ModelFile& model, const Labelled& labelled, std::s
     sum += each.f1();
   }
   score.micro_f1 = all.f1();
+  score.commonest_micro_f1 = commonest_micro_f1(rows);
   score.macro_f1 = sum / static_cast<double>(verdicts.size());
   return score;
 }
@@ -127,12 +145,14 @@ void predict_labels(const ModelFile& model, const Path& path, std::size_t top, s
       std::ranges::all_of(rows.labels, [](auto& own) { return own.size() == 1; });
 
   if (labelled.listed > all.size()) {
-    warn(monitor, "{} of the {} keys of {} have no trained vector, and teach nothing",
-         labelled.listed - all.size(), labelled.listed, path.string());
+    warn(monitor, "of the {} keys of {}, {} nothing", labelled.listed, path.string(),
+         plural(labelled.listed - all.size(), "has no trained vector, and teaches",
+                "have no trained vector, and teach"));
   }
   const auto trained = trained_flags(model).all();
   if (const auto untrained = std::ranges::count(trained, 0); untrained > 0)
-    warn(monitor, "{} keys are untrained, and get no label", untrained);
+    warn(monitor, "{} no label",
+         plural(untrained, "key is untrained, and gets", "keys are untrained, and get"));
   if (std::ranges::count(trained, 0) + all.size() == model.size())
     warn(monitor, "{} labels every key, so there is none to predict", path.string());
   top = std::min(top, rows.distinct);

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "formats/arrow_column.h"
+#include "formats/list_source.h"
 
 namespace firth {
 namespace {
@@ -23,7 +24,7 @@ struct ArrowOwner {
   Struct value{};
 };
 
-class ArrowRecords final : public RecordSource {
+class ArrowRecords final : public ListSource {
  public:
   explicit ArrowRecords(ArrowArrayStream* stream) {
     if (stream->release == nullptr) fail<OptionError>("the Arrow stream was read before");

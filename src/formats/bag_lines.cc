@@ -33,7 +33,8 @@ class BagLines final : public BagOfWordsReader {
     const std::string_view entry = take_word(rest_);
     if (entry.empty()) {
       if (counted_ && taken_ != promised_)
-        fail<DataError>("{} promises {} words, and has {}", input_.place(), promised_, taken_);
+        fail<DataError>("{} promises {}, and has {}", input_.place(), plural(promised_, "word"),
+                        taken_);
       return std::nullopt;
     }
     ++taken_;

@@ -131,7 +131,8 @@ class BagMatrix final : public BagOfWordsReader {
     std::uint64_t found = 0;
     for (std::uint32_t row = 0, column = 0; next_numbers(width, what);) {
       if (++found > promised_)
-        fail<DataError>("{}: the header promises only {} entries", input_.place(), promised_);
+        fail<DataError>("{}: the header promises only {}", input_.place(),
+                        plural(promised_, "entry", "entries"));
       if (!dense_) {
         row = checked_number(numbers_[0], "a row", 1, rows_, input_) - 1;
         column = checked_number(numbers_[1], "a column", 1, columns_, input_) - 1;
@@ -148,7 +149,8 @@ class BagMatrix final : public BagOfWordsReader {
       }
     }
     if (found < promised_)
-      fail<DataError>("{} promises {} entries, and ends after {}", input_.name(), promised_, found);
+      fail<DataError>("{} promises {}, and ends after {}", input_.name(),
+                      plural(promised_, "entry", "entries"), found);
   }
 
   Input& input_;

@@ -20,7 +20,7 @@ struct TableFormat {
   std::string separator;
   std::optional<bool> header;
   Quoting quoting = Quoting::kDouble;
-  bool items_on_lines = false;  // As `RecordSource::put_items_on_lines`.
+  bool items_on_lines = false;  // As `put_list_items_on_lines`.
   bool keeps_raw = false;       // `Table::raw` will be called.
 };
 

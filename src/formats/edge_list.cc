@@ -79,8 +79,10 @@ std::optional<Positions> find_edge_columns(std::span<const std::string> names,
 
 void note_weightless(std::size_t edges, std::string_view name, InputWarnings& warnings) {
   if (edges > 0)
-    warnings.note(fmt::format("{} edges have no weight among their attributes, and weigh 1", edges),
-                  name);
+    warnings.note(
+        fmt::format("{} 1", plural(edges, "edge has no weight among its attributes, and weighs",
+                                   "edges have no weight among their attributes, and weigh")),
+        name);
 }
 
 EdgeList::EdgeList(OpenFile& file, const EdgeFormat& options, InputWarnings& warnings)

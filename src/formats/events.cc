@@ -1,5 +1,6 @@
 #include "formats/events.h"
 
+#include <unordered_map>
 #include <utility>
 
 #include "formats/time_column.h"
@@ -102,6 +103,26 @@ void append_column(std::vector<T>& column, std::span<const T> more, Range rows, 
   column.resize(rows.last, usual);
 }
 
+// Whether nearly all of each user's first events rise by the item's id, as text or as a number.
+bool is_sorted_by_item(const Events& read, const KeyTable& items) {
+  constexpr std::size_t kSampledEvents = 100'000;
+  constexpr std::size_t kLeastPairs = 50;
+  std::unordered_map<Id, std::string_view> latest;
+  std::size_t pairs = 0;
+  std::size_t rising_texts = 0;
+  std::size_t rising_numbers = 0;
+  for (const Event& event :
+       std::span(read.events).first(std::min(kSampledEvents, read.events.size()))) {
+    const std::string_view item = items[event.item];
+    const std::string_view before = std::exchange(latest[event.user], item);
+    if (before.empty() || before == item) continue;
+    ++pairs;
+    rising_texts += before < item ? 1 : 0;
+    rising_numbers += std::pair(before.size(), before) < std::pair(item.size(), item) ? 1 : 0;
+  }
+  return pairs >= kLeastPairs && 100 * std::max(rising_texts, rising_numbers) >= 99 * pairs;
+}
+
 }  // namespace
 
 void Events::append(std::span<const Event> more, std::span<const Id> user_ids,
@@ -139,11 +160,12 @@ std::vector<Column> event_columns(const ItemOptions& options, ColumnNames prefer
       {.role = "weight", .flag = "weight-column", .asked = options.weight_column},
       {.role = "name", .flag = "name-column", .asked = options.name_column}};
 
-  // Skip-gram knows only sequences, so a basket takes the place of a user.
+  // Skip-gram knows only sequences, so a basket may take the place of a user.
   Column& user = columns[kUser];
   if (options.method == ItemMethod::kSkipgram) {
-    user.usual.insert(user.usual.end(), {"basket", "order"});
-    user.rarer.insert(user.rarer.end(), {"invoice", "invoiceno"});
+    user.last_resort.assign(user.rarer.begin(), user.rarer.end());
+    user.last_resort.insert(user.last_resort.end(), {"invoice", "invoiceno"});
+    user.rarer = {"basket", "order"};
   } else {
     columns[kBasket].rarer = kBasketNames;
     user.last_resort.assign(columns[kBasket].rarer.begin(), columns[kBasket].rarer.end());
@@ -194,7 +216,11 @@ Events read_events(const InputPart& part, const ItemOptions& options, RowTally& 
   } else if (options.window != ItemOptions::kWholeSequence &&
              !comm.any(own.users_are_baskets || !own.baskets.empty())) {
     warn(tally.monitor(),
-         "no column of times was found, so events keep their order; see --time-column");
+         "no column of times was found, so events keep their order{}; see --time-column",
+         is_sorted_by_item(own, tally.scan.words.keys)
+             ? ", but that is the order of the items' ids; if it means nothing, give all rows one "
+               "time"
+             : "");
   }
   return own;
 }

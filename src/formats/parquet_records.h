@@ -2,13 +2,14 @@
 #pragma once
 
 #include "base/parquet_library.h"
+#include "formats/list_source.h"
 
 namespace firth {
 
 // By its first bytes. Only an ordinary file can be read as Parquet, whose index is at the end.
 bool is_parquet(const Path& path);
 
-class ParquetRecords final : public RecordSource {
+class ParquetRecords final : public ListSource {
  public:
   // Takes the row groups that would begin within `bytes` if all rows had the same size, so ranges
   // that divide the file also divide its rows.
@@ -19,7 +20,7 @@ class ParquetRecords final : public RecordSource {
 
   std::vector<std::string> columns() const override { return reader_->columns(); }
   void select(std::span<const std::size_t> columns) override;
-  void put_items_on_lines() override { rows_->put_items_on_lines(); }
+  void put_items_on_lines() override { put_list_items_on_lines(*rows_); }
   bool next() override { return rows_->next(); }
   Cell cell(std::size_t column) override { return rows_->cell(selected_as_[column]); }
 

@@ -24,9 +24,9 @@ struct Scan {
 inline void report_warnings(const Scan& scan, const TextOptions& options, const Monitor& monitor) {
   scan.warnings.report(monitor);
   if (scan.account.undecodable == 0) return;
-  warn(monitor, "text that is not {} in {} places, the first at {}; such bytes {}; see --encoding",
-       options.encoding.empty() ? "UTF-8" : printable(options.encoding), scan.account.undecodable,
-       printable(scan.first_undecodable),
+  warn(monitor, "text that is not {} in {}, the first at {}; such bytes {}; see --encoding",
+       options.encoding.empty() ? "UTF-8" : printable(options.encoding),
+       plural(scan.account.undecodable, "place"), printable(scan.first_undecodable),
        options.tokenizer == Tokenizer::kWhitespace ? "were kept" : "were left out");
 }
 

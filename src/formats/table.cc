@@ -7,6 +7,7 @@
 #include "formats/chunk.h"
 #include "formats/csv_records.h"
 #include "formats/json_table.h"
+#include "formats/list_source.h"
 #include "text/word_breaker.h"
 
 namespace firth {
@@ -30,7 +31,7 @@ Table::Table(OpenFile& file, std::vector<Column> columns, const TableFormat& for
     own_source_ = std::move(rows);
   }
   start();
-  if (format.items_on_lines) source_->put_items_on_lines();
+  if (format.items_on_lines) put_list_items_on_lines(*source_);
 }
 
 Table::Table(OpenFile& file, std::vector<Column> columns, std::unique_ptr<RecordSource> source,

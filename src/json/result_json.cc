@@ -66,6 +66,7 @@ void to_json(Json& json, const PairScore& score) {
 void to_json(Json& json, const LabelScore& score) {
   json = {{"micro_f1", number_or_null(score.micro_f1)},
           {"macro_f1", number_or_null(score.macro_f1)},
+          {"commonest_micro_f1", number_or_null(score.commonest_micro_f1)},
           {"labels", score.labels},
           {"coverage", coverage(score.covered, score.keys)},
           {"covered", score.covered},

@@ -135,4 +135,9 @@ Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, con
   return account;
 }
 
+void refuse_gpu_inference(const InferOptions& options) {
+  if (options.device == Device::kCuda)
+    fail<OptionError>("--device cuda infers only document vectors; for this model, leave it out");
+}
+
 }  // namespace firth

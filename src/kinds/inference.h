@@ -68,4 +68,7 @@ std::vector<float> infer_text(std::string_view text, Inferrer& inferrer);
 Account infer_table(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
                     const InferOptions& options, const Monitor& monitor);
 
+// For every kind but documents.
+void refuse_gpu_inference(const InferOptions& options);
+
 }  // namespace firth

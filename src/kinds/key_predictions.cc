@@ -44,7 +44,6 @@ Account predict_for_keys(const ModelFile& model, const std::vector<Path>& inputs
     const std::size_t top = options.top.value_or(options.threshold ? kMaxKeys : 1);
     predict_labels(model, options.labels, top, thread_count(options.threads), monitor, take_likely);
   }
-  account.vocabulary = model.size();
   account.seconds.total = stopwatch.seconds();
   return account;
 }

@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 
+#include "base/fail.h"
 #include "corpus/corpus.h"
 #include "eval/labels.h"
 #include "kinds/inference.h"
@@ -51,13 +52,15 @@ class Kind {
   // Training calls these in this order. A resumed run skips `key_rules` and `read`.
 
   // For a default that depends on the device or the placement. A resumed run skips this too.
-  virtual void suit_run(ModelOptions& /*options*/, const RunOptions& /*run*/) const {}
+  virtual void suit_run(ModelOptions& /*options*/, const RunOptions& /*run*/,
+                        const Monitor& /*monitor*/) const {}
   // Sees the options as they were given, before those of `TextOptions` get their usual defaults.
   virtual void prepare_options(ModelOptions& /*options*/) const {}
   // Sets the defaults that need no input, and refuses options that contradict each other or `init`.
   // Those of `TextOptions` are already set. It must leave resolved options as they are.
   virtual void resolve_defaults(ModelOptions& options, const ModelFile* init) const = 0;
-  // Refuses options that the ranks, the placement or the device cannot follow.
+  // Refuses options that the ranks, the placement or the device cannot follow. The device is not
+  // open yet: the `RunOptions` say which it is.
   virtual void check_run(const ModelOptions& /*options*/, const RunOptions& /*run*/,
                          const Resources& /*resources*/) const {}
   // Which keys are kept: by default, as the kind's `TextOptions` say, or all if it has none.
@@ -103,6 +106,22 @@ class Kind {
   // How well the lists foretell the events of the request's inputs.
   virtual std::map<std::string, double> score_events(const RecommendRequest& request) const;
 };
+
+// Gives an option the value that the --init model has, and refuses another. `flag` is from
+// `advice`.
+template <class Value>
+void inherit_option(std::string_view flag, std::optional<Value>& value,
+                    std::type_identity_t<Value> before, const ModelFile& init) {
+  if (value && *value != before) {
+    if constexpr (std::is_enum_v<Value>) {
+      fail<OptionError>("{0} differs from that of {1}; leave {0} out", flag, init.name());
+    } else {
+      fail<OptionError>("{0} {1} differs from the {2} of {3}; leave {0} out", flag, *value, before,
+                        init.name());
+    }
+  }
+  value = before;
+}
 
 // For an export that searches no neighbours.
 void refuse_search_options(const ExportOptions& options);

@@ -39,10 +39,16 @@ std::shared_ptr<const ModelFile> open_model(const Path& path) {
       file, [](const ModelFile& model) { return kind_of(model).info.keys; });
 }
 
+OptionList recorded_options(ModelOptions& options) {
+  OptionList list = kind_of(options).flags(options);
+  if (auto* const text = options_as<TextOptions>(options))
+    list.push_back(tokenizer_version_option(text->tokenizer_version));
+  return list;
+}
+
 ModelOptions stored_options(const ModelFile& model) {
-  const Kind& kind = kind_of(model);
-  ModelOptions options = kind.info.defaults;
-  options_from_json(model.section("options"), kind.flags(options));
+  ModelOptions options = kind_of(model).info.defaults;
+  options_from_json(model.section("options"), recorded_options(options));
   return options;
 }
 

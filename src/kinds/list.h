@@ -24,6 +24,9 @@ const Kind& kind_of(const ModelFile& model);  // Throws if this release does not
 // Opens a model of any known kind. One of fastText's classifiers is imported into a scratch file.
 std::shared_ptr<const ModelFile> open_model(const Path& path);
 
+// What a model's metadata records: the kind's flags, and the tokeniser's version.
+OptionList recorded_options(ModelOptions& options);
+
 // The options that a model was trained with; defaults, where it does not say.
 ModelOptions stored_options(const ModelFile& model);
 

@@ -45,7 +45,6 @@ Account write_recommendations(const RecommendRequest& request, const Path& outpu
       });
   table.finish();
   file.commit();
-  account.vocabulary = model.size();
   account.seconds.total = request.stopwatch.seconds();
   return account;
 }

@@ -6,7 +6,7 @@
 #include "formats/bag_of_words.h"
 #include "formats/input_part.h"
 #include "json/json.h"
-#include "options/option_lists.h"
+#include "kinds/kind.h"
 #include "text/stemmer.h"
 
 namespace firth {
@@ -40,10 +40,7 @@ void resolve_text_defaults(TextOptions& options, const ModelFile* init) {
   if (!options.stemmer.empty()) options.stemmer = stemmer_language(options.stemmer);
   // An imported model does not know its tokeniser, so the user's choice stands.
   if (init != nullptr && init->section("options").contains("tokenizer")) {
-    if (options.tokenizer.value_or(init->tokenizer()) != init->tokenizer()) {
-      fail<OptionError>("--tokenizer differs from that of {}; leave --tokenizer out", init->name());
-    }
-    options.tokenizer = init->tokenizer();
+    inherit_option(advice("--tokenizer"), options.tokenizer, init->tokenizer(), *init);
     if (!options.stemmer.empty() && options.stemmer != init->stemmer())
       fail<OptionError>("--stemmer differs from that of {}; leave --stemmer out", init->name());
     options.stemmer = init->stemmer();

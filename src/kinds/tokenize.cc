@@ -34,6 +34,9 @@ std::vector<std::string> tokenize_text(const ModelFile& model, std::string_view 
 
 Account write_tokens(const ModelFile& model, const std::vector<Path>& inputs, const Path& output,
                      const InferOptions& options, const Monitor& monitor) {
+  if (!options.id_column.empty())
+    fail<OptionError>(
+        "tokens are written a line for each record, so there is no place for --id-column");
   KeyTable tokens;
   const Lexicon lexicon = open_lexicon(model, tokens);
   check_distinct(output, model.name());

@@ -11,17 +11,11 @@
 namespace firth {
 namespace {
 
-void resolve_tokenizer_version(TextOptions& options, const ModelFile* init) {
-  if (options.tokenizer != Tokenizer::kWords) {
-    if (options.tokenizer_version)
-      fail<OptionError>("--tokenizer-version is only for --tokenizer words");
-    return;
-  }
+std::optional<std::int64_t> tokenizer_version_for(const TextOptions& options,
+                                                  const ModelFile* init) {
+  if (options.tokenizer != Tokenizer::kWords) return std::nullopt;
   const bool inherits = init != nullptr && init->tokenizer() == Tokenizer::kWords;
-  const std::int64_t version = inherits ? init->tokenizer_version() : kTokenizerVersion;
-  if (inherits && options.tokenizer_version.value_or(version) != version)
-    fail<OptionError>("--tokenizer-version differs from that of {}; leave it out", init->name());
-  options.tokenizer_version = options.tokenizer_version.value_or(version);
+  return inherits ? init->tokenizer_version() : kTokenizerVersion;
 }
 
 // The first release does not stem. It ignores the tokeniser's version, and would never meet a word
@@ -41,16 +35,16 @@ std::string names_of(std::span<const Path> inputs) {
 // Sets the defaults that need no input. Returns the model to start from, or null.
 std::shared_ptr<const ModelFile> resolve_options(const Kind& kind, ModelOptions& options,
                                                  std::span<const Path> inputs,
-                                                 const RunOptions& run) {
+                                                 const RunOptions& run, const Monitor& monitor) {
   check(kind.flags(options));
   kind.prepare_options(options);
-  kind.suit_run(options, run);
+  kind.suit_run(options, run, monitor);
   const Path& path = options_as<StartOptions>(options)->init;
   auto init = path.empty() ? nullptr : open_model(path);
   if (auto* const text = options_as<TextOptions>(options)) {
     resolve_input_format(inputs, *text, kind.info.input == InputType::kTextsOrCounts);
     resolve_text_defaults(*text, init.get());
-    resolve_tokenizer_version(*text, init.get());
+    text->tokenizer_version = tokenizer_version_for(*text, init.get());
   }
   kind.resolve_defaults(options, init.get());
   return init;
@@ -62,7 +56,7 @@ void check_run(const ModelOptions& options, const RunOptions& run, const Resourc
       fail<OptionError>("a --deterministic run is for one process; start it without mpirun");
     if (resources.placement == Placement::kColumns)
       fail<OptionError>("--deterministic cannot use --placement columns");
-    if (resources.device)
+    if (run.device == Device::kCuda)
       fail<OptionError>("a GPU's warps race, so a --deterministic run needs --device cpu");
   }
   kind_of(options).check_run(options, run, resources);
@@ -87,10 +81,11 @@ Training::Training(const Group& group, const std::vector<Path>& input_paths, Mod
     : inputs(input_paths),
       kind(kind_of(given)),
       options(std::move(given)),
-      init(resolve_options(kind, options, inputs, run)),
+      init(resolve_options(kind, options, inputs, run, monitor)),
       driver(group, run, monitor, files_read(inputs, kind.key_rules(options)),
              options_as<StartOptions>(options)->init) {
   check_run(options, run, driver.resources());
+  driver.open_device();
 }
 
 Corpus Training::read() {
@@ -118,7 +113,7 @@ Corpus Training::read() {
 
 ModelHeader header_of(ModelOptions options, const Corpus& corpus, std::size_t threads) {
   const Kind& kind = kind_of(options);
-  return {kind.info, json_text(options_to_json(kind.flags(options))),
+  return {kind.info, json_text(options_to_json(recorded_options(options))),
           [&kind, &corpus, threads](const ModelFile& model) {
             return kind.use_held_out(model, corpus, threads);
           },
@@ -190,6 +185,7 @@ std::shared_ptr<const ModelFile> continue_training(std::shared_ptr<const ModelFi
   const Kind& kind = kind_of(options);
   kind.resolve_defaults(options, nullptr);
   check_run(options, run, driver.resources());
+  driver.open_device();
   TrainerRequest request = trainer_request(corpus, driver);
   request.checkpoint = file.get();
   std::unique_ptr<Trainer> trainer;

@@ -57,7 +57,8 @@ void warn_of_losses(const ModelFile& file, const std::string& table, const Monit
   const StoredKeys& keys = keys_of_table(file, table);
   if (const std::uint64_t untrained = file.account().untrained;
       untrained > 0 && &keys == &file.keys())
-    warn(monitor, "{} of the vectors are untrained, and the format cannot flag them", untrained);
+    warn(monitor, "{} untrained, which the format cannot flag",
+         plural(untrained, "of the vectors is", "of the vectors are"));
   for (std::size_t id = 0; id < keys.size(); ++id) {
     if (is_utf8(keys[id])) continue;
     warn(monitor, "the key {} is not UTF-8; gensim will need unicode_errors='replace'",

@@ -49,13 +49,8 @@ void resolve_vector_defaults(VectorOptions& options, const ModelFile* init, std:
   if (options.negative == 0 && !options.hierarchical) {
     fail<OptionError>("--negative 0 would train nothing; raise it, or add --hierarchical");
   }
-  if (init != nullptr) {
-    dim = static_cast<std::int64_t>(vector_table(*init).width());
-    if (options.dim.value_or(dim) != dim) {
-      fail<OptionError>("--dim {} differs from the {} of {}; leave --dim out", *options.dim, dim,
-                        init->name());
-    }
-  }
+  if (init != nullptr)
+    inherit_option(advice("--dim"), options.dim, vector_table(*init).width(), *init);
   options.dim = options.dim.value_or(dim);
   options.optimizer = options.optimizer.value_or(Optimizer::kSgd);
   options.rate = options.rate.value_or(options.optimizer == Optimizer::kAdagrad ? rates.adagrad

@@ -148,7 +148,7 @@ std::vector<std::string> topic_columns(const TopicTables& tables) {
 std::shared_ptr<const ModelFile> with_names(const ModelFile& model,
                                             std::span<const std::string> names) {
   if (const std::size_t topics = TopicTables(model).topics(); names.size() > topics)
-    fail<OptionError>("there are {} names for {} topics", names.size(), topics);
+    fail<OptionError>("there are {} names for {}", names.size(), plural(topics, "topic"));
   const Vocabulary no_keys;
   ModelDraft draft(no_keys);
   draft.account = model.account();

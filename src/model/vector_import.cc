@@ -44,7 +44,7 @@ class RowReader {
     ++row_;
     const bool found = binary_ ? next_binary() : next_text();
     if (rows_ && found != (row_ <= rows_)) {
-      fail<DataError>("{}: the header promises {} rows, but {}", place(), *rows_,
+      fail<DataError>("{}: the header promises {}, but {}", place(), plural(*rows_, "row"),
                       found ? "there are more" : fmt::format("the file ends after {}", row_ - 1));
     }
     if (found && !std::ranges::all_of(values, [](float x) { return std::isfinite(x); })) {
@@ -190,8 +190,8 @@ std::shared_ptr<const ModelFile> import_vector_file(Input& input, const KindInfo
   }
   waiting.commit();
   if (!first_repeat.empty()) {
-    warn(monitor, "{}; the first row of each key was kept, and {} later ones were dropped",
-         first_repeat, account.dropped["repeated_key"]);
+    warn(monitor, "{}; the first row of each key was kept, and {} dropped", first_repeat,
+         plural(account.dropped["repeated_key"], "later one was", "later ones were"));
   }
 
   const std::vector<std::uint8_t> trained(vocabulary.size(), 1);

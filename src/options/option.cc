@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <sstream>
 
 #include "base/fail.h"
 #include "base/parse.h"
@@ -91,6 +92,21 @@ Option option(std::string name, std::string& field, std::string placeholder, std
   return text_option(std::move(name), field, std::move(placeholder), std::move(help));
 }
 
+Option option(std::string name, std::vector<std::string>& field, std::string placeholder,
+              std::string help) {
+  const auto set = [&field](std::string_view text) {
+    std::istringstream lines{std::string(text)};
+    field.clear();
+    for (std::string line; std::getline(lines, line);) field.push_back(line);
+  };
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .placeholder = std::move(placeholder),
+          .get = [&field] { return fmt::to_string(fmt::join(field, "\n")); },
+          .set = set,
+          .repeatable = true};
+}
+
 Option choice(std::string name, std::vector<std::string> names,
               std::function<std::optional<std::size_t>()> get, std::function<void(std::size_t)> set,
               std::string help) {
@@ -118,6 +134,11 @@ Option choice(std::string name, std::vector<std::string> names,
 OptionList operator+(OptionList first, const OptionList& second) {
   first.insert(first.end(), second.begin(), second.end());
   return first;
+}
+
+OptionList without_option(OptionList options, std::string_view name) {
+  std::erase_if(options, [&](const Option& each) { return each.name == name; });
+  return options;
 }
 
 void check(const OptionList& options) {

@@ -44,6 +44,9 @@ Option option(std::string name, std::optional<std::int64_t>& field, Bounds bound
 Option option(std::string name, std::optional<double>& field, Bounds bounds, std::string help);
 Option option(std::string name, Path& field, std::string placeholder, std::string help);
 Option option(std::string name, std::string& field, std::string placeholder, std::string help);
+// A flag that may be repeated.
+Option option(std::string name, std::vector<std::string>& field, std::string placeholder,
+              std::string help);
 
 // One of `names`, in any letter case, held as its position among them.
 Option choice(std::string name, std::vector<std::string> names,
@@ -64,6 +67,7 @@ Option choice(std::string name, Field& field, std::vector<std::string> names, st
 }
 
 OptionList operator+(OptionList first, const OptionList& second);
+OptionList without_option(OptionList options, std::string_view name);
 
 // Throws `OptionError` for the first field outside its range.
 void check(const OptionList& options);

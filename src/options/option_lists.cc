@@ -97,9 +97,7 @@ Option tokenizer_option(std::optional<Tokenizer>& tokenizer) {
 }
 
 Option tokenizer_version_option(std::optional<std::int64_t>& version) {
-  return option("tokenizer-version", version, {1, kTokenizerVersion},
-                "The version of the words tokenizer; versions differ only on text that is not "
-                "ASCII (default: the newest, or as in --init)");
+  return option("tokenizer-version", version, {1, kTokenizerVersion}, "");
 }
 
 OptionList input_options(InputOptions& options) {
@@ -144,7 +142,6 @@ OptionList text_options(TextOptions& options) {
   return input_options(options) +
          OptionList{
              tokenizer_option(options.tokenizer),
-             tokenizer_version_option(options.tokenizer_version),
              option("phrases", options.phrases, "Join words that go together, such as new_york"),
              option("phrase-threshold", options.phrase_threshold, {0, 1},
                     "The least normalised PMI of a pair that --phrases joins; higher joins fewer "
@@ -192,17 +189,16 @@ OptionList choice_of_labels(PredictOptions& options) {
 }
 
 OptionList options_of(PredictOptions& options) {
-  Option keep = option("keep", options.keep, "LABEL",
-                       "Write the records that get this label, unchanged, in place of a table of "
-                       "labels; may be repeated");
-  keep.repeatable = true;
   return choice_of_labels(options) +
          OptionList{
-             keep,
+             option("keep", options.keep, "LABEL",
+                    "Write the records that get this label, unchanged, in place of a table of "
+                    "labels; may be repeated"),
              option("labels", options.labels, "FILE",
                     "For any vectors: learn from these keys' labels, and label the other keys"),
              threads_option(options.threads)} +
-         input_options(options) + end_options(options.source_column, options.target_column);
+         without_option(input_options(options), "vocab") +
+         end_options(options.source_column, options.target_column);
 }
 
 Option threads_option(std::optional<std::int64_t>& threads) {

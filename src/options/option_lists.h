@@ -29,6 +29,7 @@ Option encoding_option(std::string& encoding);
 OptionList table_options(std::string& separator, std::optional<bool>& header,
                          std::optional<Quoting>& quoting);
 Option tokenizer_option(std::optional<Tokenizer>& tokenizer);
+// Only a model's metadata has it: it is neither a flag nor a keyword.
 Option tokenizer_version_option(std::optional<std::int64_t>& version);
 Option by_option(std::string& by);
 Option names_option(Path& names);

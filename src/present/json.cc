@@ -7,7 +7,11 @@
 
 namespace firth {
 
-Json options_json(const Model& model) { return file_of(model).section("options"); }
+Json options_json(const Model& model) {
+  Json options = file_of(model).section("options");
+  options.erase("tokenizer_version");  // The rest can be given again, as flags or keywords.
+  return options;
+}
 
 Json alignment_json(const Alignment& alignment) {
   Json changed = Json::array();

@@ -28,7 +28,8 @@ ColumnPositions find_event_columns(const std::vector<std::string>& names,
 }
 
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
-                                  const ReportOptions& options, const std::string& covariates) {
+                                  const ReportOptions& options,
+                                  std::span<const std::string> covariates) {
   std::vector<Column> further = record_columns(options);
   std::ranges::move(covariate_columns(covariates), std::back_inserter(further));
   return choose_columns(names, doc_columns(options, further), "<texts>");

@@ -21,7 +21,8 @@ ColumnPositions find_graph_columns(const std::vector<std::string>& names,
 ColumnPositions find_event_columns(const std::vector<std::string>& names,
                                    const ItemOptions& options);
 ColumnPositions find_text_columns(const std::vector<std::string>& names,
-                                  const ReportOptions& options, const std::string& covariates);
+                                  const ReportOptions& options,
+                                  std::span<const std::string> covariates);
 // A text and its labels.
 ColumnPositions find_labelled_columns(const std::vector<std::string>& names,
                                       const ReportOptions& options);

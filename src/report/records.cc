@@ -120,7 +120,8 @@ Records read_records(const ModelFile& model, std::span<const Path> inputs, Repor
   const bool cut_short = count > documents && model.section("options").contains("max_tokens");
   if (found_by_id == 0 && any_ids) fail_other_input("none of its ids is the model's");
   if (found_by_id == 0 && count != documents && !cut_short)
-    fail_other_input(fmt::format("it has {} records, for {} documents", count, documents));
+    fail_other_input(
+        fmt::format("it has {}, for {}", plural(count, "record"), plural(documents, "document")));
   if (of_topics && !holds_bags(options.input_format)) check_words(model, records.texts);
   return records;
 }

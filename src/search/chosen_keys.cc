@@ -26,8 +26,9 @@ std::shared_ptr<const ModelFile> model_of_listed_keys(const ModelFile& model, co
   if (keys.size() == 0)
     fail<DataError>("{} lists no key that {} has a vector for", list.string(), model.name());
   if (missing > 0)
-    warn(monitor, "{} keys of {} have no vector and are left out, such as {}", missing,
-         list.string(), example);
+    warn(monitor, "{} has {} left out, such as {}", list.string(),
+         plural(missing, "key that has no vector and is", "keys that have no vector and are"),
+         example);
 
   ModelDraft draft(keys);
   KeyNames names;

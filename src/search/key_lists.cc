@@ -102,8 +102,8 @@ std::vector<Id> read_key_list(const ModelFile& model, const Path& path, const Mo
   });
   if (ids.empty()) fail<DataError>("{} lists no key of {}", path.string(), model.name());
   if (unknown > 0)
-    warn(monitor, "{} lines of {} are no key of the model, such as {}", unknown, path.string(),
-         example);
+    warn(monitor, "{} has {} no key of the model, such as {}", path.string(),
+         plural(unknown, "line that is", "lines that are"), example);
   std::ranges::sort(ids);
   ids.erase(std::ranges::unique(ids).begin(), ids.end());
   return ids;

@@ -75,8 +75,6 @@ class Engine {
   const std::vector<TableOptions>& tables() const { return tables_; }
   Placement placement() const { return placement_; }
 
-  // Whether this rank is the only one, so that each row's slot is its key.
-  virtual bool has_all_rows() const { return false; }
   virtual void open(LeaseState& lease) = 0;
   virtual void start(WorkerState& worker, const Request& request) = 0;
 

@@ -25,8 +25,6 @@ class SoloEngine final : public Engine {
     }
   }
 
-  bool has_all_rows() const override { return true; }
-
   void open(LeaseState& lease) override {
     lease.rows = &rows_[lease.table];
     lease.slots = lease.keys;

@@ -127,12 +127,6 @@ Lease Worker::lease(std::size_t table, std::span<const Key> keys) {
   return lease;
 }
 
-Lease Worker::lease_all(std::size_t table) {
-  if (!engine_->has_all_rows())
-    fail<OptionError>("only a store of one rank can lease a whole table; name the keys");
-  return lease(table, {});
-}
-
 Ticket Worker::pull(std::size_t table, std::span<const Key> keys) {
   return start(*engine_, *state_, {Operation::kPull, table, keys});
 }

@@ -365,10 +365,9 @@ void TopicTrainer::review(const Monitor& monitor) const {
          account_.sweeps);
   }
   if (account_.empty_records > 0) {
-    warn(
-        monitor,
-        "{} of {} documents have no kept word; their rows hold the prior, and are flagged as empty",
-        account_.empty_records, corpus_.records);
+    warn(monitor,
+         "{} of {} documents {} no kept word; such a row holds the prior, and is flagged as empty",
+         account_.empty_records, corpus_.records, account_.empty_records == 1 ? "has" : "have");
   }
   if (corpus_.records - account_.empty_records == 1) {
     warn(monitor,

@@ -44,13 +44,13 @@ Driver::Driver(const Group& group, RunOptions options, Monitor monitor,
   }
   if (monitor_.on_epoch && comm_.size() > 1)
     fail<OptionError>("a monitor's on_epoch is for a run in one process");
-  if (options_.device == Device::kCuda) open_gpu();
   if (!comm_.is_root()) return;
   check_paths(inputs, init);
   if (!resumed_) warn_of_earlier_checkpoint();
 }
 
-void Driver::open_gpu() {
+void Driver::open_device() {
+  if (options_.device != Device::kCuda) return;
   if (comm_.size() > 1)
     fail<OptionError>("--device cuda is for one process and one GPU; start it without mpirun");
   if (resources_.placement == Placement::kColumns)

@@ -37,6 +37,9 @@ class Driver {
     return {resources_.threads, scratch_, monitor_, resources_.group};
   }
 
+  // Opens the GPU, if the options ask for one. Call it once the model is known to suit that, so
+  // that a machine without a GPU can tell whether a command would be refused.
+  void open_device();
   // Refuses a run whose checkpoint another run is keeping. A dry run does not call it.
   void lock_checkpoint();
   // Throws once --max-time has passed, since there is nothing to save yet.
@@ -64,7 +67,6 @@ class Driver {
   };
   using Write = std::function<void(ModelDraft, const ByteStream& ids)>;
 
-  void open_gpu();
   void check_paths(std::span<const Path> inputs, const Path& init) const;
   void warn_of_earlier_checkpoint() const;
   void check_space(const Trainer& trainer, const Corpus& corpus) const;

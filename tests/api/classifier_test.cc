@@ -175,7 +175,7 @@ TEST_F(Classifiers, CountTheirHitsAndMisses) {
   EXPECT_DOUBLE_EQ(scores.macro_f1, (2.0 / 3 + 0.8 + 0) / 3);
   ASSERT_EQ(scores.confusions.size(), 1);
   EXPECT_EQ(scores.confusions[0].given + scores.confusions[0].predicted, "ab");
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 labels that the model lacks")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 label that the model lacks")));
 }
 
 TEST_F(Classifiers, OfFormatVersionTwoOpenAndResume) {

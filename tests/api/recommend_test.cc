@@ -116,7 +116,7 @@ TEST_F(Recommender, NewUsersAndBasketsAreServed) {
   EXPECT_EQ(given.at("new"), for_basket);
   EXPECT_EQ(given.at("b"), for_basket);
   EXPECT_THAT(given.at("lost"), SizeIs(4));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 of 3 lists have no item")));
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 of 3 lists has no item")));
 
   // A basket is not the user who happens to have its id.
   const RecommendOptions again = {{.top = 4}, true};

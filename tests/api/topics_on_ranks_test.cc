@@ -73,7 +73,7 @@ class TopicsOnRanks : public testing::Test {
     for (std::string line; std::getline(lines, line);)
       table += fmt::format("{},{},{}\n", line.substr(0, 2), table.size() % 7, line);
     text = folder.write("table.csv", table);
-    options.covariates = "group,size";
+    options.covariates = {"group", "size"};
     options.seed_words = folder.write("seeds", "three: g3w0 g3w1\none: g1w2\n");
   }
 

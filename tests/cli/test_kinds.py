@@ -63,6 +63,14 @@ def test_labels_are_predicted_as_far_as_the_vectors_allow(firth, form):
     assert (score["coverage"], score["labels"]) == (0.8, 2)
 
 
+def test_the_commonest_labels_are_the_baseline(firth):
+    Path("v").write_text("4 1\nw 1\nx 2\ny 3\nz -1\n")
+    assert "1 dimension," in firth("import v -o m").stdout
+    Path("labels").write_text("w c a\nx a\ny b a\nz b\n")  # They would get a b, a, a b and a.
+    assert firth.json("eval m --labels labels")["labels"][0]["commonest_micro_f1"] == 4 / 6
+    assert "alone get Micro-F1 0.6667" in firth("eval m --labels labels").stdout
+
+
 def test_a_header_or_an_unknown_id_does_not_pass_for_a_key(firth):
     Path("v").write_text("4 1\nword 1\nred 1\noak 1\ncod -1\n")
     firth("import v -o m")

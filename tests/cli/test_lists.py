@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+RELEASED = Path(__file__).resolve().parents[1] / "data" / "v1"
 TINY = "--dim 2 --epochs 1 --min-count 1 --threads 1"
 
 
@@ -22,13 +23,13 @@ def counted(firth, line):
 
 def test_a_model_reads_new_text_as_it_read_its_own(firth):
     Path("in").write_text("Straße λόγος Acme™ oak\n" * 3)
-    firth(f"train docs in -o old {TINY} --tokenizer-version 1")
-    firth(f"train docs in -o further {TINY} --init old")
+    firth(f"train docs in -o old {TINY} --dim 4 --init {RELEASED / 'docs.firth'}")
+    firth(f"train docs in -o further {TINY} --dim 4 --init old")
     firth(f"train docs in -o new {TINY}")
     for model, version in (("old", "1"), ("further", "1"), ("new", "2")):
         assert firth.json(f"infer {model} in -o out")["dropped"] == {}
         assert format_version(model) == version
-    assert "differs" in firth("train docs in -o m --init old --tokenizer-version 2", 2).stderr
+        assert "tokenizer_version" not in firth.json(f"info {model}")["options"]
     firth(f"train words in -o m {TINY}")
     assert "λόγος" in firth("similar m STRAẞE").stdout
     Path("in").write_text("café Müller oak\n")

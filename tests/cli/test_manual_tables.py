@@ -16,7 +16,7 @@ SMALL_RUNS = {
     "words": "texts.csv --dim 32 --epochs 1",
     "docs": "texts.csv --dim 32 --epochs 1",
     "graph": "edges.txt --dim 32",
-    "items": "events.csv --user-column user --dim 32 --epochs 1",
+    "items": "events.csv --dim 32 --epochs 1",
     "topics": "texts.csv --topics 4 --sweeps 2",
     "classifier": "texts.csv --epochs 1",
 }
@@ -81,7 +81,7 @@ def test_a_model_takes_what_the_table_says_and_refuses_the_rest(firth, inputs, r
     Path("model").rename("earlier")
     for column, cell in zip(COLUMNS[1:], row[1:], strict=True):
         done = train(firth, model, column.strip("`"))
-        if not lacks_gpu(done):
+        if cell == "no" or not lacks_gpu(done):
             assert done.returncode == {"yes": 0, "no": WRONG_USAGE}[cell], (column, done.stderr)
 
 
@@ -89,7 +89,7 @@ def test_flags_that_exclude_each_other_are_refused(firth, inputs):
     for this, others in EXCLUSIONS:
         for other in code_in(others):
             done = train(firth, "words", this.strip("`"), other)
-            assert done.returncode == WRONG_USAGE or lacks_gpu(done), (this, other, done.stderr)
+            assert done.returncode == WRONG_USAGE, (this, other, done.stderr)
 
 
 def keys_of(account):
@@ -116,6 +116,7 @@ def test_the_table_of_the_account_has_every_key_and_no_other(firth, inputs):
         account_of("graph", "--hold-out", "--bipartite"),
         account_of("graph", "--attributes FILE"),
         firth.json("infer model new-edges.txt -o nodes.csv"),
+        firth.json("recommend model -o lists.csv"),
         firth.json("predict model new-edges.txt -o links.csv"),
         firth.json("train graph new-edges.txt --init model -o later"),
     ]

@@ -47,7 +47,7 @@ def test_ranks_train_one_model_and_print_one_account(firth, mpirun, text, placem
 
 def test_topics_from_a_pipe_keep_every_document_in_order(firth, mpirun, text):
     done = mpirun(3, "train topics - -o m --topics 4 --sweeps 40", stdin="\n" + text)
-    assert done.stderr.count("have no kept word") == 1
+    assert done.stderr.count("no kept word") == 1
     lines = firth("export m --format assignments -o -").stdout.splitlines()
     assert [len(line.split()) for line in lines] == [0] + [12] * 1500
 

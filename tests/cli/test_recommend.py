@@ -77,7 +77,8 @@ def test_baselines_stand_beside_every_score(firth):
     ],
 )
 def test_skipgrams_options_choose_it(firth, flags, method):
-    train(firth, flags)
+    warned = "add --method history" in train(firth, flags).stderr
+    assert warned == (flags in ("--negative 5", "--rate 0.05"))
     assert firth.json("info m")["options"]["method"] == method
     train(firth, "--init m")
     assert firth.json("info m")["options"]["method"] == method
@@ -96,3 +97,32 @@ def test_skipgrams_options_choose_it(firth, flags, method):
 def test_mistakes_are_named(firth, line, status, message):
     train(firth)
     assert message in firth(line, status).stderr
+
+
+@pytest.mark.parametrize("order", [list, sorted, lambda items: sorted(items, key=str)])
+def test_rows_that_are_sorted_by_item_are_pointed_out(firth, order):
+    draw = random.Random(1)
+    rows = (f"u{n},{item}\n" for n in range(40) for item in order(draw.sample(range(20), 5)))
+    Path("pairs.csv").write_text("user,item\n" + "".join(rows))
+    warnings = firth("train items pairs.csv -o m --dim 8 --epochs 1").stderr
+    assert "events keep their order" in warnings
+    assert ("the order of the items' ids" in warnings) == (order is not list)
+
+
+@pytest.mark.parametrize(
+    ("header", "user"),
+    [("order,user", "user"), ("client,order", "order"), ("invoice,basket", "basket")],
+)
+def test_skipgram_takes_a_basket_only_for_want_of_a_user(firth, header, user):
+    rows = (f"{n // 4},{n // 8},{n % 7}\n" for n in range(200))
+    Path("orders.csv").write_text(f"{header},item\n" + "".join(rows))
+    account = firth.json("train items orders.csv -o m --dim 8 --method skipgram")
+    assert account["columns"]["user"] == user
+
+
+def test_the_account_of_lists_tells_only_of_them(firth):
+    assert "vocabulary  27 keys" in train(firth).stdout
+    Path("one.csv").write_text("Who,What,time\nu1,g1w1,2000\n")
+    account = firth("recommend m one.csv -o lists.csv").stdout
+    assert "read        1 row," in account
+    assert "vocabulary" not in account

@@ -1,4 +1,5 @@
 // Tables from a program's own memory, and tables that ranks divide among them.
+#include "base/fail.h"
 #include "formats/dates.h"
 #include "formats/edges.h"
 #include "formats/events.h"
@@ -50,8 +51,9 @@ TEST(Records, AnErrorCarriesItsOptions) {
     FAIL();
   } catch (const OptionError& error) {
     EXPECT_THAT(error.options(), ElementsAre("encoding"));
-    EXPECT_THAT(error.message([](const std::string& name) { return "<" + name + ">"; }),
-                AllOf(testing::StartsWith("<encoding> must"), testing::EndsWith("'--dim'")));
+    EXPECT_THAT(
+        MarkedMessage::of(error).spelled([](const std::string& name) { return "<" + name + ">"; }),
+        AllOf(testing::StartsWith("<encoding> must"), testing::EndsWith("'--dim'")));
   }
 }
 

@@ -32,7 +32,7 @@ def test_lists_are_the_commands(events, catalogue, command):
     written = pandas.read_csv("lists.csv", dtype={"user": str, "item": str})
     lists = pandas.DataFrame(model.recommend(top=3))
     pandas.testing.assert_frame_equal(lists, written, check_dtype=False, atol=1e-5)
-    assert model.names[model.index(109)] == "No109"
+    assert model.key_names[model.index(109)] == "No109"
 
     wanted = lists[lists.user == "7"].item.tolist()
     own = events[events.user == 7]
@@ -49,6 +49,8 @@ def test_new_items_and_events_are_taken_in(events, catalogue):
     model = firth.train_items(past, attributes=pandas.DataFrame(catalogue), **QUICK)
     for new in ([{"what": 7, "kind": "K2"}], polars.DataFrame({"what": [7], "kind": ["k2"]})):
         assert np.array_equal(model.infer(new), model[[209]])
+    with pytest.raises(ValueError, match="infers only document vectors"):
+        model.infer(new, device="cuda")
     scores = model.score_events(later)
     assert scores["hit_rate"] > 1.5 * scores["popular_hit_rate"]
     updated = firth.train_items(polars.from_pandas(later), init=model)

@@ -83,7 +83,7 @@ def test_topics_are_numbered_alike_everywhere(topics):
 def test_a_string_to_infer_is_never_read_as_a_file(topics):
     Path("secret.txt").write_text("g0w0 g0w1")
     for query in ("secret.txt", ["secret.txt"]):
-        with pytest.warns(firth.FirthWarning, match="1 of 1 texts have no word"):
+        with pytest.warns(firth.FirthWarning, match="1 of 1 text has no word"):
             assert np.allclose(topics.infer(query), topics.alpha / topics.alpha.sum())
     assert topics.infer([]).shape == (0, 4)
 

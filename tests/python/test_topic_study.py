@@ -201,8 +201,9 @@ def test_names_appear_in_every_output(command, model, study):
     assert named.topic_table()["name"] == named.names
     assert named.score()["topics"][2]["name"] == "second"
     Path("names").write_text("2 Über alles\n")
+    command("topics m --names names -o m")
     for line in ["infer m in.csv", "report m", "export m --format topic-words"]:
-        command(f"{line} --names names -o out")
+        command(f"{line} -o out")
         assert "Über alles" in Path("out").read_text()
     assert "'=Guns" in Path("out").read_text()
     for names, message in [({3: "x"}, "no topic 3; they are 0 to 2"), (Path("in.csv"), "expected")]:

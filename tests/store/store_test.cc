@@ -5,6 +5,7 @@
 
 #include "cluster/communicator.h"
 #include "store/layout.h"
+#include "store/whole_table.h"
 #include "support/support.h"
 
 namespace firth {
@@ -371,15 +372,11 @@ TEST(Distribution, EverySamplingFollowsTheWeightsOverAllRanks) {
   }
 }
 
-TEST(WholeTable, IsLeasedOnlyByARankAlone) {
+TEST(WholeTable, IsLeasedByARankAlone) {
   const Store store(Group(), {{.rows = 3, .width = 1}});
   Worker worker = store.worker();
-  worker.lease_all(0)[2][0] = 7;
+  lease_whole_table(worker, 0)[2][0] = 7;
   EXPECT_THAT(worker.wait(worker.pull(0, std::vector<Key>{1, 2})), ElementsAre(0, 7));
-  Group::run_as_threads(2, [](const Group& group) {
-    const Store shared(group, {{.rows = 3, .width = 1}});
-    EXPECT_THROW(shared.worker().lease_all(0), OptionError);
-  });
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "base/workers.h"
 #include "embed/executors/executor.h"
 #include "kernels/block_changes.h"
+#include "store/whole_table.h"
 
 namespace firth {
 namespace {
@@ -38,7 +39,7 @@ class DeterministicExecutor final : public Executor {
     std::vector<Lease> leases;
     tables_.clear();
     for (std::size_t table = 0; table < changes_.size(); ++table) {
-      const Lease& lease = leases.emplace_back(worker.lease_all(table));
+      const Lease& lease = leases.emplace_back(lease_whole_table(worker, table));
       tables_.push_back({lease.base(), lease.stride()});
     }
 

@@ -11,6 +11,7 @@
 #include "embed/executors/executor.h"
 #include "embed/gpu_job.h"
 #include "gpu/width.h"
+#include "store/whole_table.h"
 
 namespace firth {
 namespace {
@@ -112,7 +113,7 @@ class GpuExecutor final : public Executor {
   void for_each_table(const std::function<void(float*&, std::span<float>)>& visit) {
     Worker worker = context_.parameters.store().worker();
     for (const std::size_t table : {kInputTable, kOutputTable}) {
-      const Lease lease = worker.lease_all(table);
+      const Lease lease = lease_whole_table(worker, table);
       visit(table == kInputTable ? job_.input_rows : job_.output_rows,
             {lease.base(), context_.parameters.tables()[table].rows * lease.stride()});
     }

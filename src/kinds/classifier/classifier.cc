@@ -14,9 +14,9 @@ namespace {
 
 // It has no use for the other filters, since it weights words by how much they tell.
 OptionList classifier_text_options(TextOptions& options) {
-  const std::array<std::string_view, 10> kept = {
-      "input-format", "encoding",  "text-column",       "separator", "header",
-      "quoting",      "tokenizer", "tokenizer-version", "min-count", "max-vocab"};
+  const std::array<std::string_view, 9> kept = {"input-format", "encoding",  "text-column",
+                                                "separator",    "header",    "quoting",
+                                                "tokenizer",    "min-count", "max-vocab"};
   OptionList list = text_options(options);
   std::erase_if(list, [&](const Option& each) { return std::ranges::count(kept, each.name) == 0; });
   std::ranges::find(list, "min-count", &Option::name)->help =
@@ -95,9 +95,9 @@ class ClassifierKind final : public Kind {
     resolve_classifier_options(std::get<ClassifierOptions>(any), init);
   }
 
-  void check_run(const ModelOptions& /*options*/, const RunOptions& /*run*/,
+  void check_run(const ModelOptions& /*options*/, const RunOptions& run,
                  const Resources& resources) const override {
-    if (resources.device)
+    if (run.device == Device::kCuda)
       fail<OptionError>("--device cuda cannot train a classifier; use --device cpu");
     if (resources.placement == Placement::kColumns)
       fail<OptionError>("a classifier cannot use --placement columns");

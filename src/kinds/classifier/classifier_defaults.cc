@@ -14,14 +14,6 @@ constexpr std::size_t kMostFlatLabels = 5000;
 constexpr std::int64_t kFactorisedDim = 128;
 constexpr double kMostLinearBytes = 1e9;
 
-template <class Value, class Old>
-void inherit_setting(std::string_view flag, std::optional<Value>& value, Old old,
-                     const ModelFile& init) {
-  if (value.value_or(static_cast<Value>(old)) != static_cast<Value>(old))
-    fail<OptionError>("{0} differs from that of {1}; leave {0} out", flag, init.name());
-  value = static_cast<Value>(old);
-}
-
 void inherit_switch(std::string_view flag, bool& value, bool old, const ModelFile& init) {
   if (value && !old)
     fail<OptionError>("{1} was trained without {0}; leave {0} out", flag, init.name());
@@ -33,14 +25,14 @@ void inherit_from_classifier(ClassifierOptions& options, const ModelFile& init) 
   if (old.imported)
     fail<OptionError>("--init {} was trained by fastText, and Firth can only predict with it",
                       init.name());
-  inherit_setting(advice("--loss"), options.loss, old.one_vs_all ? Loss::kOneVsAll : Loss::kSoftmax,
-                  init);
-  inherit_setting(advice("--dim"), options.dim, old.dim, init);
-  inherit_setting(advice("--word-ngrams"), options.word_ngrams, old.word_ngrams, init);
-  inherit_setting(advice("--max-n"), options.max_n, old.hasher.max_n, init);
+  inherit_option(advice("--loss"), options.loss, old.one_vs_all ? Loss::kOneVsAll : Loss::kSoftmax,
+                 init);
+  inherit_option(advice("--dim"), options.dim, old.dim, init);
+  inherit_option(advice("--word-ngrams"), options.word_ngrams, old.word_ngrams, init);
+  inherit_option(advice("--max-n"), options.max_n, old.hasher.max_n, init);
   if (old.hasher.max_n > 0)
-    inherit_setting(advice("--min-n"), options.min_n, old.hasher.min_n, init);
-  inherit_setting(advice("--buckets"), options.buckets, old.hasher.buckets, init);
+    inherit_option(advice("--min-n"), options.min_n, old.hasher.min_n, init);
+  inherit_option(advice("--buckets"), options.buckets, old.hasher.buckets, init);
   InputOptions trained;
   options_from_json(init.section("options"), label_options(trained));
   if (options.label_separator.empty()) options.label_separator = trained.label_separator;
@@ -99,7 +91,7 @@ void resolve_classifier_options(ClassifierOptions& options, const ModelFile* ini
     if (!init->stemmer().empty())
       fail<OptionError>("--init {} has the vectors of stems, and a classifier does not stem",
                         init->name());
-    inherit_setting(advice("--dim"), options.dim, vector_table(*init).width(), *init);
+    inherit_option(advice("--dim"), options.dim, vector_table(*init).width(), *init);
   }
   options.phrases = false;  // Those of --init are words like any other.
   options.max_vocab =

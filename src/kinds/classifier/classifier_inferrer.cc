@@ -7,8 +7,7 @@ namespace firth {
 ClassifierInferrer::ClassifierInferrer(std::shared_ptr<const ClassifierTables> tables,
                                        const InferOptions& options)
     : Inferrer(tables->model, options, "dim", tables->vector_width()), tables_(std::move(tables)) {
-  if (options.device == Device::kCuda)
-    fail<OptionError>("--device cuda infers only document vectors; for a classifier, leave it out");
+  refuse_gpu_inference(options);
   lexicon.find = [this](std::string_view token) { return tokens_.add(token); };
 }
 

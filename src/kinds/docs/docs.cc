@@ -68,8 +68,9 @@ class DocsKind final : public VectorKind {
       if (request.init != nullptr) corpus.documents = request.init->keys().vocabulary();
       if (const std::vector<Id> repeats = name_documents(corpus, ids); !repeats.empty()) {
         warn(request.context.monitor,
-             "{} rows repeat an id, such as {}; rows with the same id share one vector",
-             repeats.size(), excerpt(corpus.documents.keys[repeats[0]]));
+             "{} an id, such as {}; rows with the same id share one vector",
+             plural(repeats.size(), "row repeats", "rows repeat"),
+             excerpt(corpus.documents.keys[repeats[0]]));
       }
     }
     if (comm.size() > 1) {

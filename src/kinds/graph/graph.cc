@@ -191,7 +191,8 @@ class GraphKind final : public VectorKind {
            start_options(options) + OptionList{keep_edges};
   }
 
-  void suit_run(ModelOptions& any, const RunOptions& run) const override {
+  void suit_run(ModelOptions& any, const RunOptions& run,
+                const Monitor& /*monitor*/) const override {
     for (const Path& output : {run.output, run.checkpoint})
       check_distinct(output, std::get<GraphOptions>(any).attributes);
   }
@@ -231,6 +232,13 @@ class GraphKind final : public VectorKind {
     if (options.order == Order::kBoth && options.dim.value() % 2 != 0)
       fail<OptionError>("--order both halves the vector, so --dim must be even, not {}",
                         *options.dim);
+  }
+
+  void check_run(const ModelOptions& any, const RunOptions& run,
+                 const Resources& resources) const override {
+    VectorKind::check_run(any, run, resources);
+    if (run.device == Device::kCuda && !std::get<GraphOptions>(any).attributes.empty())
+      fail<OptionError>("--device cuda cannot train nodes with --attributes; use --device cpu");
   }
 
   Corpus read(ModelOptions& any, const ReadRequest& request) const override {

@@ -191,7 +191,7 @@ Account recommend_links(const RecommendRequest& request, const TakeList& take) {
     });
     for (std::size_t i = 0; i < sources.size(); ++i) take(request.model.key(sources[i]), lists[i]);
   }
-  return {.graph = {{"nodes", nodes.size()}}};
+  return {.graph = {{"lists", nodes.size()}}};
 }
 
 }  // namespace firth

@@ -56,8 +56,8 @@ Account score_node_pairs(const ModelFile& model, const std::vector<Path>& inputs
       take({names[some[i].from], names[some[i].to], probabilities[i]});
   }
   if (unknown > 0) {
-    warn(monitor, "{} of {} pairs get no probability, since the model lacks a node such as {}",
-         unknown, pairs.size(), example);
+    warn(monitor, "there is no probability for {} of {}, since the model lacks a node such as {}",
+         unknown, plural(pairs.size(), "pair"), example);
   }
   Account account = tally.scan.account;
   account.graph = {{"pairs", pairs.size()}, {"unknown_pairs", unknown}};

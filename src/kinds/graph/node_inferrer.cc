@@ -16,8 +16,7 @@ class NodeInferrer final : public Inferrer {
       : Inferrer(model, options, "dim", vector_table(model).width()),
         model_(model),
         options_(std::move(options)) {
-    if (options_.device == Device::kCuda)
-      fail<OptionError>("--device cuda infers only document vectors; for a graph, leave it out");
+    refuse_gpu_inference(options_);
   }
 
   std::optional<Account> infer_keys(const std::vector<Path>& inputs, const Monitor& monitor,
@@ -47,13 +46,12 @@ class NodeInferrer final : public Inferrer {
     const GrownGraph grown(arcs, nodes.keys, KeyAttributes(nodes.keys, table, &model_).lists,
                            format, model_);
     Account account = tally.scan.account;
-    account.vocabulary = model_.size();
     hand_on(nodes, grown, take, account);
     if (account.graph["new_nodes"] == 0)
       warn(monitor, "the model already has all the input's nodes, so there is none to infer");
     if (account.graph["unplaced"] > 0) {
-      warn(monitor, "{} of {} new nodes have no path to a trained one, and get zeros",
-           account.graph["unplaced"], account.graph["new_nodes"]);
+      warn(monitor, "the vector is zero for {} of {}, with no path to a trained one",
+           account.graph["unplaced"], plural(account.graph["new_nodes"], "new node"));
     }
     return account;
   }

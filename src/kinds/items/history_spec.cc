@@ -111,7 +111,6 @@ void describe_history(ModelSpec& spec, const SharedItemData& data, const Group& 
   const std::vector<float> biases = item_biases(*examples, data->log, hyper, threads);
   spec.examples = std::move(examples);
   spec.trained = items_with_vectors(totals, data->attributes);
-  spec.name = advice("--method history");
   spec.why_untrained = "items never met another in a user's events";
 
   spec.add_tensors = [data, totals, repeat_share, dim = hyper.dim, biases](ModelDraft& draft,

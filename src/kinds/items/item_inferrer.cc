@@ -16,6 +16,7 @@ class ItemInferrer final : public Inferrer {
         options_(std::move(options)),
         known_(stored_attributes(model)),
         rows_(model.table<float>(kAttributeRowsTensor, known_.size())) {
+    refuse_gpu_inference(options_);
     if (rows_.width() != width) model.fail_damaged("its tables differ in dimension");
   }
 
@@ -25,7 +26,6 @@ class ItemInferrer final : public Inferrer {
     const AttributeTable table = read_item_attributes(
         inputs, options_.id_column, model_.account().columns, table_format(options_), tally);
     Account account = tally.scan.account;
-    account.vocabulary = model_.size();
     std::vector<InferredRow> rows;
     const std::span<const float> all = rows_.all();
     for (Id item = 0; item < table.keys.size(); ++item) {

@@ -85,8 +85,10 @@ class Lister {
     account.events["lists"] = done_;
     if (blank_ == 0) return;
     account.events["lists_without_history"] = blank_;
-    warn(request_.monitor, "{} of {} lists have no item of the model to go by, and are {}", blank_,
-         done_, StoredLog::is_in(request_.model) ? "of what is popular" : "empty");
+    warn(request_.monitor, "{} of {} {} {}", blank_, plural(done_, "list"),
+         blank_ == 1 ? "has no item of the model to go by, and is"
+                     : "have no item of the model to go by, and are",
+         StoredLog::is_in(request_.model) ? "of what is popular" : "empty");
   }
 
  private:
@@ -207,8 +209,8 @@ std::map<std::string, double> score_later_events(const RecommendRequest& request
     for (const UserEvent& event : later.log[user]) wanted[*known].push_back(event.item);
   }
   if (overlap > 0)
-    warn(request.monitor, "{} users have events that are no later than those in the model",
-         overlap);
+    warn(request.monitor, "{} events that are no later than those in the model",
+         plural(overlap, "user has", "users have"));
   auto scores = score_lists(
       model, [&](std::size_t user) { return stored[user]; }, std::move(wanted), rules_of(request));
   if (scores["users"] == 0) {

@@ -42,6 +42,15 @@ void note_skipgram_flags(OptionList& flags, ItemOptions& options) {
   };
 }
 
+void warn_if_tuning_chooses_method(const ItemOptions& options, const Monitor& monitor) {
+  if (options.method || !options.init.empty() || skipgram_flag(options) != nullptr ||
+      default_item_method(options, nullptr) == ItemMethod::kHistory)
+    return;
+  warn(monitor,
+       "settings such as --rate and --negative choose --method skipgram; to tune the default "
+       "method, add --method history");
+}
+
 void resolve_item_method(ItemOptions& options, const ModelFile* init) {
   options.method = options.method.value_or(default_item_method(options, init));
   const bool history = options.method == ItemMethod::kHistory;

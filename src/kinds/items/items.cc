@@ -122,10 +122,11 @@ class ItemsKind final : public VectorKind {
            start_options(options);
   }
 
-  void suit_run(ModelOptions& any, const RunOptions& run) const override {
+  void suit_run(ModelOptions& any, const RunOptions& run, const Monitor& monitor) const override {
     auto& options = std::get<ItemOptions>(any);
     if (!options.method && (run.device == Device::kCuda || run.placement == Placement::kColumns))
       options.method = ItemMethod::kSkipgram;
+    warn_if_tuning_chooses_method(options, monitor);
     if (!options.attributes.empty()) {
       for (const Path& output : {run.output, run.checkpoint})
         check_distinct(output, options.attributes);
@@ -150,6 +151,8 @@ class ItemsKind final : public VectorKind {
     VectorKind::check_run(any, run, resources);
     if (has_history(any) && resources.placement == Placement::kColumns)
       fail<OptionError>("--method history cannot use --placement columns");
+    if (has_history(any) && run.device == Device::kCuda)
+      fail<OptionError>("--device cuda cannot train --method history; use --device cpu");
   }
 
   TextOptions key_rules(const ModelOptions& any) const override {

@@ -9,16 +9,11 @@
 
 namespace firth {
 
-inline void check_topic_device(const InferOptions& options) {
-  if (options.device == Device::kCuda)
-    fail<OptionError>("--device cuda infers only document vectors; for topics, leave it out");
-}
-
 class TopicInferrer final : public Inferrer {
  public:
   TopicInferrer(const ModelFile& model, const InferOptions& options)
       : Inferrer(model, options, "topic", TopicTables(model).topics()), tables_(model) {
-    check_topic_device(options);
+    refuse_gpu_inference(options);
   }
 
   std::vector<std::string> headings() const override { return topic_columns(tables_); }

@@ -71,9 +71,7 @@ class TopicsKind final : public Kind {
                "Tie the first topics to lists of words: a name and its words on each line"),
         option("seed-weight", options.seed_weight, {1e-6, 1e3},
                "A seed word's prior weight in its topic, as a multiple of its count (default: 1)"),
-        option("covariates", options.covariates, "A,B",
-               "Let a document's prior depend on these columns of categories, numbers or dates; "
-               "for files, folder"),
+        covariates_option(options.covariates),
         names_option(options.names),
     };
     return own + text_options(options) + start_options(options);
@@ -82,12 +80,7 @@ class TopicsKind final : public Kind {
   void resolve_defaults(ModelOptions& any, const ModelFile* init) const override {
     auto& options = std::get<TopicOptions>(any);
     if (init != nullptr) {
-      const auto topics = static_cast<std::int64_t>(TopicTables(*init).topics());
-      if (options.topics.value_or(topics) != topics) {
-        fail<OptionError>("--topics {} differs from the {} of {}; leave --topics out",
-                          *options.topics, topics, init->name());
-      }
-      options.topics = topics;
+      inherit_option(advice("--topics"), options.topics, TopicTables(*init).topics(), *init);
       const auto before = std::get<TopicOptions>(stored_options(*init));
       options.fixed_priors = options.fixed_priors || before.fixed_priors;
       if (options.stop_words.empty()) options.stop_words = inherited_stop_words(before, *init);
@@ -118,7 +111,7 @@ class TopicsKind final : public Kind {
     for (const Path& written : {run.output, run.checkpoint}) {
       for (const Path& list : {options.seed_words, options.names}) check_distinct(written, list);
     }
-    if (!options.covariates.empty() && resources.device)
+    if (!options.covariates.empty() && run.device == Device::kCuda)
       fail<OptionError>("--covariates needs --device cpu");
     if (resources.placement != Placement::kAuto && resources.placement != Placement::kStatic)
       fail<OptionError>("--placement is for vectors; the counts of topics have none");
@@ -148,8 +141,8 @@ class TopicsKind final : public Kind {
     }
     if (request.context.group.rank() > 0 || ids.end() == 0) return corpus;
     if (const std::vector<Id> repeats = name_documents(corpus, ids); !repeats.empty()) {
-      warn(request.context.monitor,
-           "{} rows repeat an id, such as {}; each is a document of its own", repeats.size(),
+      warn(request.context.monitor, "{} an id, such as {}; each is a document of its own",
+           plural(repeats.size(), "row repeats", "rows repeat"),
            excerpt(corpus.documents.keys[repeats[0]]));
     }
     return corpus;

@@ -13,8 +13,7 @@ WordInferrer::WordInferrer(const ModelFile& model, const InferOptions& options)
       model_(model),
       vectors_(vector_table(model)),
       imported_(!model.section("options").contains("tokenizer")) {
-  if (options.device == Device::kCuda)
-    fail<OptionError>("--device cuda infers only document vectors; for words, leave it out");
+  refuse_gpu_inference(options);
   if (has_subwords(model)) subwords_.emplace(model);
   const auto counts = model.keys().counts().all();
   tokens_ = static_cast<double>(std::reduce(counts.begin(), counts.end()));

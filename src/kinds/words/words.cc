@@ -23,16 +23,9 @@ void inherit_subwords(WordOptions& options, const ModelFile& init) {
                       init.name());
   }
   const NgramHasher old = Subwords(init).hasher();
-  const auto inherit = [&](std::string_view flag, std::optional<std::int64_t>& value,
-                           std::int64_t before) {
-    if (value.value_or(before) != before)
-      fail<OptionError>("{0} {1} differs from the {2} of {3}; leave {0} out", flag, *value, before,
-                        init.name());
-    value = before;
-  };
-  inherit(advice("--min-n"), options.min_n, old.min_n);
-  inherit(advice("--max-n"), options.max_n, old.max_n);
-  inherit(advice("--buckets"), options.buckets, old.buckets);
+  inherit_option(advice("--min-n"), options.min_n, old.min_n, init);
+  inherit_option(advice("--max-n"), options.max_n, old.max_n, init);
+  inherit_option(advice("--buckets"), options.buckets, old.buckets, init);
   if (options.floret && !old.floret)
     fail<OptionError>("--init {} was trained without --floret", init.name());
   options.floret = old.floret;
@@ -125,8 +118,12 @@ class WordsKind final : public VectorKind {
   void check_run(const ModelOptions& any, const RunOptions& run,
                  const Resources& resources) const override {
     VectorKind::check_run(any, run, resources);
-    if (resources.device && std::get<WordOptions>(any).subwords)
+    if (run.device != Device::kCuda) return;
+    const auto& options = std::get<WordOptions>(any);
+    if (options.subwords)
       fail<OptionError>("--device cuda cannot train --subwords; use --device cpu");
+    if (options.init_rate.value_or(1) < 1)
+      fail<OptionError>("--device cuda cannot train with an --init-rate below 1; use --device cpu");
   }
 
   Corpus read(ModelOptions& any, const ReadRequest& request) const override {
@@ -175,7 +172,6 @@ class WordsKind final : public VectorKind {
     if (init_rate < 1)
       slow_inherited_rows(*bags, init_rate, *earlier, request.init == nullptr, spec);
     spec.examples = std::make_unique<BagExamples>(request.corpus, spec.hyper, bags);
-    spec.name = options.subwords ? advice("--subwords") : advice("with an --init-rate below 1");
   }
 
   void review(const ModelFile& model, const Monitor& monitor) const override {

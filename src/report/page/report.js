@@ -44,11 +44,12 @@ function scoresCard({ view: { mean, scores }, account: { held_out: held = {} }, 
       ["… by the cosine alone", fixed(held.cosine_auc)],
       "three_steps_auc" in held ? ["… by paths of three steps", fixed(held.three_steps_auc)]
         : ["… by common neighbours", fixed(held.common_neighbours_auc)]],
-    "hit_rate" in held && [[`Hit rate at 10, for ${count(held.users)} users`, fixed(held.hit_rate)],
+    "hit_rate" in held && [[`Hit rate at 10, for ${plural(held.users, "user")}`, fixed(held.hit_rate)],
       ...baselines("hit_rate"), ["NDCG at 10", fixed(held.ndcg)], ...baselines("ndcg")],
     analogies && [["Analogies, accuracy", fixed(analogies.accuracy)], covered(analogies)],
     pairs && [["Rated pairs, Spearman", fixed(pairs.spearman)], covered(pairs)],
-    labels && [["Labels, Micro-F1", fixed(labels.micro_f1)], ["Labels, Macro-F1", fixed(labels.macro_f1)], covered(labels)],
+    labels && [["Labels, Micro-F1", fixed(labels.micro_f1)], ["Labels, Micro-F1 of the commonest alone", fixed(labels.commonest_micro_f1)],
+      ["Labels, Macro-F1", fixed(labels.macro_f1)], covered(labels)],
   ].filter(Boolean).flat();
   const about = mean ? "Coherence and exclusivity are means over the topics, of each one's ten top words. Higher is better."
     : rows.length === 0 && "There are none. Train with --hold-out, or give the report --analogies, --pairs or --labels.";
@@ -83,9 +84,9 @@ function settingsCard({ settings }) {
 
 function showReport(data) {
   const { view, account, title: kind, noun, ofTopics } = data;
-  const title = ofTopics ? `${count(view.count)} topics in ${count(view.documents)} documents`
-    : data.ofLabels ? `${count(view.count)} labels from ${count(data.keys)} words`
-    : `${count(data.keys)} ${noun} in ${count(view.dim)} dimensions`;
+  const title = ofTopics ? `${plural(view.count, "topic")} in ${plural(view.documents, "document")}`
+    : data.ofLabels ? `${plural(view.count, "label")} from ${plural(data.keys, "word")}`
+    : `${count(data.keys)} ${noun} in ${plural(view.dim, "dimension")}`;
   document.title = `${data.name || kind}: ${title}`;
   replace(document.querySelector("main"),
     html("header", {},

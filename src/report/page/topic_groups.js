@@ -44,7 +44,7 @@ function heatMap({ groups, topics }, by, choose) {
     `Each topic's mean share of a document, up to ${percent(most)} for the deepest colour.${largestOnly(topics)}`,
     html("div", { class: "across" }, html("table", { class: columns.length <= 30 ? "heat roomy" : "heat" },
       html("thead", {}, html("tr", {}, html("th"), columns.map((g) =>
-        html("th", { scope: "col", title: `${groups[g].name}: ${count(groups[g].documents)} documents` },
+        html("th", { scope: "col", title: `${groups[g].name}: ${plural(groups[g].documents, "document")}` },
           html("span", { dir: "auto" }, labels[g]))))),
       html("tbody", {}, rows.map((topic) => html("tr", chooser(topic, choose),
         html("th", { scope: "row", dir: "auto" }, topicLabel(topic)), columns.map((g) => cell(topic, g))))))));
@@ -78,7 +78,7 @@ function groupContrasts({ groups, topics }, by, choose) {
   return card(`What sets each ${by} apart`,
     "The topics that take more of these documents than of the others, in percentage points.",
     html("div", { class: "columns long" }, groups.map((group, g) => html("div", {},
-      html("h3", {}, group.name, html("span", { class: "note" }, ` · ${count(group.documents)} documents`)),
+      html("h3", {}, group.name, html("span", { class: "note" }, ` · ${plural(group.documents, "document")}`)),
       bars(lists[g].map(({ topic, value }) => ({
         label: topicLabel(topic, 5),
         value,

@@ -90,7 +90,7 @@ function topicSections({ view, by, time, keys }) {
     const link = ({ number, share }) => numbered(number) && html("button",
       { class: "tool", onclick: () => choose(numbered(number)) }, `${topicLabel(numbered(number), 2)}: ${percent(share)}`);
     replace(answer, word ? html("div", { class: "legend note" },
-      html("span", {}, html("b", {}, word.key), `, ${count(word.tokens)} tokens`), word.homes.map(link))
+      html("span", {}, html("b", {}, word.key), `, ${plural(word.tokens, "token")}`), word.homes.map(link))
       : sought && found.size === 0 && note(view.words.length < keys
         ? `None of the ${count(view.words.length)} commonest words starts so.` : "No word of the model starts so."));
     for (const topic of topics) {

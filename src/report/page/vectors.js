@@ -21,7 +21,7 @@ function vectorSections({ view, ofDocuments, ofWords, keys }, noun) {
   function choose(point) {
     map.light(point.near_on_map.map(([index]) => points[index]), point);
     const about = [
-      !ofDocuments && point.count > 0 && `Occurs ${count(point.count)} times`,
+      !ofDocuments && point.count > 0 && `Occurs ${plural(point.count, "time")}`,
       groups?.[point.group].name,
     ].filter(Boolean).join(" · ");
     replace(detail, html("h2", { dir: "auto" }, point.key), about && note(about),
