@@ -58,14 +58,14 @@ struct SampledAnswer {
   double share;  // Of that question's answers.
 };
 
-struct Calibration {
+struct SlackChoice {
   float slack;
   double recall;
 };
 
 // Takes in answers by rising slack until the sample's mean recall is above the target by three
 // standard errors, so that the whole batch is all but sure to reach it.
-Calibration least_slack(std::vector<SampledAnswer> answers, std::size_t questions, double target) {
+SlackChoice least_slack(std::vector<SampledAnswer> answers, std::size_t questions, double target) {
   constexpr double kStandardErrors = 3;
   std::ranges::stable_sort(answers, {}, &SampledAnswer::slack);
   const auto count = static_cast<double>(questions);
@@ -108,7 +108,7 @@ class BatchSearch {
     scan(scanned_, [](std::size_t) {});
   }
 
-  Calibration calibrate(double recall, ProgressCounter& progress) const {
+  SlackChoice calibrate(double recall, ProgressCounter& progress) const {
     const std::vector<std::size_t> sample =
         stratified_sample(questions_.size(), recall_sample_size(recall));
     std::vector<Question> asked;
@@ -254,7 +254,7 @@ ApproximateAnswers search_approximately(const KeyRows& keys, const InvertedFile&
   BatchSearch search(keys, index, questions, top, threads);
   search.scan_first_cells();
   ProgressCounter of_sample(Progress::Stage::kSearching, 0);
-  const Calibration calibration = search.calibrate(recall, of_sample);
+  const SlackChoice calibration = search.calibrate(recall, of_sample);
   const CellVisits visits = search.choose_cells(index.cells(), calibration.slack);
   const double share =
       visits.cost(index) / static_cast<double>(questions.size() * keys.among().count);

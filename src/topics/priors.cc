@@ -10,7 +10,7 @@ namespace firth {
 namespace {
 
 constexpr int kFittingSteps = 20;
-constexpr std::uint64_t kMostRecurrences = 8;  // Beyond this, the digamma function is faster.
+constexpr std::uint64_t kMostDigammaSteps = 8;  // Beyond this, the digamma function is faster.
 
 using Bars = std::vector<Histogram::Bar>;
 
@@ -32,7 +32,7 @@ double digamma_gains(const Bars& bars, double prior) {
   double gain = 0;
   std::uint64_t reached = 0;
   for (const auto [count, times] : bars) {
-    if (count - reached > kMostRecurrences) {
+    if (count - reached > kMostDigammaSteps) {
       gain = digamma(static_cast<double>(count) + prior) - at_zero;
       reached = count;
     }
