@@ -206,11 +206,15 @@ void parse_topic_list(const Path& file, unsigned mode) {
   }
 }
 
-// The first line is the list of covariates, and each other is a cell of all their columns.
+// The first line lists the covariates between commas, and each other is a cell of all their
+// columns.
 void parse_covariate_cells(const Path& file, unsigned /*mode*/) {
   std::istringstream lines(bytes_in_file(file));
-  std::string list;
-  std::getline(lines, list);
+  std::string first;
+  std::getline(lines, first);
+  std::istringstream names(first);
+  std::vector<std::string> list;
+  for (std::string name; std::getline(names, name, ',');) list.push_back(name);
   ColumnValues column;
   for (std::string cell; std::getline(lines, cell);) column.push_back(cell);
   make_groups(column);
