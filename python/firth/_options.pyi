@@ -45,7 +45,6 @@ class WordOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
-    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -85,7 +84,6 @@ class DocOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
-    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -194,7 +192,6 @@ class TopicOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
-    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -232,7 +229,6 @@ class ClassifierOptions(RunOptions, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
-    tokenizer_version: int | None
     min_count: int | None
     max_vocab: int | None
     seed: int | None
@@ -249,7 +245,6 @@ class TextOptions(TypedDict, total=False):
     header: bool | str | None
     quoting: str | None
     tokenizer: str | None
-    tokenizer_version: int | None
     phrases: bool | None
     phrase_threshold: float | None
     min_count: int | None
@@ -289,7 +284,6 @@ class PredictOptions(TypedDict, total=False):
     encoding: int | str | None
     text_column: int | str | None
     id_column: int | str | None
-    vocab: Keys | None
     separator: str | None
     header: bool | str | None
     quoting: str | None
