@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(firth VERSION 0.1.0 LANGUAGES CXX)
+project(firth VERSION 0.2.0 LANGUAGES CXX)
 
 option(FIRTH_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FIRTH_PYTHON "Build the Python module; it needs nanobind" OFF)

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <span>
 
 #include "platform/pages.h"
@@ -55,5 +56,9 @@ class Matrix {
   std::size_t width_ = 0;
   Pages pages_;
 };
+
+inline float squared_length(std::span<const float> row) {
+  return std::transform_reduce(row.begin(), row.end(), row.begin(), 0.0F);
+}
 
 }  // namespace firth

@@ -130,8 +130,7 @@ std::shared_ptr<const ModelFile> import_fasttext_classifier(Input& input, const 
       });
   if (!index.empty()) draft.tensors.push_back(bucket_index_tensor(index));
   outputs.resize(settings.outputs(labels.size()) * dim);
-  draft.tensors.push_back(tensor_of(kOutputTensor, std::span<const float>(outputs)));
-  draft.tensors.back().shape = {outputs.size() / dim, dim};
+  draft.tensors.push_back(tensor_of(kOutputTensor, std::span<const float>(outputs), dim));
 
   // Softmax depends only on differences, so the last label's score can be 0 and needs no column.
   const Tensor rows_tensor = rows.tensor(kFeatureRowsTensor);

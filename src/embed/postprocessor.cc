@@ -20,10 +20,6 @@ std::vector<float> weighted_mean_row(std::span<const float> rows, std::span<cons
   return {mean.begin(), mean.end()};
 }
 
-double squared_length(std::span<const float> row) {
-  return std::transform_reduce(row.begin(), row.end(), row.begin(), 0.0F);
-}
-
 }  // namespace
 
 // Each row of the sample is scaled by the root of its share. The product of one such matrix's

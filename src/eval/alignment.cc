@@ -92,8 +92,9 @@ ModelDraft rotated_draft(const ModelFile& model, const Matrix<float>& rotation) 
            (has_vectors(tensor) && tensor.shape[1] != rotation.rows());
   });
   for (Tensor& tensor : draft.tensors) {
-    if (has_vectors(tensor))
-      tensor.stream = stream_rotated(model.view<float>(tensor.name), rotation);
+    if (!has_vectors(tensor)) continue;
+    tensor = streamed_tensor<float>(tensor.name, tensor.shape,
+                                    stream_rotated(model.view<float>(tensor.name), rotation));
   }
   return draft;
 }

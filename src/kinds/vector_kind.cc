@@ -88,6 +88,9 @@ std::unique_ptr<Trainer> VectorKind::make_trainer(const ModelOptions& options,
   const Corpus& corpus = request.corpus;
   ModelSpec spec = describe(options, corpus, request.resources.group);
   extend(spec, options, request);
+  // The output rows of post-processed words fit their vectors only with the centre put back.
+  if (request.init != nullptr)
+    spec.tables[kInputTable].tensors[0].added_to_init = stored_centre(*request.init);
 
   const std::size_t dim = options_as<const VectorOptions>(options)->dim.value();
   Footprint footprint = {table_bytes(spec), advice("lower --dim from {}", dim)};

@@ -15,13 +15,6 @@ const std::string kSeedsTensor = "seeds";
 constexpr std::size_t kSeedFields = 3;
 
 template <class T>
-Tensor rows_tensor(const std::string& name, const std::vector<T>& cells, std::size_t width) {
-  Tensor tensor = tensor_of(name, std::span(cells));
-  tensor.shape = {cells.size() / width, width};
-  return tensor;
-}
-
-template <class T>
 std::vector<T> copy_of_tensor(const ModelFile& file, const std::string& name) {
   const std::span<const T> cells = file.view<T>(name).all();
   return {cells.begin(), cells.end()};
@@ -43,8 +36,8 @@ void add_design(ModelDraft& draft, const Design& design, const Matrix<float>& co
   }
   draft.set(kCovariatesSection, {{"columns", columns}});
   draft.require_version(2);  // The first release would give every document the mean prior.
-  draft.tensors.push_back(rows_tensor(kDesignRowsTensor, design.rows, columns.size()));
-  draft.tensors.push_back(rows_tensor(kDesignValuesTensor, design.values, columns.size()));
+  draft.tensors.push_back(tensor_of(kDesignRowsTensor, std::span(design.rows), columns.size()));
+  draft.tensors.push_back(tensor_of(kDesignValuesTensor, std::span(design.values), columns.size()));
   draft.tensors.push_back(tensor_of(kProfilesTensor, std::span(design.profile_of)));
   draft.tensors.push_back(streamed_tensor<float>(
       kCoefficientsTensor, {coefficients.rows(), coefficients.width()}, [&](const Sink& sink) {

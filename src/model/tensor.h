@@ -39,7 +39,8 @@ using Shape = std::vector<std::uint64_t>;
 // Streams some of a tensor's rows. Threads may call it at the same time.
 using RowStream = std::function<void(Range rows, const Sink&)>;
 
-// A tensor that is yet to be written. It streams its bytes, so nothing has to be held twice.
+// A tensor that is yet to be written. It streams its bytes, so nothing has to be held twice. Its
+// shape and its two streams must agree, so make a new one in place of changing any of them.
 struct Tensor {
   std::string name;
   std::string_view dtype;
@@ -72,6 +73,16 @@ Tensor tensor_of(std::string name, std::span<const T> values) {
                            [values](Range rows, const Sink& sink) {
                              sink(bytes_of(values.subspan(rows.first, rows.size())));
                            });
+}
+
+// The same, as rows of `width` values.
+template <class T>
+Tensor tensor_of(std::string name, std::span<const T> values, std::size_t width) {
+  return tensor_by_rows<T>(
+      std::move(name), {values.size() / width, width},
+      [values, width](Range rows, const Sink& sink) {
+        sink(bytes_of(values.subspan(rows.first * width, rows.size() * width)));
+      });
 }
 
 void write_tensors(Output& output, const Metadata& metadata, std::vector<Tensor> tensors,

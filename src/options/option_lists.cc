@@ -78,7 +78,7 @@ OptionList vector_options(VectorOptions& o, std::string_view dim, std::string_vi
                          subsample)),
       epochs,
       option("rate", o.rate, {1e-12, 1e12},
-             "Learning rate at the start (default: by method and optimizer, see the manual)"),
+             "Learning rate at the start (default: by method and optimizer)"),
       choice("optimizer", o.optimizer, {"sgd", "adagrad"},
              fmt::format(
                  "SGD with a rate that falls linearly, or AdaGrad per coordinate (default: {})",

@@ -182,7 +182,7 @@ class BatchSearch {
 
   float length_of(std::size_t q) const {
     const std::span<const float> query = queries_[q];
-    return std::sqrt(std::transform_reduce(query.begin(), query.end(), query.begin(), 0.0F));
+    return std::sqrt(squared_length(query));
   }
 
   // An answer that only ties with the floor is no better than one that the question has.

@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t kLloydSteps = 5;
 constexpr std::size_t kSampledKeysPerCell = 20;
 
-float squared_length(std::span<const float> row) {
-  return std::transform_reduce(row.begin(), row.end(), row.begin(), 0.0F);
-}
-
 std::vector<Id> sample_of_keys(std::span<const Id> ids, std::size_t size) {
   std::vector<Id> sample;
   for (const std::size_t index : stratified_sample(ids.size(), size)) sample.push_back(ids[index]);

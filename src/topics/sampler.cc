@@ -218,8 +218,9 @@ void Sampler::stream_topics(const Sink& sink) const {
   const std::size_t batch = kStreamedPieces * threads_.size();
   for (std::size_t first = 0; first < grid_.pieces(); first += batch) {
     std::vector<std::vector<Topic>> pieces(std::min(batch, grid_.pieces() - first));
-    threads_.for_each(pieces.size(),
-                      [&](std::size_t i) { pieces[i] = grid_.topics_of(first + i); });
+    // Not on the pool: a forked child may ask for the model, and has none of the pool's threads.
+    for_each_index(pieces.size(), threads_.size(),
+                   [&](std::size_t i) { pieces[i] = grid_.topics_of(first + i); });
     for (const std::vector<Topic>& topics : pieces) sink(bytes_of(std::span(topics)));
   }
 }

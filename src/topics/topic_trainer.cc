@@ -20,7 +20,7 @@ constexpr std::uint64_t kLastFreshSweeps = 5;  // These exchange counts often, w
 // on its mean over as many before.
 constexpr std::ptrdiff_t kLevelTraces = 5;
 constexpr double kLevelGain = 0.002;
-constexpr double kSecondsBetweenReports = 0.1;
+constexpr double kSecondsBetweenSweepReports = 0.1;
 
 std::unique_ptr<Chain> make_chain(const Corpus& corpus, std::size_t topics, bool repeatable,
                                   const Resources& resources, std::vector<std::uint64_t> earlier,
@@ -152,7 +152,7 @@ void TopicTrainer::start(const Resources& resources, const Monitor& monitor) {
   const auto report = [&] {
     bool cancelled = false;
     if (monitor.on_progress &&
-        (!since_report || since_report->seconds() >= kSecondsBetweenReports)) {
+        (!since_report || since_report->seconds() >= kSecondsBetweenSweepReports)) {
       cancelled = !monitor.on_progress(progress());
       since_report = Stopwatch();
     }

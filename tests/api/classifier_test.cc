@@ -128,7 +128,7 @@ TEST_F(Classifiers, TakeNewLabelsAndKeepTheOldOnes) {
   }
   options.dim = 7;
   EXPECT_THAT(message_of<OptionError>([&] { train("__label__a oak\n"); }),
-              HasSubstr("--dim differs"));
+              HasSubstr("--dim 7 differs from the 64"));
 }
 
 TEST_F(Classifiers, TakeOneNewLabelAndKeepTheirCalibration) {

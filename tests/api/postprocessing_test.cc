@@ -84,7 +84,8 @@ TEST_F(Postprocessing, CentresTheVectorsAndKeepsTheScores) {
     EXPECT_LT(mean_share(model), 0.03);
     EXPECT_GT(share_of_own_group(model), 0.99);
     EXPECT_LT(relative_error(scores_of(model), scores_of(plain)), 0.05);
-    EXPECT_EQ(file_of(model).version(), 1);
+    EXPECT_EQ(file_of(plain).version(), 1);
+    EXPECT_EQ(file_of(model).version(), 2);
   }
 }
 
@@ -117,6 +118,23 @@ TEST_F(Postprocessing, InitGoesOnFromTheSameLossWhateverTheOldModel) {
     options.init = folder / name;
     EXPECT_NEAR(train().account().loss[0], loss, 0.02) << name;
   }
+}
+
+TEST_F(Postprocessing, ItemsThatStartFromWordsPutTheCentreBack) {
+  train_plain().save(folder / "plain");
+  train().save(folder / "centred");
+  ItemOptions items;
+  items.method = ItemMethod::kSkipgram;
+  items.input_format = InputFormat::kLines;
+  items.window = options.window;
+  items.subsample = 0;
+  items.rate = 1e-9;
+  items.epochs = 1;
+  const auto first_loss = [&](const char* name) {
+    items.init = folder / name;
+    return train_items({text}, items, run).account().loss[0];
+  };
+  EXPECT_NEAR(first_loss("centred"), first_loss("plain"), 0.02);
 }
 
 TEST_F(Postprocessing, InitMovesNeitherAbsentNorFrozenWords) {

@@ -4,13 +4,14 @@ As a program, which `make tutorials` runs, it writes the real output into the pa
 
     tutorial.py [NAME...] [--keep FOLDER]
 
-A page's fenced blocks run in order, in one empty folder, on two cores. Indented blocks are not run.
+A page's fenced blocks run in order, in one empty folder. Indented blocks are not run. Commands get
+one core, so that no race between threads decides a test; those with mpirun get two.
 
     ```sh        Prepares data, and must succeed.
     ```python    Must succeed.
     ```console   Commands after "$ ", each followed by its output without progress and times.
 
-Text and whole numbers must match exactly. Threads and the SIMD width move the numbers that have a
+Text and whole numbers must match exactly. Ranks and the SIMD width move the numbers that have a
 decimal point, so those may be off by 0.03 or 5%; losses and traffic may be anything. Comments just
 above a console block change this:
 
@@ -76,6 +77,7 @@ def blocks_of(page: Path) -> list[Block]:
 
 
 def execute(program: str, code: str, folder: Path) -> str:
+    cores = sorted(os.sched_getaffinity(0))[-2 if "mpirun" in code else -1 :]
     done = subprocess.run(
         [program, "-c", code],
         cwd=folder,
@@ -84,7 +86,7 @@ def execute(program: str, code: str, folder: Path) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
-        preexec_fn=lambda: os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2]),
+        preexec_fn=lambda: os.sched_setaffinity(0, cores),
         timeout=600,
         check=False,
     )

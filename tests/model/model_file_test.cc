@@ -23,7 +23,7 @@ TEST(ModelFile, ThreadsWriteTheBytesThatOneDoes) {
         output, {},
         {tensor_of("aligned", all.first(kChecksumChunk / 4)), tensor_of("odd", all.first(7)),
          tensor_by_rows<std::uint32_t>("rows", {900, kWidth}, stream_rows),
-         tensor_of("empty", all.first(0))},
+         tensor_of("wide", all, kWidth), tensor_of("empty", all.first(0))},
         threads);
     output.commit();
     return read_file(folder / "tensors");

@@ -49,6 +49,26 @@ def test_a_failing_callback_costs_no_training(texts):
     assert firth.resume("m.checkpoint").account["finished"]
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_forked_in_a_callback_can_read_the_model():
+    statuses = []
+
+    def fork(epoch):
+        child = os.fork()
+        if child == 0:
+            try:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(60)
+                os._exit(0 if len(epoch.model) == 500 else 1)
+            finally:
+                os._exit(2)
+        statuses.append(os.waitpid(child, 0)[1])
+
+    texts = [" ".join(f"w{(n + 7 * i) % 500}" for i in range(100)) for n in range(5000)]
+    firth.train_topics(texts, topics=4, sweeps=2, threads=2, on_epoch=fork)
+    assert set(statuses) == {0}
+
+
 @pytest.mark.parametrize("train", ENDLESS)
 @pytest.mark.parametrize("output", [None, "m"])
 def test_ctrl_c_from_a_thread_that_runs_meanwhile(texts, train, output):

@@ -1,4 +1,4 @@
-// A classifier suits itself to its texts. docs/classifier.md lists the rules, with their scores.
+// A classifier suits itself to its texts. docs/classifier.md lists the rules.
 #pragma once
 
 #include "classify/labelled_corpus.h"

@@ -7,7 +7,8 @@
 
 namespace firth {
 
-// It rises with the new text's share of all the text. docs/words.md has the scores that chose it.
+// It rises with the new text's share of all the text. docs/design/vectors.md has the scores that
+// chose it.
 double default_init_rate(const Corpus& corpus, const ModelFile& init);
 
 // A bag for each word, of its own row alone.

@@ -155,7 +155,6 @@ void inherit_centre(ModelSpec& spec, const TrainerRequest& request) {
     });
   };
 
-  spec.tables[kInputTable].tensors[0].added_to_init = centre;
   spec.add_state = [=](ModelDraft& draft) {
     draft.tensors.push_back(centre_tensor(kInheritedCentreTensor));
     draft.require_version(kCentreVersion);

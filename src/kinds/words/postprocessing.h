@@ -15,9 +15,9 @@ bool suits_postprocessing(std::size_t words, std::int64_t dim);
 // The model gets the tables that a `Postprocessor` makes, and its centre.
 void add_postprocessing(ModelSpec& spec, std::size_t threads);
 
-// If the --init model has a centre, training starts from its vectors plus that centre, and the new
-// model's vectors are the rows less the same centre. Post-processing, if added later, overrides
-// that.
+// If the --init model has a centre, training starts from its vectors plus that centre. With this,
+// the new model's vectors are the rows less the same centre. Post-processing, if added later,
+// overrides that.
 void inherit_centre(ModelSpec& spec, const TrainerRequest& request);
 
 }  // namespace firth

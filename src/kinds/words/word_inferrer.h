@@ -1,5 +1,5 @@
 // A text's vector from word vectors: their mean, weighted by smooth inverse frequency (SIF: Arora,
-// Liang and Ma, 2017). docs/words.md compares other ways of pooling.
+// Liang and Ma, 2017). docs/design/vectors.md compares other ways of pooling.
 #pragma once
 
 #include "kinds/inference.h"
