@@ -59,7 +59,7 @@ NewDocuments read_new_documents(const ModelFile& model, const Lexicon& lexicon,
 
 // Hands the rows to `take` in batches, in the input's order.
 Account infer_rows(const ModelFile& model, Inferrer& inferrer, const std::vector<Path>& inputs,
-                   const Path& output, const InferOptions& options, const Monitor& monitor,
+                   const Path& output, const InferOptions& options, const Monitor& caller,
                    const TakeRows& take);
 
 std::vector<float> infer_text(std::string_view text, Inferrer& inferrer);

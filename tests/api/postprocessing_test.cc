@@ -1,5 +1,6 @@
 #include <cmath>
 #include <numeric>
+#include <sstream>
 
 #include "base/hash.h"
 #include "model/internals.h"
@@ -123,16 +124,20 @@ TEST_F(Postprocessing, InitGoesOnFromTheSameLossWhateverTheOldModel) {
 TEST_F(Postprocessing, ItemsThatStartFromWordsPutTheCentreBack) {
   train_plain().save(folder / "plain");
   train().save(folder / "centred");
+  std::string events = "user,item\n";
+  std::istringstream words(read_file(text));
+  std::size_t count = 0;
+  for (std::string word; words >> word; ++count) events += fmt::format("{},{}\n", count / 10, word);
+  const Path log = folder.write("events.csv", events);
   ItemOptions items;
   items.method = ItemMethod::kSkipgram;
-  items.input_format = InputFormat::kLines;
   items.window = options.window;
   items.subsample = 0;
   items.rate = 1e-9;
   items.epochs = 1;
   const auto first_loss = [&](const char* name) {
     items.init = folder / name;
-    return train_items({text}, items, run).account().loss[0];
+    return train_items({log}, items, run).account().loss[0];
   };
   EXPECT_NEAR(first_loss("centred"), first_loss("plain"), 0.02);
 }

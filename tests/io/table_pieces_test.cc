@@ -63,9 +63,10 @@ TEST(TablePieces, GiveTheEventsOfOneThread) {
         {"u@,o@,i@,@,,@/@/2024", ",o@,i@,1,\"A, \"\"@\"\"\n\",@/@/2024", "u@,,i@,-1,,1/1/2024",
          "u@,,,1,,1/1/2024", "u@,,i@,2,@\" disk,2024-01-@", header},
         seed);
-    EXPECT_THAT(read_in_all_ways(header + "\n" + rows + "u,,i,1,,1/13/2024", options),
+    const std::string table = fmt::format("{}\n{}", header, rows);
+    EXPECT_THAT(read_in_all_ways(table + "u,,i,1,,1/13/2024", options),
                 HasSubstr("weight_not_positive"));
-    EXPECT_THAT(read_in_all_ways(header + "\n" + rows, options),
+    EXPECT_THAT(read_in_all_ways(table, options),
                 HasSubstr("could have its day or its month first"));
   }
 }
