@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/interruption.h"
 #include "corpus/document_ids.h"
+#include "formats/labels.h"
 #include "json/json.h"
 #include "kinds/text_options.h"
 #include "text/word_breaker.h"
@@ -10,6 +11,18 @@
 
 namespace firth {
 namespace {
+
+// A classifier takes fastText's labels out of its texts. To any other model they are words.
+void warn_of_labels(const Vocabulary& words, const Monitor& monitor) {
+  for (Id word = 0; word < words.size(); ++word) {
+    if (!words.keys[word].starts_with(kLabelPrefix)) continue;
+    warn(monitor,
+         "labels such as {} are trained as words; remove them, or train a classifier to predict "
+         "them",
+         excerpt(words.keys[word]));
+    return;
+  }
+}
 
 std::optional<std::int64_t> tokenizer_version_for(const TextOptions& options,
                                                   const ModelFile* init) {
@@ -129,6 +142,8 @@ std::shared_ptr<const ModelFile> train_model(Training training, Forecast* foreca
   Driver& driver = training.driver;
   if (forecast == nullptr) driver.lock_checkpoint();
   const Corpus corpus = training.read();
+  if (training.kind.key_rules(training.options).tokenizer)
+    warn_of_labels(corpus.vocabulary, driver.monitor());
   TrainerRequest request = trainer_request(corpus, driver);
   request.init = training.init.get();
   std::unique_ptr<Trainer> trainer;

@@ -104,6 +104,11 @@ TEST_F(Words, DivergenceNamesTheRateAndWritesNothing) {
   EXPECT_THAT(warnings, ElementsAre(HasSubstr("--rate 1000000 is too high")));
 }
 
+TEST_F(Words, FastTextsLabelsInTheTextGetAWarning) {
+  train(repeated("__label__tree oak elm ash\n", 5));
+  EXPECT_THAT(warnings, Contains(HasSubstr("labels such as '__label__tree' are trained as words")));
+}
+
 TEST_F(Words, AnUntrainedWordIsCountedFlaggedAndNeverANeighbour) {
   const VectorModel model = train("oak elm ash\nalone\n");
   EXPECT_EQ(model.account().untrained, 1);

@@ -32,6 +32,31 @@ TEST(Workers, TheCallingThreadCanCancel) {
   EXPECT_EQ(asked_on, std::this_thread::get_id());
 }
 
+TEST(Barrier, KeepsWorkersInStep) {
+  constexpr std::size_t kWorkers = 5;
+  constexpr int kRounds = 50;
+  std::vector<int> reached(kWorkers);
+  int rounds = 0;
+  Barrier barrier(kWorkers, [&] { EXPECT_EQ(reached, std::vector(kWorkers, ++rounds)); });
+  run_workers(kWorkers, [&](std::size_t worker, const std::stop_token& stop) {
+    for (int round = 1; round <= kRounds; ++round) {
+      reached[worker] = round;
+      ASSERT_TRUE(barrier.wait(stop));
+      ASSERT_EQ(rounds, round);
+    }
+  });
+  EXPECT_EQ(rounds, kRounds);
+}
+
+TEST(Barrier, LetsTheOthersGoWhenAWorkerFails) {
+  Barrier barrier(3, [] {});
+  const auto work = [&](std::size_t worker, const std::stop_token& stop) {
+    if (worker == 0) throw std::runtime_error("failed");
+    EXPECT_FALSE(barrier.wait(stop));
+  };
+  EXPECT_THROW(run_workers(3, work), std::runtime_error);
+}
+
 TEST(Workers, CountOnlyTheCoresThatTheProcessMayUse) {
   std::size_t cores = 0;
   std::thread([&] {
