@@ -62,18 +62,20 @@ def compare(args: argparse.Namespace, folder: Path) -> None:
         for flags in args.firth or [""]:
             account = train(args.events, model, "--seed", seed, *shlex.split(flags))
             seconds = account["seconds"]["total"]
-            runs[f"Firth {flags}"].append((*score(recommend(model), future), seconds))
+            runs[f"Firth {flags}".strip()].append((*score(recommend(model), future), seconds))
+        columns = [f"--{role}-column={account['columns'][role]}" for role in ("user", "item")]
         for flags in args.als:
-            peer: Command = [sys.executable, ALS, args.events, lists, "--seed", seed]
+            peer: Command = [sys.executable, ALS, args.events, lists, "--seed", seed, *columns]
             seconds = json.loads(timed([*peer, *shlex.split(flags)]).output)["seconds"]["train"]
-            runs[f"ALS {flags}"].append((*score(lists, future), seconds))
-    rows = [
-        [name, *(f"{statistics.median(column):.4f}" for column in zip(*own, strict=True))]
-        for name, own in runs.items()
-    ]
+            runs[f"ALS {flags}".strip()].append((*score(lists, future), seconds))
+    rows = []
+    for name, own in runs.items():
+        precision, hit_rate, seconds = map(statistics.median, zip(*own, strict=True))
+        rows.append([name, f"{precision:.4f}", f"{hit_rate:.4f}", f"{seconds:.2f}"])
     counts = firth_json("eval", model, "--events", args.future)["events"]
-    for name in ("item_to_item", "popular"):
-        rows.append([name, *(f"{counts[f'{name}_{of}']:.4f}" for of in ("precision", "hit_rate"))])
+    for name, key in {"Item-to-item counts": "item_to_item", "Popularity": "popular"}.items():
+        scores = (f"{counts[f'{key}_{of}']:.4f}" for of in ("precision", "hit_rate"))
+        rows.append([name, *scores, ""])
     print_table([["", "Precision", "Hit rate", "Seconds"], *rows])
 
 

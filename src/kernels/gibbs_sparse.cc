@@ -12,17 +12,13 @@ HWY_BEFORE_NAMESPACE();
 namespace firth::HWY_NAMESPACE {
 namespace {
 
-// Loads lane by lane: AVX2's gather takes twice as long on Zen.
+// Loads lane by lane, since the gather instructions are slower on Zen.
 template <class D>
 HWY_INLINE hn::Vec<D> look_up(D tag, const float* table, const Topic* indices) {
   constexpr std::size_t kCount = hn::MaxLanes(D());
-  if constexpr (kCount == 16) {
-    return hn::GatherIndex(
-        tag, table,
-        hn::PromoteTo(hn::RebindToSigned<D>(), hn::LoadU(hn::Rebind<Topic, D>(), indices)));
-  } else if constexpr (kCount == 8) {
+  if constexpr (kCount == 16 || kCount == 8) {
     const HalfTag<D> half;
-    return Combine(tag, look_up(half, table, indices + 4), look_up(half, table, indices));
+    return Combine(tag, look_up(half, table, indices + kCount / 2), look_up(half, table, indices));
   } else {
     auto values = hn::Set(tag, table[indices[0]]);
     FIRTH_UNROLLED for (std::size_t lane = 1; lane < kCount; ++lane)

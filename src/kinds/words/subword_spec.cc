@@ -1,7 +1,6 @@
 #include "kinds/words/subword_spec.h"
 
 #include <numeric>
-#include <unordered_map>
 
 #include "base/interruption.h"
 #include "embed/examples/windows.h"
@@ -21,13 +20,22 @@ struct SubwordLayout {
 // and so do those that only one word has.
 SubwordLayout lay_out(const Vocabulary& vocabulary, const NgramHasher& hasher,
                       const ModelFile* earlier) {
-  std::unordered_map<std::uint32_t, Id> row_of;
+  SubwordLayout layout;
+  KeyTable in_use;  // Its keys are the buckets' bytes.
+  const auto row_of = [&](std::uint32_t bucket) {
+    const Id row = in_use.add(bytes_of(std::span(&bucket, 1)));
+    if (row == layout.buckets.size()) layout.buckets.push_back({bucket, row});
+    return row;
+  };
   if (earlier != nullptr) {
     const Subwords old(*earlier);
-    for (std::size_t i = 0; i < old.size(); ++i) row_of.emplace(old[i].bucket, old[i].row);
-    if (row_of.size() != old.size()) earlier->fail_damaged("it repeats a bucket");
+    std::vector<BucketRow> by_row;
+    by_row.reserve(old.size());
+    for (std::size_t i = 0; i < old.size(); ++i) by_row.push_back(old[i]);
+    std::ranges::sort(by_row, {}, &BucketRow::row);
+    for (const auto [bucket, row] : by_row) row_of(bucket);
+    if (in_use.size() != old.size()) earlier->fail_damaged("it repeats a bucket");
   }
-  SubwordLayout layout;
   Bags& bags = layout.words;
   std::vector<std::uint32_t> buckets;
   for (Id word = 0; word < vocabulary.size(); ++word) {
@@ -39,17 +47,15 @@ SubwordLayout lay_out(const Vocabulary& vocabulary, const NgramHasher& hasher,
     bags.rows.push_back(word);
     bags.weights.push_back(hasher.floret ? 0 : weight);
     for (const std::uint32_t bucket : buckets)
-      bags.rows.push_back(vocabulary.size() +
-                          row_of.try_emplace(bucket, row_of.size()).first->second);
+      bags.rows.push_back(vocabulary.size() + row_of(bucket));
     bags.weights.resize(bags.rows.size(), weight);
     if (bags.rows.size() > kMaxKeys)
       fail<DataError>("the words have more than {} n-grams in all; lower --max-n or --max-vocab",
                       kMaxKeys);
     bags.offsets.push_back(bags.rows.size());
   }
-  if (row_of.empty())
+  if (layout.buckets.empty())
     fail<DataError>("no word is long enough for an n-gram of --min-n {}", hasher.min_n);
-  for (const auto& [bucket, row] : row_of) layout.buckets.push_back({bucket, row});
   std::ranges::sort(layout.buckets, {}, &BucketRow::bucket);
   return layout;
 }
