@@ -78,9 +78,8 @@ class SparseSampler {
     const std::size_t last = block_.words.size() - 1;
     __builtin_prefetch(&rows.extents[block_.words[std::min(token + 6, last)]]);
     const std::size_t first = rows.extents[block_.words[std::min(token + 3, last)]].first;
-    __builtin_prefetch(rows.columns + first);
-    __builtin_prefetch(rows.counts + first);
-    __builtin_prefetch(rows.counts + first + SparseRows::kStep);
+    prefetch_bytes(rows.columns + first, 3 * kCacheLine);
+    prefetch_bytes(rows.counts + first, 5 * kCacheLine);
   }
 
   // The token is left in the word's row, and discounted as the row is read: often it stays put.
