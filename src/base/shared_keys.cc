@@ -11,6 +11,7 @@ std::vector<Id> SharedKeys::find_all(const KeyTable& chunk) const {
   constexpr std::size_t kBatch = 128;
   std::vector<Id> ids(chunk.size());
   std::array<std::uint64_t, kBatch> hashes{};
+  std::array<const std::uint64_t*, kBatch> likely{};  // The offset of a key with the same hash.
   for (std::size_t first = 0; first < ids.size(); first += kBatch) {
     const std::size_t count = std::min(kBatch, ids.size() - first);
     for (std::size_t i = 0; i < count; ++i) hashes[i] = hash(chunk[first + i]);
@@ -20,13 +21,15 @@ std::vector<Id> SharedKeys::find_all(const KeyTable& chunk) const {
 
     const auto index = keys_.index();
     const auto offsets = keys_.offsets();
-    const auto cell = [&](std::size_t i) { return &index[(hashes[i] >> 32) & (index.size() - 1)]; };
-    const auto offset = [&](std::size_t i) {
-      return &offsets[std::max<Id>(1, static_cast<Id>(*cell(i))) - 1];
-    };
-    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(cell(i));
-    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(offset(i));
-    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(keys_.bytes().data() + *offset(i));
+    const std::size_t mask = index.size() - 1;
+    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(&index[(hashes[i] >> 32) & mask]);
+    for (std::size_t i = 0; i < count; ++i) {
+      std::size_t at = (hashes[i] >> 32) & mask;
+      while (index[at] != 0 && index[at] >> 32 != hashes[i] >> 32) at = (at + 1) & mask;
+      likely[i] = &offsets[std::max<Id>(1, static_cast<Id>(index[at])) - 1];
+      __builtin_prefetch(likely[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) __builtin_prefetch(keys_.bytes().data() + *likely[i]);
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t at = probe(
           chunk[first + i], hashes[i], index.size(), [&](std::size_t each) { return index[each]; },
