@@ -19,7 +19,7 @@ def main() -> None:
     args = parser.parse_args()
     os.chdir(args.data)
 
-    rows = [["Run", "Seconds", "With --deterministic", "Ratio"]]
+    rows = [["Run", "Times as long", "Range"]]
     with tempfile.TemporaryDirectory() as folder:
         for name in args.only:
             train: Command = [
@@ -37,8 +37,8 @@ def main() -> None:
                 ]
                 for _ in range(args.runs)
             ]
-            free, repeatable = map(median, zip(*pairs, strict=True))
-            rows.append([name, f"{free:.2f}", f"{repeatable:.2f}", f"{repeatable / free:.2f}"])
+            ratios = [repeatable / free for free, repeatable in pairs]
+            rows.append([name, f"{median(ratios):.2f}", f"{min(ratios):.2f} to {max(ratios):.2f}"])
     print_table(rows)
 
 

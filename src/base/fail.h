@@ -20,6 +20,12 @@ struct MarkedMessage {
   static MarkedMessage of_wording(std::string wording);
   // Marks the flags of the format string, and then fills it in.
   static MarkedMessage format(fmt::string_view format, fmt::format_args args);
+  // The same from a checked format string, which has `get` only from fmt 10 on.
+  template <class Checked>
+    requires requires(Checked checked) { checked.get(); }
+  static MarkedMessage format(Checked checked, fmt::format_args args) {
+    return format(checked.get(), args);
+  }
   static MarkedMessage of(const Error& error);
 
   // Without `spell`, options are flags.
