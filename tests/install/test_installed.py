@@ -126,6 +126,7 @@ def test_the_command_reads_and_writes_parquet():
 
 def test_ctrl_c_ends_the_command():
     argv = [FIRTH, "train", "words", "-", "-o", "m.firth"]
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     with subprocess.Popen(argv, stdin=subprocess.PIPE) as process:
         process.stdin.write(b"oak elm\n" * 100_000)  # More than a pipe holds, so it is reading.
         process.stdin.flush()
