@@ -23,8 +23,9 @@ def counted(firth, line):
 
 def test_a_model_reads_new_text_as_it_read_its_own(firth):
     Path("in").write_text("Straße λόγος Acme™ oak\n" * 3)
-    firth(f"train docs in -o old {TINY} --dim 4 --init {RELEASED / 'docs.firth'}")
-    firth(f"train docs in -o further {TINY} --dim 4 --init old")
+    go_on = "--epochs 1 --min-count 1 --threads 1 --train-words --init"
+    firth(f"train docs in -o old {go_on} {RELEASED / 'docs.firth'}")
+    firth(f"train docs in -o further {go_on} old")
     firth(f"train docs in -o new {TINY}")
     for model, version in (("old", "1"), ("further", "1"), ("new", "2")):
         assert firth.json(f"infer {model} in -o out")["dropped"] == {}

@@ -3,6 +3,7 @@
 import csv
 import io
 import random
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,10 @@ def train(firth, flags=""):
 
 def test_a_name_in_place_of_an_item_leads_to_the_item(firth):
     train(firth, "--name-column title")
-    assert "that is the name of 'g0w1'" in firth("similar m '=Name of g0w1'", status=1).stderr
+    argv = [*firth.argv("similar m"), "=Name of g0w1"]
+    done = subprocess.run(argv, capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert "that is the name of 'g0w1'" in done.stderr
 
 
 def test_a_model_remembers_its_columns_and_shows_names(firth):
