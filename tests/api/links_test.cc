@@ -171,7 +171,8 @@ TEST_F(Links, LabelsSpreadToTheUnlabelledKeys) {
   EXPECT_EQ(rows.size(), 24);
   for (const auto& row : rows)
     EXPECT_EQ(row[2], (std::array{"Oak", "elm", "ash"}.at(row[0][1] - '0')));
-  EXPECT_THAT(warnings, ElementsAre(HasSubstr("1 has no trained vector")));
+  EXPECT_THAT(warnings,
+              ElementsAre(testing::ContainsRegex("of the 7 keys of .*, 1 has no trained vector")));
 
   how.threshold = 0;
   model.predict_to({}, table, how);
